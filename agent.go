@@ -7,8 +7,8 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/dossier/dossier/internal/agentconfig"
-	"github.com/dossier/dossier/internal/secrets"
+	"github.com/dossier/dossier/internal/base/secrets"
+	"github.com/dossier/dossier/internal/project/agentconfig"
 )
 
 // Agents lists the clients that [Repo.InitAgents] can set up.

@@ -4,11 +4,11 @@ import (
 	"context"
 	"slices"
 
-	"github.com/dossier/dossier/internal/check"
-	"github.com/dossier/dossier/internal/config"
+	"github.com/dossier/dossier/internal/base/secrets"
+	"github.com/dossier/dossier/internal/harvest/check"
+	"github.com/dossier/dossier/internal/know/standards"
 	"github.com/dossier/dossier/internal/review"
-	"github.com/dossier/dossier/internal/secrets"
-	"github.com/dossier/dossier/internal/standards"
+	"github.com/dossier/dossier/internal/sys/config"
 )
 
 // CheckRequest says which knowledge and rule files to check. The zero value means all.

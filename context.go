@@ -4,15 +4,15 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/dossier/dossier/internal/change"
-	"github.com/dossier/dossier/internal/classify"
-	"github.com/dossier/dossier/internal/evidence"
-	"github.com/dossier/dossier/internal/pack"
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/tokens"
 	"github.com/dossier/dossier/internal/review"
-	"github.com/dossier/dossier/internal/snapshot"
-	"github.com/dossier/dossier/internal/text"
-	"github.com/dossier/dossier/internal/tokens"
-	"github.com/dossier/dossier/internal/verify"
+	"github.com/dossier/dossier/internal/review/evidence"
+	"github.com/dossier/dossier/internal/review/pack"
+	"github.com/dossier/dossier/internal/review/verify"
+	"github.com/dossier/dossier/internal/sys/change"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 // Budgets, in o200k_base tokens.

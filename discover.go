@@ -8,12 +8,12 @@ import (
 	"time"
 
 	"github.com/dossier/dossier/internal/discover"
+	"github.com/dossier/dossier/internal/discover/ingest"
 	"github.com/dossier/dossier/internal/discover/record"
 	"github.com/dossier/dossier/internal/discover/report"
 	"github.com/dossier/dossier/internal/discover/words"
-	"github.com/dossier/dossier/internal/findings"
-	"github.com/dossier/dossier/internal/ingest"
-	"github.com/dossier/dossier/internal/snapshot"
+	"github.com/dossier/dossier/internal/know/findings"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 // DiscoverRequest asks what is worth building against.

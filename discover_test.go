@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/dossier/dossier"
-	"github.com/dossier/dossier/internal/gittest"
-	"github.com/dossier/dossier/internal/llm/llmtest"
+	"github.com/dossier/dossier/internal/sys/git/gittest"
+	"github.com/dossier/dossier/internal/sys/llm/llmtest"
 )
 
 const auditOfShop = `findings:

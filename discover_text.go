@@ -5,10 +5,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/discover"
-	"github.com/dossier/dossier/internal/doctor"
-	"github.com/dossier/dossier/internal/ingest"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/discover/ingest"
+	"github.com/dossier/dossier/internal/project/doctor"
 )
 
 // lines builds text in which what a source wrote never starts a line of its own.

@@ -5,10 +5,10 @@ import (
 	"context"
 	"path/filepath"
 
-	"github.com/dossier/dossier/internal/cache"
 	"github.com/dossier/dossier/internal/discover/record"
-	"github.com/dossier/dossier/internal/doctor"
-	"github.com/dossier/dossier/internal/llm"
+	"github.com/dossier/dossier/internal/project/doctor"
+	"github.com/dossier/dossier/internal/sys/cache"
+	"github.com/dossier/dossier/internal/sys/llm"
 )
 
 // DoctorRequest says what else to check.

@@ -14,11 +14,11 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/dossier/dossier/internal/cache"
-	"github.com/dossier/dossier/internal/config"
-	"github.com/dossier/dossier/internal/git"
-	"github.com/dossier/dossier/internal/index"
-	"github.com/dossier/dossier/internal/snapshot"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/sys/cache"
+	"github.com/dossier/dossier/internal/sys/config"
+	"github.com/dossier/dossier/internal/sys/git"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 // Schema is the version of the results' JSON shapes.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dossier/dossier/internal/base/secrets"
 	"github.com/dossier/dossier/internal/discover"
-	"github.com/dossier/dossier/internal/findings"
-	"github.com/dossier/dossier/internal/secrets"
+	"github.com/dossier/dossier/internal/know/findings"
 )
 
 // Finding is a problem with its evidence.

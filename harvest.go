@@ -10,14 +10,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dossier/dossier/internal/classify"
-	"github.com/dossier/dossier/internal/config"
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/harvest"
 	"github.com/dossier/dossier/internal/harvest/journal"
-	"github.com/dossier/dossier/internal/index"
-	"github.com/dossier/dossier/internal/safefile"
-	"github.com/dossier/dossier/internal/snapshot"
-	"github.com/dossier/dossier/internal/standards"
+	"github.com/dossier/dossier/internal/know/standards"
+	"github.com/dossier/dossier/internal/sys/config"
+	"github.com/dossier/dossier/internal/sys/safefile"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 // PlanHarvest finds agents' summary files and says what knowledge they hold. It changes nothing.

@@ -15,10 +15,10 @@ import (
 	"testing"
 
 	"github.com/dossier/dossier"
-	"github.com/dossier/dossier/internal/gittest"
-	"github.com/dossier/dossier/internal/llm/llmtest"
-	"github.com/dossier/dossier/internal/markdown"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/sys/git/gittest"
+	"github.com/dossier/dossier/internal/sys/llm/llmtest"
 )
 
 const knowledgeFolder = ".opencode/context/"

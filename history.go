@@ -8,11 +8,11 @@ import (
 	"path"
 	"slices"
 
-	"github.com/dossier/dossier/internal/graph"
-	"github.com/dossier/dossier/internal/history"
-	"github.com/dossier/dossier/internal/index"
-	"github.com/dossier/dossier/internal/lang"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/graph"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/know/history"
 )
 
 // The thresholds that a pair of coupled files reaches by default.

@@ -18,7 +18,7 @@ func layers(t *testing.T) map[string]int {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, table, _ := strings.Cut(string(manual), "| Packages | Job |")
+	_, table, _ := strings.Cut(string(manual), "| Folder | Job |")
 	table, _, _ = strings.Cut(table, "\n\n")
 	rows := map[string]int{}
 	for i, row := range strings.Split(table, "\n")[1:] {
@@ -67,7 +67,7 @@ func TestImportsPointDown(t *testing.T) {
 				t.Errorf("%s imports %s, which is for tests", p.ImportPath, imported)
 			case folderOf(imported) != "" && rows[folderOf(imported)] < rows[folder]:
 				t.Errorf("%s imports %s, which stands above it", p.ImportPath, imported)
-			case strings.Contains(imported, "tree-sitter") && folder != "lang":
+			case strings.Contains(imported, "tree-sitter") && !strings.Contains(p.ImportPath, "/code/lang"):
 				t.Errorf("%s imports tree-sitter", p.ImportPath)
 			}
 		}

@@ -5,9 +5,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/dossier/dossier/internal/evidence"
+	"github.com/dossier/dossier/internal/code/search"
 	"github.com/dossier/dossier/internal/review"
-	"github.com/dossier/dossier/internal/search"
+	"github.com/dossier/dossier/internal/review/evidence"
 )
 
 // IndexReport says what the index holds for the working tree.

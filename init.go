@@ -8,8 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/dossier/dossier/internal/config"
-	"github.com/dossier/dossier/internal/safefile"
+	"github.com/dossier/dossier/internal/sys/config"
+	"github.com/dossier/dossier/internal/sys/safefile"
 )
 
 // Setup is what [Repo.Init] did.

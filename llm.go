@@ -3,8 +3,8 @@ package dossier
 import (
 	"time"
 
-	"github.com/dossier/dossier/internal/llm"
-	"github.com/dossier/dossier/internal/userconfig"
+	"github.com/dossier/dossier/internal/sys/llm"
+	"github.com/dossier/dossier/internal/sys/userconfig"
 )
 
 // LLM chooses a language model: a command, or else an endpoint. What is unset comes

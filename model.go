@@ -3,7 +3,7 @@ package dossier
 import (
 	"context"
 
-	"github.com/dossier/dossier/internal/embed"
+	"github.com/dossier/dossier/internal/sys/embed"
 )
 
 // PullModelRequest names an embeddings model to get.

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/dossier/dossier/internal/evidence"
-	"github.com/dossier/dossier/internal/excerpt"
-	"github.com/dossier/dossier/internal/index"
-	"github.com/dossier/dossier/internal/lang"
-	"github.com/dossier/dossier/internal/secrets"
+	"github.com/dossier/dossier/internal/base/secrets"
+	"github.com/dossier/dossier/internal/code/excerpt"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/review/evidence"
 )
 
 // Outline is one file's structure.

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dossier/dossier/internal/lang"
-	"github.com/dossier/dossier/internal/snapshot"
+	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 // fromRoot turns a path given from the opened folder, or in full, into one from the root.

@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"github.com/dossier/dossier"
-	"github.com/dossier/dossier/internal/gittest"
-	"github.com/dossier/dossier/internal/text"
-	"github.com/dossier/dossier/internal/tokens"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/tokens"
+	"github.com/dossier/dossier/internal/sys/git/gittest"
 )
 
 // A project is a repository of files that call each other, changed at random.

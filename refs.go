@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/dossier/dossier/internal/classify"
-	"github.com/dossier/dossier/internal/excerpt"
-	"github.com/dossier/dossier/internal/graph"
-	"github.com/dossier/dossier/internal/index"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/excerpt"
+	"github.com/dossier/dossier/internal/code/graph"
+	"github.com/dossier/dossier/internal/code/index"
 )
 
 // longestQuote bounds a reference's line, in bytes.

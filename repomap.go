@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/dossier/dossier/internal/evidence"
-	"github.com/dossier/dossier/internal/pack"
-	"github.com/dossier/dossier/internal/tokens"
+	"github.com/dossier/dossier/internal/base/tokens"
+	"github.com/dossier/dossier/internal/review/evidence"
+	"github.com/dossier/dossier/internal/review/pack"
 )
 
 // DefaultMapBudget is a map's budget, in o200k_base tokens.

@@ -3,12 +3,12 @@ package dossier
 import (
 	"slices"
 
-	"github.com/dossier/dossier/internal/change"
-	"github.com/dossier/dossier/internal/evidence"
-	"github.com/dossier/dossier/internal/pack"
-	"github.com/dossier/dossier/internal/related"
 	"github.com/dossier/dossier/internal/review"
-	"github.com/dossier/dossier/internal/snapshot"
+	"github.com/dossier/dossier/internal/review/evidence"
+	"github.com/dossier/dossier/internal/review/pack"
+	"github.com/dossier/dossier/internal/review/related"
+	"github.com/dossier/dossier/internal/sys/change"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 // Dossier is what a reviewer needs for one change.

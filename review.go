@@ -8,12 +8,12 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/dossier/dossier/internal/change"
-	"github.com/dossier/dossier/internal/evidence"
-	"github.com/dossier/dossier/internal/llm"
-	"github.com/dossier/dossier/internal/pack"
 	"github.com/dossier/dossier/internal/review"
-	"github.com/dossier/dossier/internal/verify"
+	"github.com/dossier/dossier/internal/review/evidence"
+	"github.com/dossier/dossier/internal/review/pack"
+	"github.com/dossier/dossier/internal/review/verify"
+	"github.com/dossier/dossier/internal/sys/change"
+	"github.com/dossier/dossier/internal/sys/llm"
 )
 
 // ReviewRequest asks a model to review a change, or named files.

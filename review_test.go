@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/dossier/dossier"
-	"github.com/dossier/dossier/internal/gittest"
-	"github.com/dossier/dossier/internal/llm/llmtest"
-	"github.com/dossier/dossier/internal/tokens"
+	"github.com/dossier/dossier/internal/base/tokens"
+	"github.com/dossier/dossier/internal/sys/git/gittest"
+	"github.com/dossier/dossier/internal/sys/llm/llmtest"
 )
 
 const (

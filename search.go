@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dossier/dossier/internal/chunk"
-	"github.com/dossier/dossier/internal/excerpt"
-	"github.com/dossier/dossier/internal/index"
-	"github.com/dossier/dossier/internal/search"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/chunk"
+	"github.com/dossier/dossier/internal/code/excerpt"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/search"
 )
 
 const (

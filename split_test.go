@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/dossier/dossier"
-	"github.com/dossier/dossier/internal/gittest"
-	"github.com/dossier/dossier/internal/tokens"
+	"github.com/dossier/dossier/internal/base/tokens"
+	"github.com/dossier/dossier/internal/sys/git/gittest"
 )
 
 func TestSplitShowsEveryLineOnceWithinBudget(t *testing.T) {

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/dossier/dossier/internal/config"
-	"github.com/dossier/dossier/internal/git"
-	"github.com/dossier/dossier/internal/secrets"
-	"github.com/dossier/dossier/internal/snapshot"
-	"github.com/dossier/dossier/internal/standards"
+	"github.com/dossier/dossier/internal/base/secrets"
+	"github.com/dossier/dossier/internal/know/standards"
+	"github.com/dossier/dossier/internal/sys/config"
+	"github.com/dossier/dossier/internal/sys/git"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 // StandardsRequest asks for a project's rules. The zero value means all of them, from the working tree.

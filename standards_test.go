@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/dossier/dossier"
-	"github.com/dossier/dossier/internal/gittest"
+	"github.com/dossier/dossier/internal/sys/git/gittest"
 )
 
 func TestANestedRuleOutlastsALongRootFile(t *testing.T) {

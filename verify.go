@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"regexp"
 
-	"github.com/dossier/dossier/internal/cache"
-	"github.com/dossier/dossier/internal/change"
 	"github.com/dossier/dossier/internal/review"
-	"github.com/dossier/dossier/internal/snapshot"
-	"github.com/dossier/dossier/internal/verify"
+	"github.com/dossier/dossier/internal/review/verify"
+	"github.com/dossier/dossier/internal/sys/cache"
+	"github.com/dossier/dossier/internal/sys/change"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 var snapshotID = regexp.MustCompile(`^[0-9a-f]{20}$`)

@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/dossier/dossier/internal/git"
-	"github.com/dossier/dossier/internal/verify"
+	"github.com/dossier/dossier/internal/review/verify"
+	"github.com/dossier/dossier/internal/sys/git"
 )
 
 // Worktree opens a working tree of the same repository, named by its branch or

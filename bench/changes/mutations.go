@@ -12,11 +12,11 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/bench/internal/replay"
-	"github.com/dossier/dossier/internal/evidence"
-	"github.com/dossier/dossier/internal/lang"
-	"github.com/dossier/dossier/internal/pack"
-	"github.com/dossier/dossier/internal/snapshot"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/review/evidence"
+	"github.com/dossier/dossier/internal/review/pack"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 // A victim is a function with the lines where a compiler says that it is used.

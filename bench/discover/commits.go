@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/bench/internal/measure"
-	"github.com/dossier/dossier/internal/chunk"
-	"github.com/dossier/dossier/internal/classify"
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/code/chunk"
 )
 
 // laterCommits is how many of a project's messages stand in for reports about it.

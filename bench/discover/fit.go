@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/discover/relevance"
-	"github.com/dossier/dossier/internal/git"
-	"github.com/dossier/dossier/internal/history"
-	"github.com/dossier/dossier/internal/index"
-	"github.com/dossier/dossier/internal/snapshot"
+	"github.com/dossier/dossier/internal/know/history"
+	"github.com/dossier/dossier/internal/sys/git"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 type example struct {

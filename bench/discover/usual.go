@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dossier/dossier/internal/chunk"
+	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/discover/words"
 )
 

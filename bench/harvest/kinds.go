@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/harvest/distill"
-	"github.com/dossier/dossier/internal/knowledge"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/know/knowledge"
 )
 
 type tally struct{ sections, kinds, verdicts int }

@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/bench/internal/replay"
-	"github.com/dossier/dossier/internal/change"
-	"github.com/dossier/dossier/internal/classify"
-	"github.com/dossier/dossier/internal/index"
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/search"
 	"github.com/dossier/dossier/internal/review"
-	"github.com/dossier/dossier/internal/search"
+	"github.com/dossier/dossier/internal/sys/change"
 )
 
 // fusedBaseline ranks source files by three simple means, fused by reciprocal

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/dossier/dossier/internal/related"
+	"github.com/dossier/dossier/internal/review/related"
 )
 
 func reportFit(outcomes []outcome) {

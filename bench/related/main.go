@@ -16,9 +16,9 @@ import (
 	"slices"
 
 	"github.com/dossier/dossier/bench/internal/replay"
-	"github.com/dossier/dossier/internal/evidence"
-	"github.com/dossier/dossier/internal/pack"
-	"github.com/dossier/dossier/internal/related"
+	"github.com/dossier/dossier/internal/review/evidence"
+	"github.com/dossier/dossier/internal/review/pack"
+	"github.com/dossier/dossier/internal/review/related"
 )
 
 func main() {

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/dossier/dossier/bench/internal/replay"
-	"github.com/dossier/dossier/internal/lang"
+	"github.com/dossier/dossier/internal/code/lang"
 )
 
 type task struct {

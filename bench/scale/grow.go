@@ -13,10 +13,10 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/bench/internal/measure"
-	"github.com/dossier/dossier/internal/classify"
-	"github.com/dossier/dossier/internal/index"
-	"github.com/dossier/dossier/internal/lang"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/lang"
 )
 
 // extent is how much of a tree is indexed.

@@ -11,12 +11,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dossier/dossier/internal/chunk"
-	"github.com/dossier/dossier/internal/classify"
-	"github.com/dossier/dossier/internal/index"
-	"github.com/dossier/dossier/internal/lang"
-	"github.com/dossier/dossier/internal/search"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/chunk"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/search"
 )
 
 // copies disguises random functions, and counts how often similar code, with its defaults, gives the original.

@@ -13,9 +13,9 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/dossier/dossier/internal/git"
-	"github.com/dossier/dossier/internal/index"
-	"github.com/dossier/dossier/internal/snapshot"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/sys/git"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 func main() {

@@ -14,8 +14,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dossier/dossier/internal/index"
-	"github.com/dossier/dossier/internal/search"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/search"
 )
 
 const depth = 10

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 
 	"github.com/dossier/dossier/bench/internal/measure"
-	"github.com/dossier/dossier/internal/index"
-	"github.com/dossier/dossier/internal/search"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/search"
 )
 
 //go:embed ask_semble.py

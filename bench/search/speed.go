@@ -11,11 +11,11 @@ import (
 	"time"
 
 	"github.com/dossier/dossier/bench/internal/measure"
-	"github.com/dossier/dossier/internal/cache"
-	"github.com/dossier/dossier/internal/git"
-	"github.com/dossier/dossier/internal/index"
-	"github.com/dossier/dossier/internal/search"
-	"github.com/dossier/dossier/internal/snapshot"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/search"
+	"github.com/dossier/dossier/internal/sys/cache"
+	"github.com/dossier/dossier/internal/sys/git"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 // speed times a cold index with and without the environment's model, and a query beside rg.

@@ -18,7 +18,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/bench/internal/measure"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/base/text"
 )
 
 func main() {

@@ -14,7 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/dossier/dossier/internal/gittest"
+	"github.com/dossier/dossier/internal/sys/git/gittest"
 )
 
 func readFile(t *testing.T, name string) string {

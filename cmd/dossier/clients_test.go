@@ -13,7 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/dossier/dossier/internal/gittest"
+	"github.com/dossier/dossier/internal/sys/git/gittest"
 )
 
 // needs gives a variable that a script in .ci/setup.d sets.

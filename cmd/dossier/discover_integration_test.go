@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/dossier/dossier"
-	"github.com/dossier/dossier/internal/browsertest"
-	"github.com/dossier/dossier/internal/gittest"
+	"github.com/dossier/dossier/internal/base/page/browsertest"
+	"github.com/dossier/dossier/internal/sys/git/gittest"
 )
 
 func repoWithFindings(t *testing.T, n int) (repo *gittest.Repo, run func(args ...string) *exec.Cmd) {

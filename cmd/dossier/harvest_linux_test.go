@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/dossier/dossier/internal/gittest"
+	"github.com/dossier/dossier/internal/sys/git/gittest"
 )
 
 // terminal is a person at a real pseudo-terminal.

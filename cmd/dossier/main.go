@@ -7,7 +7,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/dossier/dossier/internal/cli"
+	"github.com/dossier/dossier/internal/front/cli"
 )
 
 func main() {

@@ -21,7 +21,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/dossier/dossier"
-	"github.com/dossier/dossier/internal/cli"
+	"github.com/dossier/dossier/internal/front/cli"
 )
 
 var update = flag.Bool("update", false, "rewrite the answers' schemas")

@@ -13,7 +13,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/dossier/dossier/internal/tokens"
+	"github.com/dossier/dossier/internal/base/tokens"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"dossier": mainHeldToSchemas}) }

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dossier/dossier/internal/findings"
-	"github.com/dossier/dossier/internal/llm"
-	"github.com/dossier/dossier/internal/secrets"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/base/secrets"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/know/findings"
+	"github.com/dossier/dossier/internal/sys/llm"
 )
 
 const brief = `You are a research analyst. You judge whether reported problems are worth building against in one codebase.

@@ -10,14 +10,14 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/discover/ingest"
 	"github.com/dossier/dossier/internal/discover/record"
 	"github.com/dossier/dossier/internal/discover/relevance"
-	"github.com/dossier/dossier/internal/doctor"
-	"github.com/dossier/dossier/internal/findings"
-	"github.com/dossier/dossier/internal/git"
-	"github.com/dossier/dossier/internal/ingest"
-	"github.com/dossier/dossier/internal/standards"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/know/findings"
+	"github.com/dossier/dossier/internal/know/standards"
+	"github.com/dossier/dossier/internal/project/doctor"
+	"github.com/dossier/dossier/internal/sys/git"
 )
 
 // The gate, and the gate of the one retry.

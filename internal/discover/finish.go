@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dossier/dossier/internal/discover/ingest"
 	"github.com/dossier/dossier/internal/discover/record"
-	"github.com/dossier/dossier/internal/findings"
-	"github.com/dossier/dossier/internal/ingest"
+	"github.com/dossier/dossier/internal/know/findings"
 )
 
 // healthReport has those of the pipeline's fields that Dossier can answer for, and its own checks.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/discover/words"
-	"github.com/dossier/dossier/internal/findings"
+	"github.com/dossier/dossier/internal/know/findings"
 )
 
 // Focus narrows a run to a part of the code, or to a topic. The zero value leaves it open.

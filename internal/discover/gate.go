@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dossier/dossier/internal/findings"
+	"github.com/dossier/dossier/internal/know/findings"
 )
 
 // wanted reports whether the candidate would enter the queue, given a score that is high enough.

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/dossier/dossier/internal/findings"
-	"github.com/dossier/dossier/internal/ingest"
-	"github.com/dossier/dossier/internal/markdown"
+	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/discover/ingest"
+	"github.com/dossier/dossier/internal/know/findings"
 )
 
 // harm is a kind of problem, and the starts of the words that give it away.

@@ -8,10 +8,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/dossier/dossier/internal/excerpt"
-	"github.com/dossier/dossier/internal/findings"
-	"github.com/dossier/dossier/internal/ingest"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/excerpt"
+	"github.com/dossier/dossier/internal/discover/ingest"
+	"github.com/dossier/dossier/internal/know/findings"
 )
 
 // The ways in which a model judges.

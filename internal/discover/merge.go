@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/dossier/dossier/internal/discover/claimgraph"
-	"github.com/dossier/dossier/internal/findings"
-	"github.com/dossier/dossier/internal/ingest"
-	"github.com/dossier/dossier/internal/snapshot"
+	"github.com/dossier/dossier/internal/discover/ingest"
+	"github.com/dossier/dossier/internal/know/findings"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 // candidate is one problem, with every claim of this run that reports it.

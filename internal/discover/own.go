@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/dossier/dossier/internal/findings"
-	"github.com/dossier/dossier/internal/history"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/know/findings"
+	"github.com/dossier/dossier/internal/know/history"
 )
 
 // ownSource is the source of the findings that the code gives about itself.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dossier/dossier/internal/classify"
-	"github.com/dossier/dossier/internal/graph"
-	"github.com/dossier/dossier/internal/index"
-	"github.com/dossier/dossier/internal/lang"
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/code/graph"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/lang"
 )
 
 // mostSteps bounds the definitions that are followed from one file. Where it is reached, nothing is claimed.

@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/dossier/dossier/internal/discover/claimgraph"
-	"github.com/dossier/dossier/internal/findings"
-	"github.com/dossier/dossier/internal/ingest"
+	"github.com/dossier/dossier/internal/discover/ingest"
+	"github.com/dossier/dossier/internal/know/findings"
 )
 
 // Graph is what is wrong with the relations among this run's claims.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/discover/ingest"
 	"github.com/dossier/dossier/internal/discover/relevance"
-	"github.com/dossier/dossier/internal/findings"
-	"github.com/dossier/dossier/internal/ingest"
+	"github.com/dossier/dossier/internal/know/findings"
 )
 
 // A score's weights. With the boost they add up to 1.

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dossier/dossier/internal/chunk"
-	"github.com/dossier/dossier/internal/classify"
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/code/chunk"
+	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/discover/relevance"
-	"github.com/dossier/dossier/internal/history"
-	"github.com/dossier/dossier/internal/index"
+	"github.com/dossier/dossier/internal/know/history"
 )
 
 // The least that two files share to count as coupled.

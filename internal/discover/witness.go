@@ -5,12 +5,12 @@ import (
 	"path"
 	"strings"
 
-	"github.com/dossier/dossier/internal/excerpt"
-	"github.com/dossier/dossier/internal/findings"
-	"github.com/dossier/dossier/internal/graph"
-	"github.com/dossier/dossier/internal/index"
-	"github.com/dossier/dossier/internal/lang"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/excerpt"
+	"github.com/dossier/dossier/internal/code/graph"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/know/findings"
 )
 
 // witness shows a model the code, masked, and checks what it cites. It is safe for concurrent use.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dossier/dossier/internal/classify"
-	"github.com/dossier/dossier/internal/markdown"
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/markdown"
 )
 
 const (

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/secrets"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/harvest/distill"
-	"github.com/dossier/dossier/internal/knowledge"
-	"github.com/dossier/dossier/internal/markdown"
-	"github.com/dossier/dossier/internal/secrets"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/know/knowledge"
 )
 
 // What becomes of the sources.

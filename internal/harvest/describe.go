@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dossier/dossier/internal/knowledge"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/know/knowledge"
 )
 
 // mostPossible is how many items are listed from possible files that read like reports. Any other possible file gets one line.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/dossier/dossier/internal/harvest/journal"
-	"github.com/dossier/dossier/internal/snapshot"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 const (

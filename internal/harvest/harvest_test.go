@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dossier/dossier/internal/knowledge"
-	"github.com/dossier/dossier/internal/markdown"
-	"github.com/dossier/dossier/internal/secrets"
+	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/secrets"
+	"github.com/dossier/dossier/internal/know/knowledge"
 )
 
 func TestMaskKnowsMarkdown(t *testing.T) {

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/harvest/distill"
 	"github.com/dossier/dossier/internal/harvest/journal"
-	"github.com/dossier/dossier/internal/knowledge"
-	"github.com/dossier/dossier/internal/markdown"
+	"github.com/dossier/dossier/internal/know/knowledge"
 )
 
 // run is the number of words in a row by which text is recognised.

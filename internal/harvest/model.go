@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/harvest/distill"
-	"github.com/dossier/dossier/internal/knowledge"
-	"github.com/dossier/dossier/internal/llm"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/know/knowledge"
+	"github.com/dossier/dossier/internal/sys/llm"
 )
 
 const (

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/harvest/distill"
-	"github.com/dossier/dossier/internal/index"
-	"github.com/dossier/dossier/internal/knowledge"
-	"github.com/dossier/dossier/internal/markdown"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/know/knowledge"
 )
 
 const (

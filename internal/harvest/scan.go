@@ -14,15 +14,15 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/dossier/dossier/internal/classify"
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/secrets"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/harvest/distill"
 	"github.com/dossier/dossier/internal/harvest/journal"
-	"github.com/dossier/dossier/internal/knowledge"
-	"github.com/dossier/dossier/internal/markdown"
-	"github.com/dossier/dossier/internal/safefile"
-	"github.com/dossier/dossier/internal/secrets"
-	"github.com/dossier/dossier/internal/snapshot"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/know/knowledge"
+	"github.com/dossier/dossier/internal/sys/safefile"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 // maxSource bounds a summary. A larger file is a log or an export.

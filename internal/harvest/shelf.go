@@ -8,12 +8,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/harvest/journal"
-	"github.com/dossier/dossier/internal/knowledge"
-	"github.com/dossier/dossier/internal/markdown"
-	"github.com/dossier/dossier/internal/safefile"
-	"github.com/dossier/dossier/internal/snapshot"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/know/knowledge"
+	"github.com/dossier/dossier/internal/sys/safefile"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 // shelf is the knowledge folder as it is on disk, where git may well ignore it.

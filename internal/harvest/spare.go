@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dossier/dossier/internal/classify"
-	"github.com/dossier/dossier/internal/markdown"
-	"github.com/dossier/dossier/internal/snapshot"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 func isMarkdown(name string) bool {

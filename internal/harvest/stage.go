@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/harvest/journal"
-	"github.com/dossier/dossier/internal/knowledge"
-	"github.com/dossier/dossier/internal/markdown"
-	"github.com/dossier/dossier/internal/snapshot"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/know/knowledge"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 // continued ends the title of a file that takes over from a full one.

@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/dossier/dossier/internal/llm"
-	"github.com/dossier/dossier/internal/pack"
-	"github.com/dossier/dossier/internal/verify"
+	"github.com/dossier/dossier/internal/review/pack"
+	"github.com/dossier/dossier/internal/review/verify"
+	"github.com/dossier/dossier/internal/sys/llm"
 )
 
 const (

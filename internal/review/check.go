@@ -4,10 +4,10 @@ import (
 	"context"
 	"sync"
 
-	"github.com/dossier/dossier/internal/config"
-	"github.com/dossier/dossier/internal/index"
-	"github.com/dossier/dossier/internal/standards"
-	"github.com/dossier/dossier/internal/verify"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/know/standards"
+	"github.com/dossier/dossier/internal/review/verify"
+	"github.com/dossier/dossier/internal/sys/config"
 )
 
 // Check verifies comments on the subject of req. The index and the rules are read only if a comment needs them.

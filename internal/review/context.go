@@ -11,17 +11,17 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/dossier/dossier/internal/cache"
-	"github.com/dossier/dossier/internal/config"
-	"github.com/dossier/dossier/internal/evidence"
-	"github.com/dossier/dossier/internal/git"
-	"github.com/dossier/dossier/internal/history"
-	"github.com/dossier/dossier/internal/index"
-	"github.com/dossier/dossier/internal/pack"
-	"github.com/dossier/dossier/internal/search"
-	"github.com/dossier/dossier/internal/snapshot"
-	"github.com/dossier/dossier/internal/standards"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/search"
+	"github.com/dossier/dossier/internal/know/history"
+	"github.com/dossier/dossier/internal/know/standards"
+	"github.com/dossier/dossier/internal/review/evidence"
+	"github.com/dossier/dossier/internal/review/pack"
+	"github.com/dossier/dossier/internal/sys/cache"
+	"github.com/dossier/dossier/internal/sys/config"
+	"github.com/dossier/dossier/internal/sys/git"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 // What holds where neither the caller nor the config says otherwise.

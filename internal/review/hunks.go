@@ -1,9 +1,9 @@
 package review
 
 import (
-	"github.com/dossier/dossier/internal/change"
-	"github.com/dossier/dossier/internal/classify"
-	"github.com/dossier/dossier/internal/tokens"
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/tokens"
+	"github.com/dossier/dossier/internal/sys/change"
 )
 
 // lineOverhead is about what a line's mark, number and end take, in tokens.

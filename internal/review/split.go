@@ -7,13 +7,13 @@ import (
 	"path"
 	"slices"
 
-	"github.com/dossier/dossier/internal/change"
-	"github.com/dossier/dossier/internal/classify"
-	"github.com/dossier/dossier/internal/evidence"
-	"github.com/dossier/dossier/internal/graph"
-	"github.com/dossier/dossier/internal/index"
-	"github.com/dossier/dossier/internal/lang"
-	"github.com/dossier/dossier/internal/pack"
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/code/graph"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/review/evidence"
+	"github.com/dossier/dossier/internal/review/pack"
+	"github.com/dossier/dossier/internal/sys/change"
 )
 
 // partDiffShare is what a part's hunks may take of the budget, in hundredths.

@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/bench/internal/measure"
-	"github.com/dossier/dossier/internal/cache"
-	"github.com/dossier/dossier/internal/change"
-	"github.com/dossier/dossier/internal/evidence"
-	"github.com/dossier/dossier/internal/git"
 	"github.com/dossier/dossier/internal/review"
-	"github.com/dossier/dossier/internal/snapshot"
+	"github.com/dossier/dossier/internal/review/evidence"
+	"github.com/dossier/dossier/internal/sys/cache"
+	"github.com/dossier/dossier/internal/sys/change"
+	"github.com/dossier/dossier/internal/sys/git"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 // Repo is a repository with its cache open.

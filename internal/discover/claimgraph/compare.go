@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dossier/dossier/internal/chunk"
+	"github.com/dossier/dossier/internal/code/chunk"
 )
 
 // Verdict is how two claims stand to each other.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/dossier/dossier/internal/chunk"
+	"github.com/dossier/dossier/internal/code/chunk"
 )
 
 // The work for one statement is bounded, so that all of it grows in step with their number.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/dossier/dossier/internal/chunk"
+	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/discover/words"
 )
 

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/dossier/dossier/internal/chunk"
+	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/discover/words"
-	"github.com/dossier/dossier/internal/markdown"
 )
 
 // The weights of concepts. Others lie between leastWeight and 1, by how unusual they are.

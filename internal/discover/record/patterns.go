@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"time"
 
-	"github.com/dossier/dossier/internal/findings"
+	"github.com/dossier/dossier/internal/know/findings"
 )
 
 const patternsPath = "experience/patterns.json"

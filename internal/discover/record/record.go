@@ -21,8 +21,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dossier/dossier/internal/safefile"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/sys/safefile"
 )
 
 // Format is the version of what Dossier writes here.

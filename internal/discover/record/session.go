@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dossier/dossier/internal/safefile"
+	"github.com/dossier/dossier/internal/sys/safefile"
 )
 
 const lastStage = 10

@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/dossier/dossier/internal/findings"
-	"github.com/dossier/dossier/internal/safefile"
+	"github.com/dossier/dossier/internal/know/findings"
+	"github.com/dossier/dossier/internal/sys/safefile"
 )
 
 const (

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/dossier/dossier/internal/classify"
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/discover/words"
-	"github.com/dossier/dossier/internal/findings"
-	"github.com/dossier/dossier/internal/index"
-	"github.com/dossier/dossier/internal/snapshot"
+	"github.com/dossier/dossier/internal/know/findings"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 // A manifestRule finds dependencies in one family of manifests.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/discover/words"
-	"github.com/dossier/dossier/internal/findings"
+	"github.com/dossier/dossier/internal/know/findings"
 )
 
 // match finds the piece of code that shares most with a report, if any shares enough.

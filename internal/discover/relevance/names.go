@@ -8,12 +8,12 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/dossier/dossier/internal/chunk"
-	"github.com/dossier/dossier/internal/classify"
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/code/chunk"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/discover/words"
-	"github.com/dossier/dossier/internal/findings"
-	"github.com/dossier/dossier/internal/index"
-	"github.com/dossier/dossier/internal/lang"
+	"github.com/dossier/dossier/internal/know/findings"
 )
 
 const (

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/discover/words"
-	"github.com/dossier/dossier/internal/findings"
-	"github.com/dossier/dossier/internal/git"
-	"github.com/dossier/dossier/internal/history"
-	"github.com/dossier/dossier/internal/index"
-	"github.com/dossier/dossier/internal/snapshot"
+	"github.com/dossier/dossier/internal/know/findings"
+	"github.com/dossier/dossier/internal/know/history"
+	"github.com/dossier/dossier/internal/sys/git"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 // Messages reads, oldest first, the commit messages that a project's vocabulary takes in. An empty head has none.

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dossier/dossier/internal/history"
-	"github.com/dossier/dossier/internal/index"
-	"github.com/dossier/dossier/internal/snapshot"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/know/history"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 func TestWeigh(t *testing.T) {

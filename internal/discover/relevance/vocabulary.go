@@ -5,10 +5,10 @@ import (
 	"path"
 	"strings"
 
-	"github.com/dossier/dossier/internal/chunk"
-	"github.com/dossier/dossier/internal/classify"
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/code/chunk"
+	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/discover/words"
-	"github.com/dossier/dossier/internal/index"
 )
 
 // The places where a project uses words.

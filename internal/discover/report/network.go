@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dossier/dossier/internal/history"
+	"github.com/dossier/dossier/internal/know/history"
 )
 
 const (

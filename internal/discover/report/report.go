@@ -8,9 +8,9 @@ import (
 	"io"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/page"
 	"github.com/dossier/dossier/internal/discover"
-	"github.com/dossier/dossier/internal/findings"
-	"github.com/dossier/dossier/internal/page"
+	"github.com/dossier/dossier/internal/know/findings"
 )
 
 var (

@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/base/text"
 )
 
 // Shape is what a token of a report looks like.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/dossier/dossier/internal/chunk"
+	"github.com/dossier/dossier/internal/code/chunk"
 )
 
 // usual.txt has lines of a level and its words, and is made by bench/discover.

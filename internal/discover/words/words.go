@@ -7,8 +7,8 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/dossier/dossier/internal/chunk"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/chunk"
 )
 
 // Word is a term, with the identifier that it is the whole or a part of.

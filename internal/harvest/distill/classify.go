@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dossier/dossier/internal/knowledge"
-	"github.com/dossier/dossier/internal/markdown"
+	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/know/knowledge"
 )
 
 // profile is what a section is made of, once its noise is set aside.

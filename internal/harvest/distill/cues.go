@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/dossier/dossier/internal/markdown"
+	"github.com/dossier/dossier/internal/base/markdown"
 )
 
 // cue is a set of things that wording suggests.

@@ -13,9 +13,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/dossier/dossier/internal/knowledge"
-	"github.com/dossier/dossier/internal/markdown"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/know/knowledge"
 )
 
 const longestTitle = 100

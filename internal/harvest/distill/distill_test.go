@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dossier/dossier/internal/knowledge"
-	"github.com/dossier/dossier/internal/markdown"
+	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/know/knowledge"
 )
 
 // read takes ' for a backtick.

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/dossier/dossier/internal/knowledge"
-	"github.com/dossier/dossier/internal/markdown"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/know/knowledge"
 )
 
 // The most that an entry holds.

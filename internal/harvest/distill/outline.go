@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/dossier/dossier/internal/markdown"
-	"github.com/dossier/dossier/internal/text"
+	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/text"
 )
 
 // node is a heading with what stands under it.

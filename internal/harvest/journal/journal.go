@@ -36,8 +36,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/dossier/dossier/internal/safefile"
-	"github.com/dossier/dossier/internal/snapshot"
+	"github.com/dossier/dossier/internal/sys/safefile"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 // ErrChanged means that a file does not hold what the caller saw in it.

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dossier/dossier/internal/safefile"
+	"github.com/dossier/dossier/internal/sys/safefile"
 )
 
 var before = map[string]string{

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dossier/dossier/internal/safefile"
-	"github.com/dossier/dossier/internal/snapshot"
+	"github.com/dossier/dossier/internal/sys/safefile"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 // formatVersion rises only when an older release would misread a record. Fields

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dossier/dossier/internal/safefile"
+	"github.com/dossier/dossier/internal/sys/safefile"
 )
 
 // ErrNothingToUndo means that no run is left to take back.

@@ -1,0 +1,111 @@
+// Package excerpt quotes a snapshot's files, with secrets masked.
+package excerpt
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/dossier/dossier/internal/base/secrets"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/sys/snapshot"
+)
+
+// Reader reads each file once. It is safe for concurrent use.
+type Reader struct {
+	snap  *snapshot.Snapshot
+	files sync.Map // path to func() *File
+}
+
+// NewReader quotes from snap.
+func NewReader(snap *snapshot.Snapshot) *Reader { return &Reader{snap: snap} }
+
+// File returns the file at path. One that cannot be read has no lines, and Err says why.
+func (r *Reader) File(path string) *File {
+	load, _ := r.files.LoadOrStore(path, sync.OnceValue(func() *File {
+		f := &File{Path: path}
+		f.source, f.Err = r.snap.Text(path)
+		f.lines = text.Lines(f.source)
+		offset := 0
+		for _, line := range f.lines {
+			f.starts = append(f.starts, offset)
+			offset += len(line) + 1
+		}
+		return f
+	}))
+	return load.(func() *File)()
+}
+
+// File is one decoded file. Spans that reach outside it are cut to fit.
+type File struct {
+	Path string
+	Err  error
+
+	source string
+	lines  []string
+	starts []int
+}
+
+// All spans the whole file.
+func (f *File) All() lang.Span { return f.Clamp(lang.Span{Start: 1, End: len(f.lines)}) }
+
+// Clamp is the part of span that the file has.
+func (f *File) Clamp(span lang.Span) lang.Span {
+	if span = (lang.Span{Start: max(span.Start, 1), End: min(span.End, len(f.lines))}); span.Start > span.End {
+		return lang.Span{}
+	}
+	return span
+}
+
+// Lines returns the lines of Clamp(span), masked.
+func (f *File) Lines(span lang.Span) []string {
+	if span = f.Clamp(span); span.Len() == 0 {
+		return nil
+	}
+	return secrets.MaskLines(f.Path, f.lines, span.Start, span.End)
+}
+
+// Line returns one line, masked and without its indentation.
+func (f *File) Line(number int) string {
+	return strings.TrimSpace(strings.Join(f.Lines(lang.Span{Start: number, End: number}), ""))
+}
+
+// Unmasked returns the text of span as it is. It is for analysis, never for output.
+func (f *File) Unmasked(span lang.Span) string {
+	if span = f.Clamp(span); span.Len() == 0 {
+		return ""
+	}
+	return f.source[f.starts[span.Start-1] : f.starts[span.End-1]+len(f.lines[span.End-1])]
+}
+
+// SignatureSpan is the lines of a definition up to its body, with its decorators.
+func (f *File) SignatureSpan(def *lang.Definition) lang.Span {
+	end, _ := slices.BinarySearch(f.starts, def.Signature.From+len(strings.TrimRight(f.extent(def.Signature), " \t\n")))
+	return lang.Span{Start: def.Span.Start, End: min(max(end, def.Line), def.Span.End)}
+}
+
+// Signature is a definition's signature on one line, masked and without comments.
+func (f *File) Signature(def *lang.Definition) string {
+	lines := text.Lines(secrets.Mask(f.Path, f.extent(def.Signature)))
+	if len(lines) > 1 {
+		for i, line := range lines {
+			for _, marker := range []string{" // ", "\t// ", "  # "} {
+				line, _, _ = strings.Cut(line, marker)
+			}
+			lines[i] = line
+		}
+	}
+	signature := strings.Join(strings.Fields(strings.Join(lines, " ")), " ")
+	for _, padding := range [][2]string{{"( ", "("}, {", )", ")"}, {" )", ")"}, {"< ", "<"}, {", >", ">"}} {
+		signature = strings.ReplaceAll(signature, padding[0], padding[1])
+	}
+	return strings.TrimRight(signature, " :{;,")
+}
+
+func (f *File) extent(e lang.Extent) string {
+	if e.From < 0 || e.From > e.To || e.To > len(f.source) {
+		return ""
+	}
+	return f.source[e.From:e.To]
+}

@@ -1,0 +1,80 @@
+package index
+
+import (
+	"errors"
+	"path"
+	"strings"
+
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/sys/snapshot"
+)
+
+// MaxFileSize bounds an indexed file. Beyond it lie data and bundles, not code that people write.
+const MaxFileSize = 1 << 20
+
+// Reason is why a file is not indexed.
+type Reason string
+
+// The reasons, as a user reads them.
+const (
+	Binary     Reason = "binary"
+	Excluded   Reason = "excluded by the config"
+	Finding    Reason = "a stored finding"
+	Lockfile   Reason = "lockfile"
+	Minified   Reason = "minified"
+	Missing    Reason = "content is missing from this clone"
+	Submodule  Reason = "submodule"
+	Symlink    Reason = "symbolic link, not followed"
+	TooLarge   Reason = "over 1 MiB"
+	Unreadable Reason = "could not be read or parsed"
+	Vendored   Reason = "vendored"
+)
+
+// Skip is a file that is not indexed.
+type Skip struct {
+	Path   string
+	Reason Reason
+}
+
+// skipByPath gives the reason, if any, not to read an entry at all.
+func skipByPath(entry snapshot.File, exclude func(string) bool) Reason {
+	switch {
+	case entry.Mode == snapshot.Submodule:
+		return Submodule
+	case exclude != nil && exclude(entry.Path):
+		return Excluded
+	case classify.Vendored(entry.Path):
+		return Vendored
+	case entry.Mode == snapshot.Symlink:
+		return Symlink
+	case classify.Finding(entry.Path):
+		return Finding
+	case classify.Lockfile(entry.Path):
+		return Lockfile
+	}
+	switch strings.ToLower(path.Ext(entry.Path)) {
+	case ".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".svg", ".pdf", ".woff", ".woff2", ".ttf", ".otf", ".eot",
+		".zip", ".gz", ".xz", ".jar", ".wasm", ".mp3", ".mp4", ".so", ".dll", ".exe", ".pyc", ".class":
+		return Binary
+	}
+	return ""
+}
+
+func skipByContent(s header) Reason {
+	switch {
+	case s.has(flagBinary):
+		return Binary
+	case s.has(flagMinified):
+		return Minified
+	case s.has(flagTooLarge):
+		return TooLarge
+	}
+	return ""
+}
+
+func skipByError(err error) Reason {
+	if errors.Is(err, snapshot.ErrMissing) {
+		return Missing
+	}
+	return Unreadable
+}

@@ -1,0 +1,203 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/dossier/dossier/internal/code/chunk"
+	"github.com/dossier/dossier/internal/code/index"
+)
+
+const (
+	// leastResemblance and leastCoverage are well below what a match has, since both are estimates.
+	leastResemblance = 0.25
+	leastCoverage    = 0.35
+	// tellingTerms is how many of a snippet's rarest terms are looked up.
+	tellingTerms = 24
+	// sampledFiles are enough to tell a common term from a rare one.
+	sampledFiles = 96
+)
+
+// candidate is a chunk that, going by the index alone, may resemble a probe.
+type candidate struct {
+	probe *probe
+	file  *index.File
+	chunk.Chunk
+	promise float32
+	place   int // on its shortlist
+}
+
+func (c candidate) isFunction() bool { return c.Kind == chunk.Function }
+
+func (c candidate) same(other candidate) bool {
+	return c.probe == other.probe && c.file == other.file && c.Span == other.Span
+}
+
+// shortlist keeps the most promising candidates; of equals, the first.
+type shortlist struct {
+	floor      float32
+	size       int
+	candidates []candidate
+}
+
+func (l *shortlist) offer(c candidate) {
+	if c.probe.excludes(c.file.Path, c.Span) || slices.ContainsFunc(l.candidates, c.same) {
+		return
+	}
+	at := len(l.candidates)
+	for at > 0 && l.candidates[at-1].promise < c.promise {
+		at--
+	}
+	if l.candidates = slices.Insert(l.candidates, at, c); len(l.candidates) >= l.size {
+		l.candidates = l.candidates[:l.size]
+		l.floor = l.candidates[l.size-1].promise
+	}
+}
+
+func newShortlists(probes []*probe, floor float32, size int) []shortlist {
+	return slices.Repeat([]shortlist{{floor: floor, size: size}}, len(probes))
+}
+
+// candidates shortlists, for each probe, code of the same shape, code with the
+// same rare words and, given a model, functions that mean the same.
+func (s *Searcher) candidates(ctx context.Context, c *corpus, probes []*probe, limit int) (all []candidate) {
+	lists := slices.Concat(c.byShape(probes, limit+5), c.byTerms(probes, limit+1))
+	seekers := slices.DeleteFunc(slices.Clone(probes), func(p *probe) bool { return !p.seeksPeers() })
+	if len(seekers) > 0 {
+		s.withVectors(ctx, func(v *vectors) error {
+			more, err := v.byMeaning(ctx, c, seekers, limit)
+			lists = append(lists, more...)
+			return err
+		})
+	}
+	for _, list := range lists {
+		for place, candidate := range list.candidates {
+			candidate.place = place
+			all = append(all, candidate)
+		}
+	}
+	return all
+}
+
+// mostPromising bounds the files that are read, and gives each shortlist its turn.
+func mostPromising(candidates []candidate, limit int) (chosen []candidate) {
+	slices.SortStableFunc(candidates, func(a, b candidate) int {
+		return cmp.Or(min(a.place, 1)-min(b.place, 1), cmp.Compare(b.promise, a.promise))
+	})
+	for _, c := range candidates {
+		if c.place > 0 && len(chosen)/12 >= limit {
+			break
+		}
+		if !slices.ContainsFunc(chosen, c.same) {
+			chosen = append(chosen, c)
+		}
+	}
+	return chosen
+}
+
+func (c *corpus) byShape(probes []*probe, size int) []shortlist {
+	lists := newShortlists(probes, leastResemblance, size)
+	sketches := make([]chunk.Sketch, len(probes))
+	for p, probe := range probes {
+		sketches[p] = chunk.NewSketch(probe.passage.tokens)
+	}
+	for f, units := range c.view.Units(c.files) {
+		for unit, sketch := range units.All {
+			for p := range probes {
+				if promise := sketch.Resemblance(&sketches[p]); promise > lists[p].floor {
+					lists[p].offer(candidate{probe: probes[p], file: c.files[f], Chunk: unit, promise: promise})
+				}
+			}
+		}
+	}
+	return lists
+}
+
+// A share is what one term adds to a chunk's promise for one probe.
+type share struct {
+	probe int
+	worth float32
+}
+
+func (c *corpus) byTerms(probes []*probe, size int) []shortlist {
+	lists := newShortlists(probes, leastCoverage, size)
+	set, shares := c.tellingTerms(probes)
+	var coverage []float32 // by chunk, then probe
+	files := c.covering(set, shares, len(probes))
+	for f, table := range c.view.Chunks(files) {
+		coverage = append(coverage[:0], make([]float32, table.Len()*len(probes))...)
+		for term, postings := range table.Find(set) {
+			for posting := range postings.All {
+				for _, s := range shares[term] {
+					coverage[posting.Chunk*len(probes)+s.probe] += s.worth
+				}
+			}
+		}
+		for at, covered := range coverage {
+			if covered <= leastCoverage {
+				continue
+			}
+			// A long chunk holds many words by chance.
+			i, p := at/len(probes), at%len(probes)
+			excess := float64(table.Length(i)) / float64(4*len(probes[p].passage.words))
+			if promise := covered / float32(math.Sqrt(math.Sqrt(max(1, excess)))); promise > lists[p].floor && table.Kind(i) != chunk.Imports {
+				lists[p].offer(candidate{probe: probes[p], file: files[f], Chunk: table.Whole(i), promise: promise})
+			}
+		}
+	}
+	return lists
+}
+
+// covering lists the files that have enough of some probe's terms for a chunk to have them.
+func (c *corpus) covering(set *chunk.TermSet, shares [][]share, probes int) (files []*index.File) {
+	coverage := make([]float32, len(c.files)*probes)
+	for _, count := range c.view.Counts(c.files, set) {
+		for _, s := range shares[count.Term] {
+			coverage[int(count.File)*probes+s.probe] += s.worth
+		}
+	}
+	for f, file := range c.files {
+		if slices.Max(coverage[f*probes:][:probes]) > leastCoverage {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// tellingTerms picks each probe's rarest terms, and gives for each term its shares, which add up to 1 a probe.
+func (c *corpus) tellingTerms(probes []*probe) (*chunk.TermSet, [][]share) {
+	var terms []chunk.Term
+	for _, p := range probes {
+		terms = append(terms, p.passage.words...)
+	}
+	all := chunk.NewTermSet(terms)
+	holders, sampled := make([]int, len(all.Terms)), 0
+	for f := 0; f < len(c.files); f += 1 + len(c.files)/sampledFiles {
+		sampled += c.files[f].ChunkCount()
+		for term, postings := range c.table(f).Find(all) {
+			holders[term] += postings.Size()
+		}
+	}
+	inSample := func(term chunk.Term) int { return min(holders[all.Index(term)], sampled) }
+
+	telling := make([][]chunk.Term, len(probes))
+	for p, probe := range probes {
+		telling[p] = slices.Clone(probe.passage.words)
+		slices.SortStableFunc(telling[p], func(a, b chunk.Term) int { return inSample(a) - inSample(b) })
+		telling[p] = telling[p][:min(len(telling[p]), tellingTerms)]
+	}
+	set := chunk.NewTermSet(slices.Concat(telling...))
+	shares := make([][]share, len(set.Terms))
+	for p, terms := range telling {
+		total := 0.0
+		for _, term := range terms {
+			total += rarity(inSample(term), sampled)
+		}
+		for _, term := range terms {
+			shares[set.Index(term)] = append(shares[set.Index(term)], share{p, float32(rarity(inSample(term), sampled) / total)})
+		}
+	}
+	return set, shares
+}

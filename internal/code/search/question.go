@@ -1,0 +1,146 @@
+package search
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/chunk"
+	"github.com/dossier/dossier/internal/code/index"
+)
+
+// question is a query taken apart.
+type question struct {
+	set       *chunk.TermSet
+	weights   []float64 // by place in set
+	words     []pathWord
+	compounds []string // words joined, and their initials, in lower case
+	interests
+
+	isSymbol   bool     // the query is one name, perhaps qualified
+	names      []string // that may have a definition
+	qualifiers []string
+}
+
+func isFiller(word string) bool {
+	return strings.Contains(" a an and are as at be by can code do does for from how i in into is it its of on or that the their "+
+		"this to use used uses using via we what when where which who why with ", " "+strings.ToLower(word)+" ")
+}
+
+func parseQuestion(query string) *question {
+	identifiers := slices.Collect(text.Identifiers(query))
+	q := &question{interests: interestsOf(query), isSymbol: len(strings.Fields(query)) == 1 && len(identifiers) > 0}
+	if q.isSymbol {
+		last := len(identifiers) - 1
+		q.qualifiers = identifiers[:last]
+		// Names such as $el and empty? are more than an identifier.
+		q.names = slices.Compact([]string{identifiers[last], strings.TrimSpace(query[strings.LastIndexAny(query, ".:#>")+1:])})
+	}
+	onlyFillers := !slices.ContainsFunc(identifiers, func(name string) bool { return !isFiller(name) })
+	weights := map[chunk.Term]float64{}
+	add := func(term chunk.Term, weight float64) { weights[term] = max(weights[term], weight) }
+	for i, name := range identifiers {
+		if isFiller(name) && !onlyFillers && !q.isSymbol {
+			continue
+		}
+		terms := chunk.AppendTerms(nil, name)
+		if !q.isSymbol && (len(terms) > 1 || i > 0 && unicode.IsUpper(rune(name[0]))) && len(q.names) < mostNames {
+			q.names = append(q.names, name)
+		}
+		addWord(name, terms, add)
+		q.addPathWords(name)
+		// "route group" should find RouteGroup, and "time to live" TTL.
+		if i > 0 && !isFiller(identifiers[i-1]) {
+			q.addCompound(identifiers[i-1]+name, pairWeight, add)
+		}
+		if i > 1 && !isFiller(identifiers[i-2]) {
+			q.addCompound(identifiers[i-2][:1]+identifiers[i-1][:1]+name[:1], initialsWeight, add)
+		}
+	}
+	var terms []chunk.Term
+	for term := range weights {
+		terms = append(terms, term)
+	}
+	q.set = chunk.NewTermSet(terms)
+	for _, term := range q.set.Terms {
+		q.weights = append(q.weights, weights[term])
+	}
+	return q
+}
+
+// These bound what a long query looks for among definitions, and in paths.
+const (
+	mostNames = 8
+	mostWords = 24
+)
+
+// addWord adds a name and its parts, or a plain word and what it may be cut down to, as "configuration" is to "config".
+func addWord(name string, terms []chunk.Term, add func(chunk.Term, float64)) {
+	for i, term := range terms {
+		if i < len(terms)-1 {
+			add(term, partWeight)
+		} else {
+			add(term, 1)
+		}
+	}
+	for size := 3; len(terms) == 1 && size < min(len(name)-2, 7); size++ {
+		addWhole(name[:size], shortWeight, add)
+	}
+}
+
+func (q *question) addCompound(name string, weight float64, add func(chunk.Term, float64)) {
+	if !isFiller(name) && len(q.compounds) < 2*mostWords {
+		q.compounds = append(q.compounds, strings.ToLower(name))
+		addWhole(name, weight, add)
+	}
+}
+
+func addWhole(name string, weight float64, add func(chunk.Term, float64)) {
+	if terms := chunk.AppendTerms(nil, name); len(terms) > 0 {
+		add(terms[len(terms)-1], weight)
+	}
+}
+
+// interests is what a query asks for besides the product's own code.
+type interests struct{ testing, tests, examples, releases, past bool }
+
+func interestsOf(query string) interests {
+	words := " " + strings.ToLower(strings.Join(slices.Collect(text.Identifiers(query)), " ")) + " "
+	has := func(starts ...string) bool {
+		return slices.ContainsFunc(starts, func(start string) bool { return strings.Contains(words, " "+start) })
+	}
+	return interests{
+		testing: has("test", "spec "), tests: has("test for ", "test of ", "test that ", "tests ", "tested "),
+		examples: has("example", "demo", "benchmark"), releases: has("changelog", "release notes "),
+		past: has("compat", "legacy", "deprecat", "backward"),
+	}
+}
+
+// standing puts the product's own code first, unless the query asks for something else.
+func (i interests) standing(file *index.File) float64 {
+	name, isTest := path.Base(file.Path), classify.Test(file.Path)
+	switch {
+	case file.Generated, classify.Fixture(file.Path), isTest && !i.testing, !i.releases && classify.Changelog(file.Path),
+		!i.examples && classify.Example(file.Path):
+		return asideFactor
+	case isTest != i.tests, !chunk.SyntaxOf(name).IsProgram():
+		return otherFactor
+	case name == "__init__.py", name == "package-info.java", strings.HasSuffix(name, ".d.ts"), !i.past && isOutdated(file.Path):
+		return lesserFactor
+	}
+	return 1
+}
+
+// isOutdated reports whether the file is in a folder that is kept for old callers.
+func isOutdated(file string) bool {
+	for folder := range strings.SplitSeq(file[:max(0, strings.LastIndexByte(file, '/'))], "/") {
+		switch strings.TrimPrefix(folder, "_") {
+		case "compat", "legacy", "deprecated":
+			return true
+		}
+	}
+	return false
+}

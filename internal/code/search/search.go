@@ -1,0 +1,125 @@
+// Package search finds code by words, by name and by likeness. It keeps
+// nothing that depends on more than one file, and takes its statistics from
+// the snapshot, so a warm answer cannot differ from a cold one.
+package search
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/dossier/dossier/internal/code/chunk"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/sys/git"
+)
+
+// Searcher searches one view. It is safe for concurrent use.
+type Searcher struct {
+	view      *index.View
+	repo      *git.Repo
+	mostLocal int // chunks whose vectors are kept here although there is a Qdrant server
+
+	mu        sync.Mutex
+	usesModel bool
+	vectors   *vectors
+	notes     []string
+}
+
+// New searches by words alone. It is cheap: records are read when a question needs them.
+func New(view *index.View) *Searcher { return &Searcher{view: view} }
+
+// corpus is the files that one question searches, in the order of their paths.
+type corpus struct {
+	view  *index.View
+	files []*index.File
+}
+
+func (s *Searcher) corpus(keep func(*index.File) bool) *corpus {
+	c := &corpus{view: s.view}
+	for _, file := range s.view.Files() {
+		if keep(file) {
+			c.files = append(c.files, file)
+		}
+	}
+	return c
+}
+
+func (c *corpus) table(f int) chunk.Table { return c.view.Chunks(c.files[f : f+1])[0] }
+
+// number is the file's place in the corpus, or -1.
+func (c *corpus) number(file *index.File) int {
+	if f, ok := slices.BinarySearchFunc(c.files, file, func(a, b *index.File) int { return strings.Compare(a.Path, b.Path) }); ok {
+		return f
+	}
+	return -1
+}
+
+// totals counts what some files have.
+type totals struct{ files, chunks, terms int }
+
+func (t *totals) add(file *index.File) {
+	t.files, t.chunks, t.terms = t.files+1, t.chunks+file.ChunkCount(), t.terms+file.Length()
+}
+
+// mean is the number of terms, divided among so many documents.
+func (t totals) mean(documents int) float64 { return float64(t.terms+1) / float64(max(documents, 1)) }
+
+// holdersOf counts the files that have each of so many terms.
+func holdersOf(counts []index.Count, terms int) []int {
+	holders := make([]int, terms)
+	for _, count := range counts {
+		holders[count.Term]++
+	}
+	return holders
+}
+
+// scoreFiles gives each file's BM25 score as one text.
+func (c *corpus) scoreFiles(counts []index.Count, worth []float64) []float64 {
+	var all totals
+	for _, file := range c.files {
+		all.add(file)
+	}
+	lengths, scores := make([]float64, len(c.files)), make([]float64, len(c.files))
+	for f, file := range c.files {
+		lengths[f] = float64(file.Length()) / all.mean(all.files)
+	}
+	for _, count := range counts {
+		scores[count.File] += worth[count.Term] * saturation(int(count.Times), lengths[count.File])
+	}
+	return scores
+}
+
+// rarity is BM25's inverse document frequency.
+func rarity(holders, documents int) float64 {
+	return math.Log(1 + (float64(documents-holders)+0.5)/(float64(holders)+0.5))
+}
+
+// saturation is BM25's weight for a term's count in a document of a length relative to the mean.
+func saturation(count int, relativeLength float64) float64 {
+	const k1, b = 1.2, 0.75
+	return float64(count) * (k1 + 1) / (float64(count) + k1*(1-b+b*relativeLength))
+}
+
+// FileScores gives the BM25 scores of the thousand files that share the most identifiers, or parts of them, with text.
+func (s *Searcher) FileScores(text string) map[string]float64 {
+	set := chunk.NewTermSet(slices.Collect(chunk.Terms(text)))
+	c := &corpus{s.view, s.view.Files()}
+	counts := s.view.Counts(c.files, set)
+	var worth []float64
+	for _, holders := range holdersOf(counts, len(set.Terms)) {
+		worth = append(worth, rarity(holders, len(c.files)))
+	}
+	var files []scored
+	for f, score := range c.scoreFiles(counts, worth) {
+		if score > 0 {
+			files = append(files, scored{file: f, score: score})
+		}
+	}
+	files = leading(files, mostRankedFiles)
+	scores := make(map[string]float64, len(files))
+	for _, file := range files {
+		scores[c.files[file.file].Path] = file.score
+	}
+	return scores
+}

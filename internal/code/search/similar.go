@@ -1,0 +1,228 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/code/chunk"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/lang"
+)
+
+// The defaults of SimilarOptions.
+const (
+	DefaultMatches       = 5
+	DefaultMinSimilarity = 0.5
+)
+
+// Snippet is a changed function, or a changed run of lines in other text, as it stands in the view.
+type Snippet struct {
+	Path string
+	Span lang.Span
+	Text string
+}
+
+// SimilarOptions bounds what Similar returns. Zero numbers mean the defaults.
+type SimilarOptions struct {
+	Limit   int
+	Min     float64
+	Exclude func(path string, span lang.Span) bool // applied before the limit; may be nil
+}
+
+// Match is code that resembles a snippet.
+type Match struct {
+	Path       string
+	Span       lang.Span
+	Symbol     string  // empty outside a definition
+	Similarity float64 // from 0 to 1; it depends on the two texts alone
+	Snippet    int     // the index of the one that it resembles most
+	NearCopy   bool    // most of it is the same, names aside
+}
+
+// probe is a snippet that is worth looking for.
+type probe struct {
+	Snippet
+	number     int
+	isFunction bool
+	isTest     bool
+	passage    *passage
+	exclude    func(path string, span lang.Span) bool
+}
+
+// excludes covers a test's neighbours too, which are meant to be alike.
+func (p *probe) excludes(path string, span lang.Span) bool {
+	return path == p.Path && (p.isTest || overlap(span, p.Span)) || p.exclude != nil && p.exclude(path, span)
+}
+
+func (p *probe) seeksPeers() bool { return p.isFunction && !p.isTest }
+
+func overlap(a, b lang.Span) bool { return a.Start <= b.End && b.Start <= a.End }
+
+// Similar finds near-copies of the snippets and code that does the same job,
+// best first. It stays within a snippet's language, and on its side of the
+// line between tests and the rest.
+func (s *Searcher) Similar(ctx context.Context, snippets []Snippet, opts SimilarOptions) ([]Match, error) {
+	limit, floor := cmp.Or(opts.Limit, DefaultMatches), cmp.Or(opts.Min, DefaultMinSimilarity)
+	if limit < 0 {
+		return nil, nil
+	}
+	var candidates []candidate
+	for _, group := range s.groupProbes(snippets, opts) {
+		c := s.corpus(func(file *index.File) bool {
+			return family(file.Path, file.Language) == group.family && group.admits(file)
+		})
+		candidates = append(candidates, s.candidates(ctx, c, group.probes, limit)...)
+	}
+	texts := s.newReader()
+	var pairs, peers []*pair
+	for _, candidate := range mostPromising(candidates, limit) {
+		if p := candidate.compare(texts); p != nil {
+			if pairs = append(pairs, p); p.arePeers() {
+				peers = append(peers, p)
+			}
+		}
+	}
+	if len(peers) > 0 {
+		s.withVectors(ctx, func(v *vectors) error { return v.addMeanings(ctx, peers) })
+	}
+	var matches []Match
+	for _, p := range pairs {
+		if match, ok := s.match(p, floor); ok {
+			matches = append(matches, match)
+		}
+	}
+	return bestApart(matches, limit), ctx.Err()
+}
+
+// pool says which files a snippet is compared with.
+type pool struct {
+	family          string
+	tests, examples bool
+}
+
+type probeGroup struct {
+	pool
+	probes []*probe
+}
+
+func (p pool) admits(file *index.File) bool {
+	return !file.Generated && classify.Test(file.Path) == p.tests && (p.examples || !classify.Example(file.Path)) &&
+		!repeatsByDesign(file.Path)
+}
+
+// repeatsByDesign reports whether likeness in such a file tells a reviewer nothing.
+func repeatsByDesign(file string) bool {
+	return classify.Fixture(file) || classify.Changelog(file) || classify.Manifest(file) || classify.Lockfile(file) ||
+		!chunk.SyntaxOf(file).IsProgram() && slices.ContainsFunc([]string{"LICENSE", "LICENCE", "COPYING", "NOTICE"},
+			func(legal string) bool { return strings.HasPrefix(strings.ToUpper(path.Base(file)), legal) })
+}
+
+// family is the same for languages between which code is copied.
+func family(file string, language *lang.Language) string {
+	if language != nil {
+		return language.Family
+	}
+	return strings.Replace(path.Ext(file), ".yml", ".yaml", 1)
+}
+
+func (s *Searcher) groupProbes(snippets []Snippet, opts SimilarOptions) []probeGroup {
+	var groups []probeGroup
+	for i, snippet := range snippets {
+		if file := s.view.File(snippet.Path); file != nil && file.Generated || repeatsByDesign(snippet.Path) {
+			continue
+		}
+		p := &probe{Snippet: snippet, number: i, exclude: opts.Exclude}
+		facts := s.view.Facts(snippet.Path)
+		definition := definitionAt(facts, snippet.Span)
+		p.isFunction = facts == nil && chunk.SyntaxOf(snippet.Path).IsProgram() || definition != nil && chunk.HasBody(definition)
+		p.isTest = classify.Test(snippet.Path) || inTestModule(facts, definition)
+		p.passage = newPassage(snippet.Text, tokensOf(snippet, facts))
+		if p.passage.substance < leastSubstance || p.isTest && p.passage.substance < 2*leastSubstance {
+			continue
+		}
+		key := pool{family(snippet.Path, lang.Detect(snippet.Path)), classify.Test(snippet.Path), classify.Example(snippet.Path)}
+		at := slices.IndexFunc(groups, func(g probeGroup) bool { return g.pool == key })
+		if at < 0 {
+			at, groups = len(groups), append(groups, probeGroup{pool: key})
+		}
+		groups[at].probes = append(groups[at].probes, p)
+	}
+	return groups
+}
+
+// tokensOf leaves out imports, which are alike everywhere.
+func tokensOf(snippet Snippet, facts *lang.Facts) []chunk.Token {
+	syntax := chunk.SyntaxOf(snippet.Path)
+	tokens := syntax.AppendTokens(nil, snippet.Text)
+	var imports []lang.Span
+	if facts != nil {
+		for _, imported := range facts.Imports {
+			if overlap(imported.Span, snippet.Span) {
+				imports = append(imports, imported.Span)
+			}
+		}
+	} else if syntax.IsProgram() {
+		imports = likelyImports(snippet)
+	}
+	return slices.DeleteFunc(tokens, func(token chunk.Token) bool {
+		return slices.ContainsFunc(imports, func(span lang.Span) bool { return span.Contains(snippet.Span.Start + int(token.Line)) })
+	})
+}
+
+// likelyImports stands in for a parser.
+func likelyImports(snippet Snippet) (imports []lang.Span) {
+	number := snippet.Span.Start
+	for line := range strings.Lines(snippet.Text) {
+		switch first, _, _ := strings.Cut(line, " "); first {
+		case "import", "from", "use", "using", "require", "#include", "#import":
+			imports = append(imports, lang.Span{Start: number, End: number})
+		}
+		number++
+	}
+	return imports
+}
+
+// definitionAt finds the definition that makes up most of the span, or else the innermost one around it.
+func definitionAt(facts *lang.Facts, span lang.Span) (found *lang.Definition) {
+	if facts == nil {
+		return nil
+	}
+	for i := range facts.Definitions {
+		d := &facts.Definitions[i]
+		whole := chunk.WithDoc(d)
+		shared := min(whole.End, span.End) - max(whole.Start, span.Start) + 1
+		if shared*2 > span.Len() && (found == nil || !chunk.HasBody(found) || shared == span.Len()) {
+			found = d
+		}
+	}
+	return found
+}
+
+// inTestModule finds the tests that Rust keeps in the file that they test.
+func inTestModule(facts *lang.Facts, d *lang.Definition) bool {
+	for d != nil && d.Parent >= 0 {
+		if d = &facts.Definitions[d.Parent]; d.Kind == lang.Module && (d.Name == "tests" || d.Name == "test") {
+			return true
+		}
+	}
+	return false
+}
+
+// bestApart keeps the best matches that share no line.
+func bestApart(matches []Match, limit int) (kept []Match) {
+	slices.SortFunc(matches, func(a, b Match) int {
+		return cmp.Or(cmp.Compare(b.Similarity, a.Similarity), strings.Compare(a.Path, b.Path),
+			a.Span.Start-b.Span.Start, a.Span.End-b.Span.End, a.Snippet-b.Snippet)
+	})
+	for _, match := range matches {
+		shown := slices.ContainsFunc(kept, func(m Match) bool { return m.Path == match.Path && overlap(m.Span, match.Span) })
+		if !shown && len(kept) < limit {
+			kept = append(kept, match)
+		}
+	}
+	return kept
+}

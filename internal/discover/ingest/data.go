@@ -1,0 +1,239 @@
+package ingest
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dossier/dossier/internal/base/text"
+)
+
+// The spellings of each key, squashed, the preferred first.
+var (
+	summaryKeys  = []string{"title", "summary", "headline", "label", "problem", "finding", "claim", "name", "subject", "message"}
+	detailKeys   = []string{"description", "detail", "details", "body", "text", "content", "desc", "summary", "notes"}
+	idKeys       = []string{"id", "findingid", "nodeid", "key", "number"}
+	categoryKeys = []string{"category", "relevancecategory", "sourcecategory", "type", "kind", "domain"}
+	pathKeys     = []string{"affectedmodules", "affectedfiles", "files", "file", "paths", "path", "modules", "module", "location"}
+	urlKeys      = []string{"sourceurl", "htmlurl", "url", "link", "source"}
+	listKeys     = []string{"findings", "finding"}
+	// otherListKeys count only in a file that is known to hold findings.
+	otherListKeys = []string{"issues", "items", "problems", "results", "entries", "nodes", "claims", "bugs", "data"}
+)
+
+// The kinds of relation.
+const (
+	Requires    = "requires"
+	Blocks      = "blocks"
+	Implies     = "implies"
+	Contradicts = "contradicts"
+	Duplicates  = "duplicates"
+)
+
+// relationKinds gives the kind for each squashed spelling.
+func relationKind(key string) string {
+	switch key {
+	case "requires", "depends", "dependson", "blockedby":
+		return Requires
+	case "contradicts", "conflictswith":
+		return Contradicts
+	case "duplicates", "duplicateof", "sameas":
+		return Duplicates
+	case Blocks, Implies, "implements", "tests":
+		return key
+	}
+	return ""
+}
+
+// readData reads findings in YAML or JSON, TechnicalVeil's included. A strict
+// reading wants the key "findings", or a bare list that is plainly of findings.
+func readData(source, ext string, strict bool) (result, error) {
+	found, parse := result{adapter: "json"}, parseJSON
+	if ext == ".yaml" || ext == ".yml" {
+		found.adapter, parse = "yaml", parseYAML
+	}
+	documents, err := parse(source)
+	if err != nil {
+		return found, err
+	}
+	listed, untitled, closed := false, 0, 0
+	for _, document := range documents {
+		if squash(document.get("source").String()) == "technicalveil" {
+			found.adapter = veilAdapter
+		}
+		entries, keyed := entriesOf(document, strict)
+		listed = listed || keyed
+		first := len(found.claims)
+		for _, entry := range entries {
+			switch claim := claimOf(entry); {
+			case isClosed(entry):
+				closed++
+			case claim.Detail == "" && isURL(cmp.Or(claim.Summary, claim.URL)):
+				found.links = append(found.links, cmp.Or(claim.Summary, claim.URL))
+			case claim.Summary == "" && claim.Detail == "":
+				untitled++
+			default:
+				found.claims = append(found.claims, claim)
+			}
+		}
+		addEdges(found.claims[first:], document.get("edges", "relations", "relationships"))
+	}
+	if len(found.claims)+len(found.links)+closed == 0 && (!listed || untitled > 0) {
+		return found, errNoFindings
+	}
+	var notes []string
+	if untitled > 0 {
+		notes = append(notes, text.Count(untitled, "item")+" with no title or description")
+	}
+	if closed > 0 {
+		notes = append(notes, text.Count(closed, "closed item"))
+	}
+	if notes != nil {
+		found.note = "left out " + strings.Join(notes, " and ")
+	}
+	return found, nil
+}
+
+// entriesOf finds a document's findings, and says whether a key announced them.
+func entriesOf(document *node, strict bool) (entries []*node, keyed bool) {
+	list := document.get(listKeys...)
+	if list == nil && !strict {
+		list = document.get(otherListKeys...)
+	}
+	switch {
+	case list == nil || list.text != "":
+		entries = slices.DeleteFunc(slices.Clone(document.list()), func(entry *node) bool {
+			titled := entry.get("title", "summary", "finding", "problem") != nil
+			return strict && (!titled || !document.isList || entry.get(detailKeys...) == nil) || !document.isList && !titled
+		})
+		return entries, false
+	case list.get(listKeys...).list() != nil && list.get(summaryKeys[:2]...) == nil:
+		return entriesOf(list, strict)
+	case list.isList || list.get(summaryKeys...) != nil || list.get(detailKeys...) != nil:
+		return list.list(), true
+	}
+	for _, f := range list.fields { // a map from id to finding
+		if f.value != nil {
+			entry := *f.value
+			if entry.text != "" {
+				entry = node{fields: []field{{key: "title", value: f.value}}}
+			}
+			entry.fields = append(slices.Clip(entry.fields), field{key: "id", value: &node{text: f.label}})
+			entries = append(entries, &entry)
+		}
+	}
+	return entries, true
+}
+
+func isClosed(entry *node) bool {
+	return slices.Contains([]string{"closed", "resolved", "fixed", "done", "shipped", "rejected", "wontfix"}, squash(entry.get("status", "state").String()))
+}
+
+func claimOf(entry *node) Claim {
+	if entry.fields == nil {
+		return Claim{Detail: entry.String(), Line: entry.line}.linkOrText()
+	}
+	c := Claim{
+		Summary: entry.get(summaryKeys...).String(), Detail: entry.get(detailKeys...).String(), Line: entry.line,
+		StatedID: entry.get(idKeys...).String(), Category: entry.get(categoryKeys...).String(),
+		Priority: priorityOf(entry), NodeType: squash(entry.get("nodetype").String()), Evidence: entry.get("evidence").strings(),
+	}
+	if c.Detail == c.Summary {
+		c.Detail = ""
+	}
+	if c.Summary+c.Detail == "" && len(entry.fields) == 1 && strings.Contains(entry.String(), " ") && wordCount(entry.String()) > 4 {
+		c.Summary = entry.String() // an unquoted sentence with a colon
+	}
+	if link := entry.get(urlKeys...).String(); isURL(link) {
+		c.URL = link
+	}
+	for _, paths := range entry.get(pathKeys...).strings() {
+		c.Paths = append(c.Paths, splitList(paths)...)
+	}
+	for _, f := range entry.fields {
+		if kind := relationKind(f.key); kind != "" {
+			for _, target := range f.value.strings() {
+				c.Relations = append(c.Relations, Relation{kind, target})
+			}
+		}
+	}
+	for _, edge := range entry.get("relations", "relationships", "edges").list() {
+		if relation := relationOf(edge); relation.Kind != "" {
+			c.Relations = append(c.Relations, relation)
+		}
+	}
+	return c
+}
+
+func (c Claim) linkOrText() Claim {
+	if isURL(c.Detail) {
+		c.URL, c.Detail = c.Detail, ""
+	}
+	return c
+}
+
+func splitList(s string) []string {
+	var items []string
+	for item := range strings.FieldsFuncSeq(s, func(r rune) bool { return r == ',' || r == ';' || r == '\n' }) {
+		if item = strings.Trim(item, " `"); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+func relationOf(edge *node) Relation {
+	return Relation{
+		Kind:   relationKind(squash(edge.get("relationship", "relation", "type", "kind").String())),
+		Target: edge.get("targetid", "target", "to", "id").String(),
+	}
+}
+
+// addEdges gives each claim the relations that a list beside the findings states.
+func addEdges(claims []Claim, edges *node) {
+	if edges == nil {
+		return
+	}
+	byID := map[string]*Claim{}
+	for i := range claims {
+		byID[claims[i].StatedID] = &claims[i]
+	}
+	delete(byID, "")
+	for _, edge := range edges.list() {
+		if from, relation := byID[edge.get("sourceid", "source", "from").String()], relationOf(edge); from != nil && relation.Kind != "" {
+			from.Relations = append(from.Relations, relation)
+		}
+	}
+}
+
+// priorityOf is how much the source thinks a finding matters, or 0 if it does not say.
+func priorityOf(entry *node) float64 {
+	level := squash(entry.get("priority", "severity", "impact").String())
+	for i, names := range []string{"critical blocker urgent highest p0", "high major p1", "medium moderate normal p2", "low minor p3", "trivial lowest info p4"} {
+		if slices.Contains(strings.Fields(names), level) {
+			return []float64{1, 0.8, 0.5, 0.25, 0.1}[i]
+		}
+	}
+	if importance := fraction(entry.get("importance").String(), 10); importance > 0 {
+		return importance
+	}
+	return fraction(entry.get("relevancescore", "score", "relevance").String(), 1)
+}
+
+// fraction reads "0.8", "0,8", "80%" or "8/10". A bare number is out of whole, or of the next power of ten that holds it.
+func fraction(s string, whole float64) float64 {
+	s = strings.ReplaceAll(strings.ReplaceAll(s, "%", "/100"), ",", ".")
+	above, below, _ := strings.Cut(s, "/")
+	value, err := strconv.ParseFloat(strings.TrimSpace(above), 64)
+	if err != nil || !(value >= 0 && value <= 100) {
+		return 0
+	}
+	if stated, err := strconv.ParseFloat(strings.TrimSpace(below), 64); err == nil && stated >= 1 {
+		whole = stated
+	}
+	for value > whole {
+		whole *= 10
+	}
+	return max(value/whole, 0.01)
+}

@@ -1,0 +1,219 @@
+package ingest
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"github.com/dossier/dossier/internal/base/looseyaml"
+)
+
+// maxNesting bounds JSON, whose parser recurses.
+const maxNesting = 200
+
+// node is a value from YAML or JSON: text, a list or a map. A nil node is empty.
+type node struct {
+	line   int
+	text   string
+	items  []*node
+	fields []field
+	isList bool
+}
+
+type field struct {
+	key   string // squashed
+	label string // as written
+	value *node
+}
+
+// get returns the value of the first of the keys that has one.
+func (n *node) get(keys ...string) *node {
+	if n == nil {
+		return nil
+	}
+	for _, key := range keys {
+		for _, f := range n.fields {
+			if f.key == key && f.value != nil {
+				return f.value
+			}
+		}
+	}
+	return nil
+}
+
+// list gives a list's items; any other value is a list of one.
+func (n *node) list() []*node {
+	switch {
+	case n == nil:
+		return nil
+	case n.isList:
+		return n.items
+	}
+	return []*node{n}
+}
+
+func (n *node) String() string {
+	if n == nil {
+		return ""
+	}
+	parts := []string{n.text}
+	for _, item := range n.items {
+		parts = append(parts, item.String())
+	}
+	for _, f := range n.fields {
+		parts = append(parts, f.label+": "+f.value.String())
+	}
+	return strings.TrimSpace(strings.Join(parts, "\n"))
+}
+
+func (n *node) strings() []string {
+	var texts []string
+	for _, item := range n.list() {
+		if s := item.String(); s != "" {
+			texts = append(texts, s)
+		}
+	}
+	return texts
+}
+
+func parseYAML(source string) ([]*node, error) {
+	documents, err := looseyaml.Parse(source)
+	if err != nil {
+		return nil, fmt.Errorf("line %w", err)
+	}
+	nodes := make([]*node, len(documents))
+	for i, document := range documents {
+		nodes[i] = fromYAML(document)
+		for _, entry := range slices.Concat(nodes[i].get(listKeys...).list(), nodes[i].list()) {
+			if !entry.isUnclosed() {
+				continue
+			} else if at := strings.Index(source, "- "+entry.text); at >= 0 {
+				return nil, fmt.Errorf("line %d: not valid YAML; close the quote or bracket", 1+strings.Count(source[:at], "\n"))
+			}
+		}
+	}
+	return nodes, nil
+}
+
+// isUnclosed knows an entry such as `title: "open`, which the lenient reader takes for a sentence.
+func (n *node) isUnclosed() bool {
+	if n == nil {
+		return false
+	}
+	key, value, _ := strings.Cut(n.text, ": ")
+	return value != "" && !strings.Contains(key, " ") && strings.ContainsRune(`"'[{`, rune(value[0]))
+}
+
+func fromYAML(v looseyaml.Value) *node {
+	n := &node{isList: v.IsList()}
+	switch {
+	case v.IsEmpty():
+		return nil
+	case v.IsList():
+		for _, item := range v.Items() {
+			n.items = append(n.items, fromYAML(item))
+		}
+	case v.IsMap():
+		for _, pair := range v.Pairs() {
+			n.fields, n.line = append(n.fields, field{squash(pair.Key), pair.Key, fromYAML(pair.Value)}), firstLine(n.line, pair.Line)
+		}
+	default:
+		if n.text = v.Text(); n.text == "" {
+			return nil
+		}
+	}
+	return n
+}
+
+func firstLine(known, next int) int {
+	if known == 0 {
+		return next
+	}
+	return known
+}
+
+// parseJSON allows comments and trailing commas, and one value a line.
+func parseJSON(source string) ([]*node, error) {
+	if nesting(source) > maxNesting {
+		return nil, errors.New("is nested too deeply to hold findings")
+	}
+	whole, err := parseJSONValue(source, 1)
+	if err == nil {
+		return []*node{whole}, nil
+	}
+	var rows []*node
+	for i, line := range strings.Split(source, "\n") {
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		row, rowErr := parseJSONValue(line, i+1)
+		if rowErr != nil && len(rows) > 0 {
+			return nil, fmt.Errorf("line %d: not valid JSON; mend or remove the line", i+1)
+		} else if rowErr != nil {
+			return nil, fmt.Errorf("not valid JSON (%s); check the quotes, commas and brackets there", strings.TrimPrefix(err.Error(), "hujson: "))
+		}
+		rows = append(rows, row)
+	}
+	return []*node{{isList: true, items: rows}}, nil
+}
+
+// nesting is the depth of brackets, counted outside strings.
+func nesting(source string) (deepest int) {
+	depth, quoted := 0, false
+	for i := 0; i < len(source); i++ {
+		switch b := source[i]; {
+		case b == '\\':
+			i++
+		case b == '"', b == '\n':
+			quoted = !quoted && b == '"'
+		case quoted:
+		case b == '[', b == '{':
+			depth++
+			deepest = max(deepest, depth)
+		case b == ']', b == '}':
+			depth = max(depth-1, 0)
+		}
+	}
+	return deepest
+}
+
+func parseJSONValue(source string, line int) (*node, error) {
+	value, err := hujson.Parse([]byte(source + "\n")) // a last comment needs its line end
+	if err != nil {
+		return nil, err
+	}
+	var breaks []int
+	for i := range len(source) {
+		if source[i] == '\n' {
+			breaks = append(breaks, i)
+		}
+	}
+	return fromJSON(value, func(offset int) int { return line + sort.SearchInts(breaks, offset) }), nil
+}
+
+func fromJSON(v hujson.Value, lineAt func(offset int) int) *node {
+	n := &node{line: lineAt(v.StartOffset)}
+	switch value := v.Value.(type) {
+	case *hujson.Object:
+		for _, member := range value.Members {
+			label := member.Name.Value.(hujson.Literal).String()
+			n.fields = append(n.fields, field{squash(label), label, fromJSON(member.Value, lineAt)})
+		}
+	case *hujson.Array:
+		n.isList = true
+		for _, element := range value.Elements {
+			if item := fromJSON(element, lineAt); item != nil {
+				n.items = append(n.items, item)
+			}
+		}
+	case hujson.Literal:
+		if n.text = strings.TrimSpace(strings.ReplaceAll(value.String(), "\r\n", "\n")); value.Kind() == 'n' || n.text == "" {
+			return nil
+		}
+	}
+	return n
+}

@@ -1,0 +1,80 @@
+package ingest
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/dossier/dossier/internal/base/text"
+)
+
+var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;]*m`) })
+
+// evened undoes what copying does to a text, so that its id stays the same.
+func evened(s string) string {
+	return norm.NFC.String(strings.ReplaceAll(colourCode().ReplaceAllString(s, ""), "\u00a0", " "))
+}
+
+func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
+
+func wordsOf(s string) []string {
+	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// squash makes relevance_score, relevanceScore and "Relevance Score" one key.
+func squash(s string) string { return strings.Join(wordsOf(norm.NFKC.String(s)), "") }
+
+func slug(s string) string { return text.Clip(strings.Join(wordsOf(s), "_"), 60) }
+
+// wordCount counts two characters of a script without spaces as a word.
+func wordCount(s string) int {
+	ideographs := 0
+	for _, r := range s {
+		if r >= 0x3040 && unicode.IsLetter(r) {
+			ideographs++
+		}
+	}
+	return len(strings.Fields(s)) + ideographs/2
+}
+
+// sentences cuts the first paragraph of s.
+func sentences(s string) []string {
+	paragraph, _, _ := strings.Cut(strings.TrimSpace(s), "\n\n")
+	words := strings.Fields(paragraph)
+	var found []string
+	start := 0
+	for i, word := range words {
+		if last, _ := utf8.DecodeLastRuneInString(word); i+1 < len(words) {
+			next, _ := utf8.DecodeRuneInString(words[i+1])
+			if !strings.ContainsRune(".!?。", last) || unicode.IsLower(next) || i-start < 2 ||
+				slices.Contains([]string{"e.g.", "i.e.", "vs.", "al.", "fig.", "cf.", "no."}, strings.ToLower(strings.TrimLeft(word, "("))) {
+				continue
+			}
+		}
+		found, start = append(found, strings.Join(words[start:i+1], " ")), i+1
+	}
+	return found
+}
+
+func firstSentence(s string) string {
+	if all := sentences(s); len(all) > 0 {
+		return all[0]
+	}
+	return ""
+}
+
+// clipWords is text.Clip between words.
+func clipWords(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	if at := strings.LastIndexByte(s[:limit-len("…")], ' '); at > limit/2 {
+		return strings.TrimRight(s[:at], ",;:") + "…"
+	}
+	return text.Clip(s, limit)
+}

@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/dossier/dossier"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/review"
+)
+
+// changeFlags are the flags that name a change and size its dossier, the same in every command.
+type changeFlags struct {
+	set     *pflag.FlagSet
+	request dossier.ContextRequest
+	patch   string
+
+	docs, similarBudget, ast, repoMap, similar int
+	minSimilarity                              float64
+}
+
+// addChangeFlags adds the flags that say which change is meant.
+func addChangeFlags(set *pflag.FlagSet) *changeFlags {
+	f := &changeFlags{set: set}
+	set.SortFlags = false
+	set.StringVar(&f.request.Base, "base", "", "the target `REV` (default: the remote's HEAD, main or master)")
+	set.StringVar(&f.request.Head, "head", "", "take `REV` in place of the working tree")
+	set.StringVar(&f.request.Commit, "commit", "", "take one commit, `REV`, against its first parent")
+	set.BoolVar(&f.request.Staged, "staged", false, "take what is staged")
+	set.StringVar(&f.patch, "diff", "", "take the patch in `FILE`, or - for standard input")
+	set.StringArrayVar(&f.request.Only, "only", nil, "keep only changed paths that match `GLOB` (repeatable)")
+	set.StringArrayVar(&f.request.Exclude, "exclude", nil, "leave out changed paths that match `GLOB` (repeatable)")
+	return f
+}
+
+// addDossierFlags adds the flags that say what goes into the dossier.
+func (f *changeFlags) addDossierFlags() {
+	f.set.StringVar(&f.request.Intent, "intent", "", "what the change is for: `TEXT`, or @FILE (default: its commit messages)")
+	f.set.StringVar(&f.request.RulesFrom, "rules-from", "", "take rules and config from `REV` (default: the target's tip)")
+	f.set.IntVar(&f.request.Budget, "budget", dossier.DefaultBudget, "the most `TOKENS` of output")
+	f.set.BoolVar(&f.request.NoDiff, "no-diff", false, "leave the diff out")
+	f.set.IntVar(&f.docs, "docs-budget", 0, "`TOKENS` for project rules; 0 turns them off")
+	f.set.IntVar(&f.ast, "ast-budget", 0, "`TOKENS` for definitions, callers and tests; 0 turns them off")
+	f.set.IntVar(&f.similarBudget, "similar-budget", 0, "`TOKENS` for similar code; 0 turns it off")
+	f.set.IntVar(&f.repoMap, "map-budget", 0, "`TOKENS` for the repository map; 0 turns it off")
+	f.set.IntVar(&f.similar, "similar", review.DefaultSimilar, "show at most `N` similar chunks")
+	f.set.Float64Var(&f.minSimilarity, "min-similarity", review.DefaultMinSimilarity, "the least similarity, `S` from 0 to 1")
+}
+
+// given is the flag's value if the user set it, so that the config decides otherwise.
+func given[T any](set *pflag.FlagSet, name string, value T) *T {
+	if !set.Changed(name) {
+		return nil
+	}
+	return &value
+}
+
+// contextRequest completes the flags' request, reading the files that they name.
+func (a *app) contextRequest(f *changeFlags, paths []string) (dossier.ContextRequest, error) {
+	req := f.request
+	req.Paths = paths
+	req.DocsBudget, req.ASTBudget = given(f.set, "docs-budget", f.docs), given(f.set, "ast-budget", f.ast)
+	req.SimilarBudget, req.MapBudget = given(f.set, "similar-budget", f.similarBudget), given(f.set, "map-budget", f.repoMap)
+	req.Similar, req.MinSimilarity = given(f.set, "similar", f.similar), given(f.set, "min-similarity", f.minSimilarity)
+	if !f.set.Changed("budget") {
+		req.Budget = 0
+	} else if req.Budget < dossier.MinBudget {
+		return req, argumentError{fmt.Errorf("--budget must be at least %d", dossier.MinBudget)}
+	}
+	// An unset variable in a script must not quietly pick another change.
+	for _, name := range []string{"base", "head", "commit", "diff", "rules-from"} {
+		if f.set.Changed(name) && f.set.Lookup(name).Value.String() == "" {
+			return req, argumentError{fmt.Errorf("--%s is empty", name)}
+		}
+	}
+	if f.patch == "-" && req.Intent == "@-" {
+		return req, argumentError{errors.New("--diff and --intent cannot both read standard input")}
+	}
+	var err error
+	if f.patch != "" {
+		if req.Patch, err = a.readInput(f.patch); err != nil {
+			return req, fmt.Errorf("--diff: %w", err)
+		}
+	}
+	if name, isFile := strings.CutPrefix(req.Intent, "@"); isFile {
+		raw, err := a.readInput(name)
+		if err != nil {
+			return req, fmt.Errorf("--intent: %w", err)
+		}
+		var isText bool
+		if req.Intent, isText = text.Decode(raw); !isText {
+			return req, fmt.Errorf("--intent: %s is binary; name a text file", name)
+		}
+	}
+	return req, nil
+}

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/dossier/dossier/internal/base/text"
+)
+
+// markup matches a code span, a mention, or a character that Markdown or HTML would act on.
+var markup = regexp.MustCompile("`[^`]+`|@[\\w/-]+|[\\\\`*_\\[\\]<>#|~&$]")
+
+// prose keeps a model's words as text. A page must not load its images, nor notify whom it names.
+func prose(s string) string {
+	return markup.ReplaceAllStringFunc(strings.Join(strings.Fields(s), " "), func(found string) string {
+		switch {
+		case len(found) == 1:
+			return `\` + found
+		case found[0] == '@':
+			return "@\u2060" + prose(found[1:])
+		}
+		return found
+	})
+}
+
+// backticks is a run of at least that many which s does not hold.
+func backticks(s string, least int) string {
+	run := strings.Repeat("`", least)
+	for strings.Contains(s, run) {
+		run += "`"
+	}
+	return run
+}
+
+func codeSpan(s string) string {
+	run := backticks(s, 1)
+	if len(run) > 1 {
+		s = " " + s + " "
+	}
+	return run + text.OneLine(s) + run
+}
+
+func (r report) writeMarkdown(out io.Writer) {
+	block := func(code string) {
+		if code = strings.Trim(code, "\n"); code != "" {
+			fmt.Fprintf(out, "\n%[1]s\n%[2]s\n%[1]s\n", backticks(code, 3), code)
+		}
+	}
+	fmt.Fprintf(out, "## %s\n", prose(r.title))
+	if r.problem != "" {
+		fmt.Fprintf(out, "\n> **%s**\n", prose(r.problem))
+	}
+	fmt.Fprintf(out, "\n%s\n", prose(r.tally()))
+	standing, aside := r.sorted()
+	for _, c := range standing {
+		fmt.Fprintf(out, "\n### %s %s\n", codeSpan(place(c)), c.Severity)
+		block(c.Quote)
+		if c.Status == "" {
+			c.Message = c.Rule + ": " + c.Message
+		}
+		fmt.Fprintf(out, "\n%s\n", prose(c.Message))
+		for _, remark := range remarks(c) {
+			fmt.Fprintf(out, "\n%s\n", prose(remark))
+		}
+		if c.Suggestion != "" {
+			fmt.Fprint(out, "\nSuggested:\n")
+			block(c.Suggestion)
+		}
+	}
+	if len(aside) > 0 {
+		fmt.Fprint(out, "\n### Set aside\n\n")
+	}
+	for _, c := range aside {
+		fmt.Fprintf(out, "- %s %s (%s): %s\n", codeSpan(place(c)), prose(c.Status), prose(c.Note), prose(c.Message))
+	}
+	if len(r.unreviewed) > 0 {
+		fmt.Fprint(out, "\n### Not reviewed\n\n")
+	}
+	for _, file := range r.unreviewed {
+		fmt.Fprintf(out, "- %s %s\n", codeSpan(file.Path), prose(file.Reason))
+	}
+	if r.footer != "" {
+		fmt.Fprintf(out, "\n%s\n", prose(r.footer))
+	}
+}

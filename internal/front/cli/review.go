@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dossier/dossier"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/tokens"
+	"github.com/dossier/dossier/internal/review"
+	"github.com/dossier/dossier/internal/sys/llm"
+)
+
+func (a *app) reviewCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "review [PATH[:FROM-TO]...]",
+		Short: "Have a model review a change, and verify its comments",
+		Long: `Send the dossier to a model, in parts if the change is large, and check each
+comment against the code. With no model set up, give the alerts alone.
+
+The model comes from these flags, from DOSSIER_LLM_EXEC, _URL, _PROVIDER, _MODEL
+and _API_KEY, or from your own config.yaml; never from the repository.
+
+` + reportFormatsHelp,
+		Example: `  dossier review --exec 'claude -p'
+  dossier review --url http://localhost:11434 --model qwen3-coder --budget 8000
+  dossier review --provider anthropic --model claude-sonnet-4-5 --format github --fail-on high
+  dossier review --dry-run`,
+	}
+	var req dossier.ReviewRequest
+	addLLMFlags(command.Flags(), &req.LLM)
+	command.Flags().BoolVar(&req.DryRun, "dry-run", false, "print exactly what would be sent, and send nothing")
+	command.Flags().IntVar(&req.Parallel, "parallel", review.DefaultParallel, "have `N` parts with the model at a time")
+	failOn := addSeverityGate(command.Flags())
+	flags := addChangeFlags(command.Flags())
+	flags.addDossierFlags()
+	command.Flags().Lookup("budget").Usage = "the most `TOKENS` of each part"
+	command.Flags().Lookup("no-diff").Hidden = true
+	command.RunE = a.withRepo(func(ctx context.Context, repo *dossier.Repo, paths []string) (err error) {
+		if req.Of, err = a.contextRequest(flags, paths); err != nil {
+			return err
+		}
+		req.Of.Gate = *failOn != ""
+		result, failure := repo.Review(ctx, req)
+		if result == nil {
+			return failure
+		}
+		if req.DryRun {
+			return a.printPayloads(result)
+		}
+		r := reviewReport(result, failure)
+		if err := a.printReport(result, r); err != nil || failure != nil {
+			return cmp.Or(failure, err)
+		}
+		if err := failOn.check(r); err != nil || result.Outcome != "no_model" {
+			return err
+		}
+		if req.Of.Gate {
+			return errors.New("--fail-on cannot pass a change that no model reviewed; set one up, or gate on alerts alone with \"dossier context --fail-on\"")
+		}
+		if a.format != "text" { // the text has said so already
+			a.note(llm.ErrNoModel.Error())
+		}
+		return nil
+	})
+	return command
+}
+
+func reviewReport(result *dossier.Review, failure error) report {
+	r := report{title: "Review of " + result.Change.Description, alerts: result.Alerts, comments: result.Comments, unreviewed: result.Unreviewed}
+	switch result.Outcome {
+	case "failed":
+		r.problem = "INCOMPLETE: " + failure.Error()
+	case "no_model":
+		r.problem = "Not reviewed, since " + llm.ErrNoModel.Error()
+	case "no_change":
+		r.footer = "Nothing has changed, so nothing was sent."
+	}
+	if usage := result.Usage; usage.Requests > 0 {
+		about := map[bool]string{true: "about "}[usage.Estimated]
+		r.footer = fmt.Sprintf("Used %s%d tokens in and %d out, in %s to %s.", about, usage.InputTokens, usage.OutputTokens, text.Count(usage.Requests, "request"), result.Model)
+	}
+	return r
+}
+
+// printPayloads keeps stdout to the bytes that would be sent, and a line end after each body.
+func (a *app) printPayloads(result *dossier.Review) error {
+	total := 0
+	for _, payload := range result.Payloads {
+		total += tokens.Count(payload)
+	}
+	a.note(fmt.Sprintf("nothing was sent; %s of about %d tokens in all would go to %s",
+		text.Count(len(result.Payloads), "request"), total, cmp.Or(result.Model, "the model, once one is set up")))
+	return a.emit(result, func(out io.Writer) {
+		for _, payload := range result.Payloads {
+			if fmt.Fprint(out, payload); payload[len(payload)-1] != '\n' {
+				fmt.Fprintln(out)
+			}
+		}
+	})
+}

@@ -1,0 +1,128 @@
+package mcpserver
+
+import (
+	"crypto/rand"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/dossier/dossier/internal/base/tokens"
+)
+
+const (
+	// defaultBudget keeps a reply below the size at which clients warn or cut it.
+	defaultBudget  = 8000
+	smallestBudget = 800
+	// frameTokens covers what is said around a page.
+	frameTokens = 80
+	// shelfBytes bounds the answers that cursors point into. The newest is kept whatever its size.
+	shelfBytes = 8 << 20
+)
+
+const changedSince = "[Files have changed since page 1. This page is of the earlier state; call without cursor for the present one.]\n\n"
+
+// answer is a tool's whole text, at one snapshot.
+type answer struct {
+	id             string
+	tool, worktree string
+	snapshot       string
+	pages          []string
+}
+
+// page is the page of that number, from 1, with the way to the next.
+func (a *answer) page(number int) string {
+	content := strings.TrimRight(a.pages[number-1], "\n")
+	switch {
+	case len(a.pages) == 1:
+		return content
+	case number == len(a.pages):
+		return fmt.Sprintf("%s\n\n[Page %d of %[2]d.]", content, number)
+	}
+	return fmt.Sprintf("%s\n\n[Page %d of %d. For more, call %s with cursor \"%s-%d\".]", content, number, len(a.pages), a.tool, a.id, number+1)
+}
+
+func (a *answer) size() (bytes int) {
+	for _, page := range a.pages {
+		bytes += len(page)
+	}
+	return bytes
+}
+
+// paginate cuts a text into pages of at most room tokens: between paragraphs
+// where that leaves a page half full, else between lines, else anywhere.
+func paginate(whole string, room int) (pages []string) {
+	for {
+		end := fitting(whole, room)
+		if pages, whole = append(pages, whole[:end]), whole[end:]; strings.TrimSpace(whole) == "" {
+			return pages
+		}
+	}
+}
+
+// fitting is the length of the start of s that goes on one page.
+func fitting(s string, room int) int {
+	if len(s) <= room { // no token is shorter than a byte
+		return len(s)
+	}
+	const generous = 8 // bytes a token; what lies beyond is not worth counting
+	end := min(len(s), generous*room)
+	for {
+		if end < len(s) {
+			end = boundaryBefore(s, end)
+		}
+		count := tokens.Count(s[:end])
+		if count <= room {
+			return end
+		}
+		end = end * room / count
+	}
+}
+
+func boundaryBefore(s string, end int) int {
+	for _, separator := range []string{"\n\n", "\n"} {
+		if at := strings.LastIndex(s[:end], separator); at > end/2 {
+			return at + len(separator)
+		}
+	}
+	for !utf8.RuneStart(s[end]) {
+		end--
+	}
+	return end
+}
+
+// shelf holds the latest answers of several pages.
+type shelf struct {
+	mu      sync.Mutex
+	answers []*answer // the least recently used first
+	bytes   int
+}
+
+// keep gives the answer an id that no other client can guess.
+func (s *shelf) keep(a *answer) {
+	a.id = strings.ToLower(rand.Text()[:12])
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.answers, s.bytes = append(s.answers, a), s.bytes+a.size()
+	for s.bytes > shelfBytes && len(s.answers) > 1 {
+		s.bytes -= s.answers[0].size()
+		s.answers = slices.Delete(s.answers, 0, 1)
+	}
+}
+
+// find gives the answer and the page that a cursor names, or nil.
+func (s *shelf) find(cursor string) (*answer, int) {
+	id, page, _ := strings.Cut(strings.Trim(cursor, `" `), "-")
+	number, _ := strconv.Atoi(page) // 0 on an error, which is no page
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	i := slices.IndexFunc(s.answers, func(a *answer) bool { return a.id == id })
+	if i < 0 || number < 1 || number > len(s.answers[i].pages) {
+		return nil, 0
+	}
+	a := s.answers[i]
+	s.answers = append(slices.Delete(s.answers, i, i+1), a)
+	return a, number
+}

@@ -1,0 +1,177 @@
+// Package check holds the knowledge folder and the rule files against the code.
+//
+// An error is something that is surely wrong: a name that the project once had,
+// a link to nothing. What may be an example or someone else's name is at most a warning.
+package check
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/know/history"
+	"github.com/dossier/dossier/internal/know/knowledge"
+	"github.com/dossier/dossier/internal/know/standards"
+	"github.com/dossier/dossier/internal/sys/config"
+	"github.com/dossier/dossier/internal/sys/git"
+	"github.com/dossier/dossier/internal/sys/snapshot"
+)
+
+// The severities.
+const (
+	Error   = "error"
+	Warning = "warning"
+)
+
+// The kinds of problem.
+const (
+	missingPath   = "missing_path"
+	missingSymbol = "missing_symbol"
+	brokenLink    = "broken_link"
+	emptyGlob     = "empty_glob"
+	unlisted      = "not_in_navigation"
+	oversize      = "oversize"
+)
+
+// Project is what is checked, and against what.
+type Project struct {
+	Root    string
+	Git     *git.Repo // nil for a plain folder
+	Head    string    // empty before the first commit
+	View    *index.View
+	History *history.History
+	Config  *config.Config
+	Rules   *standards.Set
+	Only    []string // files and folders; none means all
+}
+
+// Problem is one thing to mend. The root package documents its fields.
+type Problem struct {
+	Severity    string
+	Kind        string
+	Path        string
+	Line        int
+	Subject     string
+	Replacement string
+	Message     string
+}
+
+// Result is the problems, by path and line.
+type Result struct {
+	Problems []Problem
+	Checked  []string
+	Skipped  []snapshot.Skip
+}
+
+// document is a text to check.
+type document struct {
+	*knowledge.Document
+	isKnowledge bool
+	host        []string // the lines of the YAML file that holds it, if one does
+}
+
+type checker struct {
+	Project
+	Result
+	code      *knowledge.Code
+	past      *knowledge.Past
+	committed *snapshot.Snapshot
+	doubts    []doubt
+	unknown   []unknownName
+}
+
+// Run checks the working tree.
+func Run(ctx context.Context, p Project) (*Result, error) {
+	c := &checker{Project: p, code: knowledge.NewCode(p.View)}
+	if err := c.loadPast(ctx); err != nil {
+		return nil, err
+	}
+	pages, skipped := knowledge.Load(p.View.Snapshot(), p.Config.Knowledge, p.Config.Excludes, func(string) bool { return true })
+	c.Skipped = append(skipped, p.Rules.Skipped()...)
+	c.checkNavigation(pages)
+	for _, page := range pages {
+		c.checkDocument(document{Document: page, isKnowledge: true})
+	}
+	for _, rule := range p.Rules.Rules() {
+		if !knowledge.IsFile(rule.Path, p.Config.Knowledge) && !classify.Fixture(rule.Path) {
+			c.checkRule(rule)
+		}
+	}
+	c.settleDoubts(ctx)
+	c.settleNames(ctx)
+	slices.SortStableFunc(c.Problems, func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Subject, b.Subject))
+	})
+	c.Problems = slices.CompactFunc(c.Problems, func(a, b Problem) bool { return a.Path == b.Path && a.Line == b.Line && a.Subject == b.Subject })
+	slices.Sort(c.Checked)
+	c.Checked = slices.Compact(c.Checked)
+	return &c.Result, ctx.Err()
+}
+
+func (c *checker) wanted(name string) bool {
+	return len(c.Only) == 0 || slices.ContainsFunc(c.Only, func(only string) bool { return only == "." || only == name || strings.HasPrefix(name, only+"/") })
+}
+
+// report numbers a line of a YAML value by where the file has its subject.
+func (c *checker) report(d document, p Problem) {
+	if p.Path = d.Path; d.host != nil {
+		p.Line = lineOf(d.host, p.Subject)
+	}
+	c.Problems = append(c.Problems, p)
+}
+
+// lineOf finds a text outside comments, or gives the first line.
+func lineOf(lines []string, s string) int {
+	return 1 + max(0, slices.IndexFunc(lines, func(line string) bool {
+		return strings.Contains(line, s) && !strings.HasPrefix(strings.TrimSpace(line), "#")
+	}))
+}
+
+func (c *checker) checkRule(rule standards.Rule) {
+	if !c.wanted(rule.Path) {
+		return
+	}
+	d := document{Document: knowledge.Read(rule.Path, rule.Text)}
+	if rule.Inline {
+		content, _ := c.View.Snapshot().Text(rule.Path) // it was just read
+		d.host = text.Lines(content)
+	}
+	for _, pattern := range rule.Idle {
+		p := Problem{Severity: Warning, Kind: emptyGlob, Line: lineOf(d.Lines, pattern), Subject: pattern, Message: pattern + " matches no file"}
+		if len(rule.Idle) == rule.Globs && !isTemplate(rule.Path) {
+			p.Severity, p.Message = Error, p.Message+", so the rule never applies"
+		}
+		// Beside others that match, a bare *.ext only looks ahead.
+		if p.Severity == Error || strings.Contains(strings.TrimPrefix(pattern, "**/"), "/") {
+			c.report(d, p)
+		}
+	}
+	if size := utf8.RuneCountInString(rule.Text); rule.Limit > 0 && size > rule.Limit {
+		c.report(d, Problem{Severity: Warning, Kind: oversize, Line: 1, Message: fmt.Sprintf("it has %d characters, and %s reads only %d; split it", size, rule.Tool, rule.Limit)})
+	}
+	c.checkDocument(d)
+}
+
+func (c *checker) checkDocument(d document) {
+	if !c.wanted(d.Path) {
+		return
+	}
+	c.Checked = append(c.Checked, d.Path)
+	if d.isKnowledge && len(d.Lines) >= knowledge.MaxLines {
+		c.report(d, Problem{Severity: Warning, Kind: oversize, Line: 1, Message: fmt.Sprintf("it has %d lines; split it to stay under %d", len(d.Lines), knowledge.MaxLines)})
+	}
+	for _, m := range d.Mentions {
+		switch {
+		case m.Name != "":
+			c.checkName(d, m)
+		case m.Setting != knowledge.InCode:
+			c.checkPath(d, m)
+		}
+	}
+}

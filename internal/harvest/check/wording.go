@@ -1,0 +1,112 @@
+package check
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/know/knowledge"
+)
+
+// wording is what the English around a mention says of it.
+type wording struct {
+	pastTense    bool // the writer knows that it is gone
+	hypothetical bool // it is an example, or is yet to be made, or must not be
+	example      bool
+	planned      bool
+	directs      bool // the reader is sent to it
+}
+
+const (
+	pastWords = `removed, deleted, formerly, previously, no longer, renamed, replaced, replaces, used to be, legacy, deprecated, obsolete, old, migrated, moved from, superseded,
+		does not exist, doesn t exist, there is no, there are no`
+	hypotheticalWords = `e g, eg, example, examples, such as, like, for instance, say, create, creates, created, creating, new, generate, generates, generated, output, outputs,
+		writes, written, write to, save, saves, saved, produces, emits, will be, would, if present, if it exists, if exists, if available, if needed, if any, optional, optionally, never, don t, do not, avoid,
+		instead of, not, wrong, bad, your, copy, rename, named, naming, planned, future, todo, proposed, upstream, their`
+	directingWords = `see, read, follow, follows, refer, consult, defined in, documented in, described in, specified in, lives in, live in, located, found in, according to, per, check, must match, update`
+)
+
+func says(words, list string) bool {
+	for phrase := range strings.SplitSeq(list, ",") {
+		if strings.Contains(words, " "+strings.TrimSpace(phrase)+" ") {
+			return true
+		}
+	}
+	return false
+}
+
+// wordsOf leaves out code spans and paths, whose words say nothing about themselves.
+func wordsOf(s string) string {
+	var words []string
+	for span, isCode := range markdown.Spans(markdown.Plain(s)) {
+		for field := range strings.FieldsSeq(span) {
+			if !isCode && !strings.Contains(field, "/") && !strings.Contains(field, "_") {
+				words = append(words, markdown.Words(field)...)
+			}
+		}
+	}
+	return " " + strings.Join(words, " ") + " "
+}
+
+// wordingAround reads the mention's sentence. The line that brings in its list, and its heading, can make it an example too.
+func wordingAround(d document, m knowledge.Mention) wording {
+	sentence, heading, lead := d.Lines[m.Line-1], "", ""
+	for _, b := range d.Blocks {
+		if b.From > m.Line {
+			break
+		}
+		switch b.Kind {
+		case markdown.Heading:
+			heading, lead = b.Text, ""
+		case markdown.Paragraph:
+			lead = b.Text
+		case markdown.Table:
+			lead = b.Lines[0] + ":"
+		}
+		markdown.Walk([]markdown.Block{b}, func(inner *markdown.Block) {
+			for _, s := range markdown.Sentences(inner.Text) {
+				if inner.From <= m.Line && m.Line <= inner.To && strings.Contains(s, m.String()) {
+					sentence = s
+				}
+			}
+		})
+	}
+	if !strings.HasSuffix(strings.TrimRight(lead, "* "), ":") {
+		lead = ""
+	}
+	own, above := wordsOf(sentence), wordsOf(heading+" "+lead)
+	return wording{
+		pastTense:    says(own, pastWords) || says(above, "removed, deleted, deprecated, legacy, migration, changelog, history, renamed, old"),
+		hypothetical: says(own, hypotheticalWords) || says(above, "example, examples, e g, such as, naming, template, output, outputs, creates, generated, planned, future, proposed, never, avoid") || strings.ContainsAny(sentence, "❌✗"),
+		example:      says(own, "example, e g, for instance") && !says(own, directingWords),
+		planned:      says(wordsOf(d.Lines[m.Line-1])+above, "future, planned, todo, tbd, coming soon, to be created, to be added"),
+		directs:      says(own, directingWords) || strings.HasPrefix(m.Path, "@"),
+	}
+}
+
+// isPlaceholder knows paths such as src/<name>.ts and path/to/foo.go.
+func isPlaceholder(name string) bool {
+	if strings.ContainsAny(name, "{}<>[]$~%?…") || strings.Contains(name, "...") || strings.Contains(name, "path/to") {
+		return true
+	}
+	var spaced strings.Builder
+	for i, r := range name {
+		if unicode.IsUpper(r) && i > 0 && unicode.IsLower(rune(name[i-1])) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(r)
+	}
+	return slices.ContainsFunc(markdown.Words(spaced.String()), func(word string) bool {
+		return slices.Contains([]string{"foo", "bar", "baz", "my", "your", "xxx", "xyz", "yyyy", "nnn", "nnnn", "some", "something", "filename", "myfile", "name"}, word)
+	})
+}
+
+// isTemplate reports whether a document is made to be copied into other projects, whose files it names.
+func isTemplate(name string) bool {
+	return classify.Example(name) && !strings.Contains(name, "/context/") || slices.ContainsFunc(strings.Split(path.Dir(name), "/"), func(folder string) bool {
+		return slices.Contains([]string{"template", "templates", "scaffold", "boilerplate"}, folder)
+	})
+}

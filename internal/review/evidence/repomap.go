@@ -1,0 +1,215 @@
+package evidence
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/code/excerpt"
+	"github.com/dossier/dossier/internal/code/graph"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/review/pack"
+)
+
+// How many lines of code are resolved to rank a map.
+const (
+	nearAllowance  = 5_000
+	wholeAllowance = 400_000
+)
+
+// The tiers of a map, in order.
+const (
+	inFocusFile = iota
+	usedByFocus
+	inFocusFolder
+	elsewhere
+)
+
+// perTurn is how many symbols of a file in each tier come before other files get theirs.
+var perTurn = [...]int{inFocusFile: 12, usedByFocus: 8, inFocusFolder: 4, elsewhere: 6}
+
+type mapSymbol struct {
+	graph.Symbol
+	tier, turn int
+	rank       float64
+}
+
+type mapper struct {
+	ranker
+	source *excerpt.Reader
+	focus  map[string]bool
+	// outlineOnly leaves out fields and values, of which a dossier shows those that the change uses.
+	outlineOnly bool
+}
+
+func newMapper(view *index.View, g *graph.Graph, source *excerpt.Reader, allowance int) *mapper {
+	return &mapper{ranker: ranker{view, g, allowance, map[string][]link{}}, source: source, focus: map[string]bool{}}
+}
+
+// addMap offers the neighbourhood of the change, more of it for a larger change.
+func (g *gatherer) addMap() {
+	m := newMapper(g.View, g.graph, g.source, nearAllowance)
+	m.outlineOnly = true
+	seeds := map[string]float64{}
+	for _, file := range g.files {
+		if file.machine == "" && g.View.Facts(file.path) != nil && (file.change == nil || !classify.Test(file.path)) {
+			m.focus[file.path], seeds[file.path] = true, file.weight
+		}
+	}
+	symbols := m.order(m.rank(seeds), min(16+g.size()/8, 70))
+	for i, symbol := range symbols {
+		c := m.entry(symbol)
+		c.Score, c.Language = float64(len(symbols)-i), "text"
+		g.offer(c)
+	}
+}
+
+// Map lists up to limit entries of the repository's map, best first: what the
+// focus files and folders define, what they use, what lies beside them, then what is most
+// referenced. With a depth, files below that many levels fold into their folder.
+func Map(view *index.View, focus []string, depth, limit int) []pack.Candidate {
+	m := newMapper(view, graph.New(view), excerpt.NewReader(view.Snapshot()), wholeAllowance)
+	seeds := map[string]float64{}
+	for _, file := range view.Files() {
+		if m.mappable(file.Path) {
+			seeds[file.Path] = 1 / float64(len(view.Files()))
+		}
+	}
+	for _, name := range focus {
+		if view.File(name) != nil {
+			m.focus[name] = true
+		}
+		for _, file := range view.Snapshot().Under(name) {
+			if m.mappable(file.Path) || classify.Test(name+"/") || classify.Example(name+"/") {
+				m.focus[file.Path] = true
+			}
+		}
+	}
+	for path := range m.focus {
+		seeds[path] = 5 / float64(len(m.focus))
+	}
+	ranks := m.rank(seeds)
+	for path := range m.links {
+		m.include(ranks, path)
+	}
+	var entries []pack.Candidate
+	folded := map[string]bool{}
+	for _, symbol := range m.order(ranks, len(ranks)) {
+		if len(entries) == limit {
+			break
+		}
+		if parts := strings.SplitAfter(symbol.Path, "/"); depth == 0 || len(parts) <= depth {
+			entries = append(entries, m.entry(symbol))
+		} else if folder := strings.Join(parts[:depth], ""); !folded[folder] {
+			folded[folder] = true
+			entries = append(entries, pack.Candidate{Kind: pack.Map, Path: folder, Forms: []pack.Form{nil}})
+		}
+	}
+	return entries
+}
+
+func (m *mapper) mappable(path string) bool {
+	file := m.view.File(path)
+	return file != nil && file.Language != nil && (m.focus[path] || !file.Generated && !classify.Test(path) && !classify.Example(path))
+}
+
+// include gives a file's definitions a place, even those that nothing refers to.
+func (m *mapper) include(ranks map[graph.Symbol]float64, path string) {
+	if facts := m.view.Facts(path); facts != nil && m.mappable(path) {
+		for i := range facts.Definitions {
+			ranks[graph.Symbol{Path: path, Index: i}] += 0
+		}
+	}
+}
+
+// order sorts by tier, then rank, with files taking turns so that no one file fills the map.
+func (m *mapper) order(ranks map[graph.Symbol]float64, limit int) []mapSymbol {
+	used, folders := map[graph.Symbol]bool{}, map[string]bool{}
+	for file := range m.focus {
+		folders[path.Dir(file)] = true
+		m.include(ranks, file)
+		for _, l := range m.links[file] {
+			used[l.target] = true
+		}
+	}
+	for _, file := range m.view.Files() {
+		if len(ranks) < 4*limit && folders[path.Dir(file.Path)] {
+			m.include(ranks, file.Path)
+		}
+	}
+	var symbols []mapSymbol
+	for symbol := range maps.Keys(ranks) {
+		if !m.mappable(symbol.Path) {
+			continue
+		}
+		s := mapSymbol{Symbol: symbol, tier: elsewhere, rank: (ranks[symbol] + 1e-9) * m.prominence(symbol)}
+		switch {
+		case s.rank == 0:
+			continue
+		case m.focus[s.Path]:
+			s.tier = inFocusFile
+		case used[symbol]:
+			s.tier = usedByFocus
+		case folders[path.Dir(s.Path)]:
+			s.tier = inFocusFolder
+		}
+		symbols = append(symbols, s)
+	}
+	slices.SortFunc(symbols, func(a, b mapSymbol) int {
+		return cmp.Or(a.tier-b.tier, cmp.Compare(b.rank, a.rank), cmp.Compare(a.Path, b.Path), a.Index-b.Index)
+	})
+	taken := map[string]int{}
+	for i, s := range symbols {
+		symbols[i].turn = taken[s.Path] / perTurn[s.tier]
+		taken[s.Path]++
+	}
+	slices.SortStableFunc(symbols, func(a, b mapSymbol) int { return a.turn - b.turn })
+	return symbols[:min(len(symbols), limit)]
+}
+
+// prominence is how much a kind of definition says about a project's shape; 0 keeps it off the map.
+func (m *mapper) prominence(symbol graph.Symbol) float64 {
+	facts := m.view.Facts(symbol.Path)
+	def := &facts.Definitions[symbol.Index]
+	for i := symbol.Index; i >= 0; i = facts.Definitions[i].Parent {
+		if outer := &facts.Definitions[i]; outer.Kind == lang.TestCase || i != symbol.Index && (outer.Kind.Callable() || outer.Kind == lang.Variable) {
+			return 0
+		}
+	}
+	prominence := 1.0
+	switch def.Kind {
+	case lang.Module:
+		return 0
+	case lang.Field, lang.Variable, lang.Constant:
+		if prominence = 0.15; m.outlineOnly {
+			return 0
+		}
+	case lang.Class, lang.Interface:
+		prominence = 1.5
+	}
+	if !def.Exported {
+		prominence /= 2
+	}
+	return prominence
+}
+
+// entry is a symbol's signature under a label for each type around it.
+func (m *mapper) entry(symbol mapSymbol) pack.Candidate {
+	facts := m.view.Facts(symbol.Path)
+	def := &facts.Definitions[symbol.Index]
+	var form pack.Form
+	for i := def.Parent; i >= 0; i = facts.Definitions[i].Parent {
+		if outer := &facts.Definitions[i]; outer.Line < def.Line && outer.Name != "" {
+			form = slices.Insert(form, 0, pack.Line{Number: outer.Line, Text: outer.Name + ":"})
+		}
+	}
+	form = append(form, pack.Line{Number: def.Line, Text: m.source.File(symbol.Path).Signature(def)})
+	for depth := range form {
+		form[depth].Text = strings.Repeat("  ", depth) + form[depth].Text
+	}
+	return pack.Candidate{Kind: pack.Map, Path: symbol.Path, Symbol: def.Qualified(), Reason: "ranked by nearness and use", Forms: []pack.Form{form}}
+}

@@ -1,0 +1,61 @@
+package evidence
+
+import (
+	"slices"
+
+	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/sys/change"
+)
+
+// lineBefore is where a line of the new side was; its number is 0 if the change added it.
+func (g *gatherer) lineBefore(path string, line int) (string, int) {
+	file := g.byPath[path]
+	if file == nil {
+		return path, line
+	}
+	return file.change.OldPath, across(file.change.Hunks, line, func(l change.Line) (int, int) { return l.New, l.Old })
+}
+
+// lineAfter is where a line of the old side is now; its number is 0 if the change removed it.
+func (g *gatherer) lineAfter(oldPath string, line int) (string, int) {
+	file := g.byOldPath[oldPath]
+	switch {
+	case file != nil && file.change.Status != change.Deleted:
+		return file.path, across(file.change.Hunks, line, func(l change.Line) (int, int) { return l.Old, l.New })
+	case file == nil && g.View.File(oldPath) == g.OldView.File(oldPath):
+		return oldPath, line
+	}
+	return oldPath, 0 // deleted, or changed but left out of the dossier
+}
+
+// across takes a line's number through the hunks; sides gives a hunk line's number here and there.
+func across(hunks []change.Hunk, line int, sides func(change.Line) (from, to int)) int {
+	shift := 0
+	for _, hunk := range hunks {
+		for _, l := range hunk.Lines {
+			switch from, to := sides(l); {
+			case from == line:
+				return to
+			case from > line:
+				return line + shift
+			case from == 0:
+				shift++
+			case to == 0:
+				shift--
+			}
+		}
+	}
+	return line + shift
+}
+
+// referenceBefore finds a reference on the old side, or gives -1 if its line is new.
+func (g *gatherer) referenceBefore(path string, r *lang.Reference) (oldPath string, index int) {
+	oldPath, line := g.lineBefore(path, r.Line)
+	facts := g.OldView.Facts(oldPath)
+	if facts == nil {
+		return oldPath, -1
+	}
+	return oldPath, slices.IndexFunc(facts.References, func(old lang.Reference) bool {
+		return old.Line == line && old.Name == r.Name && old.Use == r.Use && old.Args == r.Args
+	})
+}

@@ -1,0 +1,187 @@
+package verify
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/sys/llm"
+)
+
+// Severities lists the severities, the gravest first.
+var Severities = []string{"critical", "high", "medium", "low"}
+
+// severityOf has the words that other reviewers and SARIF use, too.
+var severityOf = map[string]string{
+	"critical": "critical", "blocker": "critical", "blocking": "critical", "fatal": "critical", "p0": "critical",
+	"high": "high", "error": "high", "major": "high", "important": "high", "p1": "high",
+	"medium": "medium", "warning": "medium", "moderate": "medium", "p2": "medium",
+	"low": "low", "note": "low", "minor": "low", "info": "low", "nit": "low", "suggestion": "low", "none": "low", "p3": "low",
+}
+
+// Severity gives the one of Severities that a word means, or "".
+func Severity(word string) string { return severityOf[strings.ToLower(strings.TrimSpace(word))] }
+
+var (
+	digits     = regexp.MustCompile(`\d{1,9}`)
+	pathAndRow = regexp.MustCompile(`^(.+?):(\d{1,9})(?:[-:]\d+)?$`)
+	sideOf     = map[string]string{"old": Old, "left": Old, "new": New, "right": New}
+	// What SARIF escapes in a message's text.
+	sarifText = strings.NewReplacer(`\\`, `\`, `\[`, "[", `\]`, "]", "{{", "{", "}}", "}")
+)
+
+const shape = `give {"comments": [{"path", "line", "quote", "message"}]} or SARIF`
+
+// Parse reads comments: {"comments": [...]}, a bare list or SARIF; several of
+// those in a row; or the first kind within a model's prose.
+func Parse(raw []byte) ([]Comment, error) {
+	source, isText := text.Decode(raw)
+	if !isText || strings.TrimSpace(source) == "" {
+		return nil, errors.New("the comments are empty or not text; " + shape)
+	}
+	var documents []json.RawMessage
+	for stream := json.NewDecoder(strings.NewReader(source)); strings.TrimSpace(source[stream.InputOffset():]) != ""; {
+		var document json.RawMessage
+		if stream.Decode(&document) != nil {
+			if documents != nil && strings.HasPrefix(strings.TrimSpace(source[stream.InputOffset():]), "{") {
+				return nil, fmt.Errorf("JSON document %d of the comments is invalid; %s", len(documents)+1, shape)
+			}
+			if err := llm.Decode(source, json.RawMessage(`{"required":["comments"]}`), &document); err != nil {
+				return nil, fmt.Errorf("the comments cannot be read (%w); %s", err, shape)
+			}
+			documents = []json.RawMessage{document}
+			break
+		}
+		documents = append(documents, document)
+	}
+	var comments []Comment
+	for _, document := range documents {
+		parsed := gjson.ParseBytes(document)
+		found, err := parseDocument(parsed)
+		if err != nil {
+			return nil, err
+		}
+		if found == nil && admitsFailure(parsed) {
+			return nil, errors.New("there are no comments because the reviewer failed or did not run; run it again")
+		}
+		comments = append(comments, found...)
+	}
+	return comments, nil
+}
+
+// admitsFailure knows SARIF's way to say so, and that of Dossier's own review.
+func admitsFailure(document gjson.Result) bool {
+	return slices.Contains([]string{"failed", "no_model", "dry_run"}, document.Get("outcome").Str) ||
+		strings.Contains(document.Get("runs.#.invocations.#.executionSuccessful").Raw, "false")
+}
+
+func parseDocument(document gjson.Result) (comments []Comment, err error) {
+	list := document
+	switch top := fieldsOf(document); {
+	case top.get("comments").IsArray():
+		list = top.get("comments")
+	case top.get("runs").IsArray():
+		for _, run := range top.get("runs").Array() {
+			for _, result := range run.Get("results").Array() {
+				comments = append(comments, sarifComment(run, result))
+			}
+		}
+		return comments, nil
+	case top.get("quote").Exists():
+		return []Comment{parseComment(document)}, nil
+	case !document.IsArray():
+		return nil, errors.New("the JSON has no list of comments; " + shape)
+	}
+	for _, element := range list.Array() {
+		comments = append(comments, parseComment(element))
+	}
+	return comments, nil
+}
+
+// fields is an object's values, by key in lower case and without separators.
+type fields map[string]gjson.Result
+
+func fieldsOf(object gjson.Result) fields {
+	all := fields{}
+	object.ForEach(func(key, value gjson.Result) bool {
+		all[strings.Join(wordsOf(key.Str), "")] = value
+		return true
+	})
+	return all
+}
+
+func (f fields) get(names ...string) gjson.Result {
+	for _, name := range names {
+		if f[name].Type != gjson.Null {
+			return f[name]
+		}
+	}
+	return gjson.Result{}
+}
+
+func parseComment(element gjson.Result) Comment {
+	if !element.IsObject() {
+		return Comment{Message: element.String()}
+	}
+	f := fieldsOf(element)
+	c := Comment{
+		Path:       f.get("path", "file", "filepath", "filename").String(),
+		Side:       sideOf[strings.ToLower(f.get("side").Str)],
+		Quote:      joined(f.get("quote", "snippet", "code", "existingcode")),
+		Message:    f.get("message", "body", "comment", "content", "description").String(),
+		Severity:   Severity(f.get("severity", "level").Str),
+		Rule:       f.get("rule").String(),
+		Symbol:     f.get("symbol").String(),
+		Suggestion: joined(f.get("suggestion", "fix", "suggestedfix")),
+	}
+	if id := f.get("id"); id.Exists() {
+		c.ID = json.RawMessage(id.Raw)
+	}
+	// A line is 12, "12", "12-14" or [12, 14].
+	if numbers := digits.FindAllString(f.get("startline", "line", "lines", "linenumber").Raw, 1); numbers != nil {
+		c.Line, _ = strconv.Atoi(numbers[0])
+	}
+	if parts := pathAndRow.FindStringSubmatch(c.Path); parts != nil {
+		row, _ := strconv.Atoi(parts[2])
+		c.Path, c.Line = parts[1], cmp.Or(c.Line, row)
+	}
+	return c
+}
+
+// joined is a text that may be given as a list of lines.
+func joined(value gjson.Result) string {
+	var lines []string
+	for _, line := range value.Array() {
+		lines = append(lines, line.String())
+	}
+	return strings.Join(lines, "\n")
+}
+
+func sarifComment(run, result gjson.Result) Comment {
+	where := result.Get("locations.0.physicalLocation")
+	uri := where.Get("artifactLocation.uri").Str
+	if index := where.Get("artifactLocation.index"); uri == "" && index.Type == gjson.Number {
+		uri = run.Get("artifacts." + index.Raw + ".location.uri").Str
+	}
+	if unescaped, err := url.PathUnescape(uri); err == nil {
+		uri = unescaped
+	}
+	message := sarifText.Replace(cmp.Or(result.Get("message.text").Str, result.Get("message.markdown").Str))
+	for i, argument := range result.Get("message.arguments").Array() {
+		message = strings.ReplaceAll(message, fmt.Sprintf("{%d}", i), argument.String())
+	}
+	return Comment{
+		Path: strings.TrimPrefix(uri, "file://"), Line: int(where.Get("region.startLine").Int()), EndLine: int(where.Get("region.endLine").Int()),
+		Quote: where.Get("region.snippet.text").Str, Message: message, Rule: cmp.Or(result.Get("ruleId").Str, result.Get("rule.id").Str),
+		Severity: Severity(cmp.Or(result.Get("properties.severity").Str, result.Get("level").Str, "warning")), FromTool: true,
+	}
+}

@@ -1,0 +1,227 @@
+// Package verify checks a reviewer's comments against the code, without a
+// model. It finds each quote, corrects its line, and says what it cannot confirm.
+package verify
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/internal/base/secrets"
+	"github.com/dossier/dossier/internal/code/excerpt"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/know/standards"
+	"github.com/dossier/dossier/internal/review/evidence"
+	"github.com/dossier/dossier/internal/sys/change"
+	"github.com/dossier/dossier/internal/sys/snapshot"
+)
+
+// The statuses, as JSON spells them.
+const (
+	OK            = "ok"
+	Moved         = "moved"
+	OutsideChange = "outside_change"
+	NotFound      = "not_found"
+	Duplicate     = "duplicate"
+	Stale         = "stale"
+)
+
+// Statuses lists the statuses, the best first.
+var Statuses = []string{OK, Moved, OutsideChange, Duplicate, Stale, NotFound}
+
+// The sides of a diff.
+const (
+	Old = "old"
+	New = "new"
+)
+
+// sameWording is the share of words that makes two messages about one line the same remark.
+const sameWording = 0.6
+
+// Comment is what a reviewer claims.
+type Comment struct {
+	ID            json.RawMessage // the reviewer's own, handed back
+	Path          string
+	Line, EndLine int
+	Side          string // Old, New or unstated
+	Quote         string
+	Message       string
+	Severity      string // one of Severities, or unstated
+	Rule, Symbol  string
+	Suggestion    string
+	// FromTool marks a SARIF result: its rule is the tool's own, and it need not quote.
+	FromTool bool
+}
+
+// Verdict is a comment as corrected, with secrets masked.
+type Verdict struct {
+	Comment
+	Status      string
+	ClaimedLine int      // what the reviewer said, where that differs
+	NearLine    int      // for the old side, the new side's line at the same place
+	Note        string   // the reason for the status
+	Flags       []string // what it cites that does not exist
+}
+
+// Subject is the code that was reviewed.
+type Subject struct {
+	evidence.Subject
+	Files *snapshot.Snapshot // as they stand
+	Rules *snapshot.Snapshot
+	Root  string // the checkout's folder, for comments that give full paths
+	// Reviewed is the files as the reviewer saw them; nil if they are taken to be Files.
+	Reviewed *Listing
+	// Own is the file that holds the comments, if it is among Files. It proves nothing.
+	Own string
+
+	// These are called at most once, and only if a comment cites something.
+	View      func() (*index.View, error)
+	Standards func() (*standards.Set, error)
+}
+
+type checker struct {
+	Subject
+	readers map[string]*excerpt.Reader // by side
+	changed map[string]*change.File    // by path
+	sides   map[[2]string]*side        // by path and side
+}
+
+// Check gives one verdict for each comment, in order.
+func Check(ctx context.Context, subject Subject, comments []Comment) ([]Verdict, error) {
+	c := &checker{
+		Subject: subject, readers: map[string]*excerpt.Reader{New: excerpt.NewReader(subject.Files)},
+		changed: map[string]*change.File{}, sides: map[[2]string]*side{},
+	}
+	if subject.Change != nil {
+		c.readers[Old] = excerpt.NewReader(subject.Change.Old)
+		for i, file := range subject.Change.Files {
+			c.changed[file.Path] = &subject.Change.Files[i]
+		}
+	}
+	verdicts := make([]Verdict, len(comments))
+	confirmed := map[string][]int{} // by place
+	for i, comment := range comments {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		v := c.judge(comment)
+		var err error
+		if v.Flags, err = c.citations(v.Comment); err != nil {
+			return nil, err
+		}
+		if v.Status != NotFound && v.Status != Stale {
+			place := fmt.Sprint(v.Path, " ", v.Side, v.Line)
+			if first := slices.IndexFunc(confirmed[place], func(j int) bool { return sameRemark(comments[j].Message, v.Message) }); first >= 0 {
+				v.Status, v.Note = Duplicate, fmt.Sprintf("repeats comment %d", confirmed[place][first]+1)
+			} else {
+				confirmed[place] = append(confirmed[place], i)
+			}
+		}
+		c.mask(&v)
+		verdicts[i] = v
+	}
+	return verdicts, nil
+}
+
+func (c *checker) judge(comment Comment) Verdict {
+	v := Verdict{Comment: comment, Status: NotFound}
+	v.Side = cmp.Or(v.Side, New)
+	if path, known := c.resolve(comment.Path); known {
+		v.Path = path
+		c.place(&v, comment.Side)
+	} else {
+		v.Note = cmp.Or(c.elsewhere(comment), "the project has no such file")
+	}
+	if c.Reviewed != nil && comment.Path != "" && c.Reviewed.Differs(c.Files, v.Path) {
+		note := "the file changed since it was reviewed"
+		if c.Reviewed.unknown {
+			note = "the project changed since it was reviewed, and that snapshot is not in the cache"
+		}
+		if v.Status == NotFound {
+			v.Note = note + "; the quote is not there now"
+		} else {
+			v.Note = note + "; the quote is still there"
+		}
+		v.Status = Stale
+	}
+	return v
+}
+
+// place looks for a comment's quote in its file.
+func (c *checker) place(v *Verdict, statedSide string) {
+	sides := []*side{c.side(v.Path, New), c.side(v.Path, Old)}
+	var found *match
+	switch quoted := strings.TrimSpace(v.Quote) != ""; {
+	case sides[0].file.Err != nil && sides[1].file.Err != nil:
+		v.Note = fmt.Sprintf("the file cannot be read: %v", sides[0].file.Err)
+	case quoted:
+		if found = locate(sides, v.Quote, v.Line, statedSide); found == nil {
+			v.Note = cmp.Or(c.elsewhere(v.Comment), "the file does not hold the quote")
+		}
+	case !v.FromTool:
+		v.Note = "the comment quotes no code"
+	case v.Line < 1 || v.Line > sides[0].file.All().End:
+		v.Note = "the comment quotes no code, and the file has no such line"
+	default:
+		found = &match{side: sides[0], span: sides[0].file.Clamp(lang.Span{Start: v.Line, End: max(v.Line, v.EndLine)})}
+		v.Note = "the comment quotes no code, so only its line was checked"
+	}
+	if found == nil {
+		return
+	}
+	v.Status = OK
+	if v.Line != found.span.Start || statedSide != "" && statedSide != found.side.name {
+		v.Status, v.ClaimedLine = Moved, v.Line
+		if found.rival != nil {
+			v.Note = fmt.Sprintf("line %d of the change holds the quote too", found.rival.span.Start)
+		}
+	}
+	if found.side.nearness(found.span) == outside {
+		v.Status = OutsideChange
+	}
+	v.Side, v.Line, v.EndLine = found.side.name, found.span.Start, found.span.End
+	if v.Side == Old {
+		v.NearLine = newLineAt(c.changed[v.Path], v.Line)
+	}
+}
+
+// elsewhere names another changed file that holds the quote. The comment is not
+// moved there, since its message may be about the file that it names.
+func (c *checker) elsewhere(comment Comment) string {
+	for _, file := range c.ChangedFiles() {
+		if file.Path == comment.Path || file.Path == c.Own {
+			continue
+		}
+		if found := locate([]*side{c.side(file.Path, New)}, comment.Quote, 0, ""); found != nil {
+			return fmt.Sprintf("the quote is not in that file, but %s:%d has it", file.Path, found.span.Start)
+		}
+	}
+	return ""
+}
+
+// mask hides secrets. A quote can be part of one, which only its file shows.
+func (c *checker) mask(v *Verdict) {
+	if v.Status != NotFound && v.Quote != "" {
+		file, span := c.side(v.Path, v.Side).file, lang.Span{Start: v.Line, End: v.EndLine}
+		if masked := strings.Join(file.Lines(span), "\n"); masked != strings.TrimSuffix(file.Unmasked(span), "\n") {
+			v.Quote = masked
+		}
+	}
+	v.Quote, v.Suggestion = secrets.Mask(v.Path, v.Quote), secrets.Mask(v.Path, v.Suggestion)
+	v.Message, v.Rule = secrets.Mask("", v.Message), secrets.Mask("", v.Rule)
+}
+
+func sameRemark(a, b string) bool {
+	first, second := wordSet(a), wordSet(b)
+	shared := 0
+	for word := range first {
+		if second[word] {
+			shared++
+		}
+	}
+	return a == b || shared > 0 && float64(shared) >= sameWording*float64(len(first)+len(second)-shared)
+}

@@ -1,0 +1,115 @@
+// Package qdrant shares vectors through a Qdrant server, so that a team embeds
+// each chunk once. A model has a collection, and a point's id is a digest of
+// repository and chunk hash. The server learns no text, path or name, and
+// nothing here deletes anything.
+package qdrant
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/dossier/dossier/internal/sys/userconfig"
+	"github.com/dossier/dossier/internal/sys/webapi"
+)
+
+// Index is one repository's vectors from one model. It is safe for concurrent use.
+type Index struct {
+	client     *webapi.Client
+	collection string
+	repository string       // a digest, since a remote's URL may hold a password
+	dim        atomic.Int64 // 0 until the collection is known to exist
+}
+
+type vectorParams struct {
+	Size     int64  `json:"size"`
+	Distance string `json:"distance"`
+}
+
+// Open connects, and writes nothing. The repository's ID must be the same for
+// everyone who shares it. Without a URL in the settings it returns nil, nil.
+func Open(ctx context.Context, settings userconfig.Qdrant, repositoryID, modelID string) (*Index, error) {
+	if settings.URL == "" {
+		return nil, nil
+	}
+	client, err := webapi.New("Qdrant", settings.URL, webapi.Options{
+		Credentials: map[string]string{"Api-Key": settings.APIKey},
+		Timeout:     30 * time.Second,
+	})
+	if err != nil {
+		return nil, err
+	}
+	index := &Index{client: client, collection: "dossier-v1-" + digest(modelID), repository: digest(repositoryID)}
+	if err := index.inspect(ctx); err != nil {
+		return nil, err
+	}
+	return index, nil
+}
+
+func digest(text string) string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(text))) }
+
+// pointID is a UUID of version 8, the one for a hash of our own choice.
+func (x *Index) pointID(hash string) string {
+	sum := sha256.Sum256([]byte(x.repository + hash))
+	sum[6], sum[8] = sum[6]&0x0F|0x80, sum[8]&0x3F|0x80
+	return fmt.Sprintf("%x-%x-%x-%x-%x", sum[:4], sum[4:6], sum[6:8], sum[8:10], sum[10:16])
+}
+
+func (x *Index) call(ctx context.Context, method, path string, request, result any) error {
+	return x.client.JSON(ctx, method, "/collections/"+x.collection+path, request, &struct {
+		Result any `json:"result"`
+	}{result})
+}
+
+// isAbsent tells a missing collection from a 404 of some other server.
+func (x *Index) isAbsent(err error) bool {
+	code, message := webapi.Status(err)
+	return code == http.StatusNotFound && strings.Contains(message, "`"+x.collection+"`")
+}
+
+// inspect learns the collection's dimension, if there is a collection.
+func (x *Index) inspect(ctx context.Context) error {
+	var info struct {
+		Config struct {
+			Params struct {
+				Vectors vectorParams `json:"vectors"`
+			} `json:"params"`
+		} `json:"config"`
+	}
+	if err := x.call(ctx, http.MethodGet, "", nil, &info); x.isAbsent(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	vectors := info.Config.Params.Vectors
+	if vectors.Distance != "Cosine" || vectors.Size <= 0 {
+		return x.client.Errorf("does not describe %s as a collection of cosine vectors; check the URL, or remove that collection", x.collection)
+	}
+	x.dim.Store(vectors.Size)
+	return nil
+}
+
+// create makes the collection unless it exists. A teammate may get there first.
+func (x *Index) create(ctx context.Context, dim int) error {
+	if x.dim.Load() != 0 {
+		return nil
+	}
+	err := x.call(ctx, http.MethodPut, "", map[string]any{"vectors": vectorParams{int64(dim), "Cosine"}}, nil)
+	if _, message := webapi.Status(err); strings.Contains(message, "already exists") {
+		return x.inspect(ctx)
+	} else if err == nil {
+		x.dim.Store(int64(dim))
+	}
+	return err
+}
+
+func (x *Index) checkDimension(dim int) error {
+	if want := x.dim.Load(); dim == 0 || want != 0 && want != int64(dim) {
+		return x.client.Errorf("keeps vectors of %d dimensions in %s, but met one of %d; remove that collection if the model has changed", want, x.collection, dim)
+	}
+	return nil
+}

@@ -1,0 +1,97 @@
+package snapshot
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"regexp"
+	"sync"
+
+	"github.com/dossier/dossier/internal/base/text"
+)
+
+// LFSPointerPrefix begins what git stores in place of a file kept in Git LFS.
+const LFSPointerPrefix = "version https://git-lfs.github.com/spec/v1\n"
+
+const maxLFSPointerSize = 1024
+
+var expandedIdent = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$Id:[^$\n]*\$`) })
+
+// clean returns a working file as git would store it, without running any
+// program. The entry is the index's, with no ID for an untracked file.
+func (w *worktree) clean(ctx context.Context, entry File, attributes map[string]string) ([]byte, error) {
+	switch filter := attributes["filter"]; filter {
+	case "", "set", "unset":
+	case "lfs":
+		return w.lfsPointer(entry.Path)
+	default:
+		// The filter may be what keeps the file secret, as git-crypt's is.
+		return nil, fmt.Errorf("may have changed, but passes through the git filter %q, which is never run", filter)
+	}
+	content, err := w.read(entry.Path, MaxTextSize)
+	if err != nil {
+		return nil, err
+	}
+	stored := func() []byte {
+		blob, _ := w.repo.Read(ctx, entry.ID, MaxTextSize) // without one, the file counts as new
+		return blob
+	}
+	if encoding := attributes["working-tree-encoding"]; encoding != "" && encoding != "unset" {
+		return reencode(content, stored()), nil
+	}
+	if bytes.Contains(content, []byte("\r\n")) && w.storesLF(content, attributes, stored) {
+		content = bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
+	}
+	if attributes["ident"] == "set" {
+		content = expandedIdent().ReplaceAllLiteral(content, []byte("$Id$"))
+	}
+	return content, nil
+}
+
+// storesLF reports whether git turns the file's CRLF into LF, as gitattributes(5) sets out.
+func (w *worktree) storesLF(content []byte, attributes map[string]string, stored func() []byte) bool {
+	setting := attributes["text"]
+	if setting == "" {
+		setting = attributes["crlf"]
+	}
+	switch {
+	case setting == "unset":
+		return false
+	case setting == "set" || setting == "input" || setting == "" && attributes["eol"] != "":
+		return true
+	case setting != "auto" && !w.config.Enabled("core.autocrlf", false):
+		return false
+	}
+	// Left to guess, git spares what looks binary and what was committed with CRLF.
+	looksBinary := bytes.IndexByte(content, 0) >= 0 || bytes.Count(content, []byte("\r")) != bytes.Count(content, []byte("\r\n"))
+	return !looksBinary && !bytes.Contains(stored(), []byte("\r\n"))
+}
+
+// reencode returns content in UTF-8: the stored blob itself if the two read the same.
+func reencode(content, stored []byte) []byte {
+	now, ok := text.Decode(content)
+	if !ok {
+		return content
+	}
+	if before, _ := text.Decode(stored); before == now {
+		return stored
+	}
+	return []byte(now)
+}
+
+func (w *worktree) lfsPointer(path string) ([]byte, error) {
+	// A file that was never downloaded is its own pointer, and so is an empty one.
+	if small, err := w.read(path, maxLFSPointerSize); err == nil && (len(small) == 0 || bytes.HasPrefix(small, []byte(LFSPointerPrefix))) {
+		return small, nil
+	}
+	var pointer []byte
+	err := w.stream(path, func(size int64, content io.Reader) error {
+		sum := sha256.New()
+		_, err := io.Copy(sum, content)
+		pointer = fmt.Appendf(nil, "%soid sha256:%x\nsize %d\n", LFSPointerPrefix, sum.Sum(nil), size)
+		return err
+	})
+	return pointer, err
+}
