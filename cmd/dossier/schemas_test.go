@@ -24,7 +24,7 @@ import (
 	"github.com/dossier/dossier/internal/front/cli"
 )
 
-var update = flag.Bool("update", false, "rewrite the answers' schemas")
+var update = flag.Bool("update", false, "rewrite the expected files of the tests that run")
 
 const schemaFolder = "../../schemas"
 
