@@ -45,6 +45,9 @@ func Run(ctx context.Context, args []string, streams Streams) int {
 	return a.exitCode(command, err)
 }
 
+// Commands gives the tree of commands and flags, to be inspected and not run.
+func Commands() *cobra.Command { return new(app).rootCommand() }
+
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "dossier",
