@@ -9,9 +9,10 @@ import (
 	"slices"
 
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
 	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/know/history"
 )
 
@@ -226,8 +227,8 @@ func joinedIn(view *index.View) func(a, b string) bool {
 	uses := func(from, to string) bool {
 		if used[from] == nil && view.Facts(from) != nil && view.Facts(to) != nil {
 			used[from] = map[string]bool{}
-			for _, use := range g.Uses(from, lang.Span{Start: 1, End: view.File(from).Lines}) {
-				used[from][use.Target.Path] = used[from][use.Target.Path] || use.Certainty == graph.Resolved
+			for _, use := range g.Uses(from, facts.Span{Start: 1, End: view.File(from).Lines}) {
+				used[from][use.Target.Path] = used[from][use.Target.Path] || use.Certainty == resolve.Resolved
 			}
 		}
 		return used[from][to]

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/secrets"
 	"github.com/dossier/dossier/internal/code/excerpt"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/review/evidence"
@@ -60,22 +61,22 @@ func (r *Repo) Outline(ctx context.Context, name string) (*Outline, error) {
 		return nil, fmt.Errorf("%q is %s, too large to parse; name a smaller file", name, index.TooLarge)
 	}
 	// One parse is quicker than a cold index.
-	facts, err := language.Extract(ctx, content)
+	parsed, err := language.Extract(ctx, content)
 	if err != nil {
 		return nil, fmt.Errorf("parse %s: %w", path, err)
 	}
 	source := excerpt.NewReader(files).File(path)
 	return &Outline{
-		Schema: Schema, Path: path, Language: language.Name, Partial: facts.Partial,
-		Imports: mapAll(facts.Imports, func(i lang.Import) Import {
+		Schema: Schema, Path: path, Language: language.Name, Partial: parsed.Partial,
+		Imports: mapAll(parsed.Imports, func(i facts.Import) Import {
 			return Import{secrets.Mask(path, i.Module), i.Name, i.Alias, i.Span.Start}
 		}),
-		Definitions: mapAll(evidence.Outlined(facts), func(i int) OutlineEntry { return newOutlineEntry(source, facts, i) }),
+		Definitions: mapAll(evidence.Outlined(parsed), func(i int) OutlineEntry { return newOutlineEntry(source, parsed, i) }),
 	}, nil
 }
 
-func newOutlineEntry(source *excerpt.File, facts *lang.Facts, i int) OutlineEntry {
-	def := &facts.Definitions[i]
+func newOutlineEntry(source *excerpt.File, parsed *facts.File, i int) OutlineEntry {
+	def := &parsed.Definitions[i]
 	doc := source.Lines(def.Doc)
 	for n := range doc {
 		doc[n] = strings.TrimSpace(doc[n])
@@ -84,7 +85,7 @@ func newOutlineEntry(source *excerpt.File, facts *lang.Facts, i int) OutlineEntr
 		Symbol: def.Qualified(), Kind: def.Kind.String(), Line: def.Line, StartLine: def.Span.Start, EndLine: def.Span.End,
 		Signature: source.Signature(def), Doc: strings.Join(doc, "\n"),
 	}
-	for outer := def.Parent; outer >= 0; outer = facts.Definitions[outer].Parent {
+	for outer := def.Parent; outer >= 0; outer = parsed.Definitions[outer].Parent {
 		entry.Depth++
 	}
 	return entry

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
@@ -77,10 +77,10 @@ func (r *Repo) locateText(files *snapshot.Snapshot, name string) (located, conte
 }
 
 // cutLines splits PATH:FROM-TO or PATH:LINE. Any other name comes back whole, without a span.
-func cutLines(name string) (string, lang.Span, error) {
+func cutLines(name string) (string, facts.Span, error) {
 	colon := strings.LastIndexByte(name, ':')
 	if colon <= 0 || colon == len(name)-1 || strings.Trim(name[colon+1:], "0123456789-") != "" {
-		return name, lang.Span{}, nil
+		return name, facts.Span{}, nil
 	}
 	from, to, isRange := strings.Cut(name[colon+1:], "-")
 	if !isRange {
@@ -89,7 +89,7 @@ func cutLines(name string) (string, lang.Span, error) {
 	start, _ := strconv.Atoi(from) // 0 on an error, which is refused below
 	end, _ := strconv.Atoi(to)
 	if start < 1 || end < start {
-		return "", lang.Span{}, usagef("%q has a bad line range; write PATH:FROM-TO, counting from 1", name)
+		return "", facts.Span{}, usagef("%q has a bad line range; write PATH:FROM-TO, counting from 1", name)
 	}
-	return name[:colon], lang.Span{Start: start, End: end}, nil
+	return name[:colon], facts.Span{Start: start, End: end}, nil
 }

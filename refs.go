@@ -11,6 +11,7 @@ import (
 	"github.com/dossier/dossier/internal/code/excerpt"
 	"github.com/dossier/dossier/internal/code/graph"
 	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/resolve"
 )
 
 // longestQuote bounds a reference's line, in bytes.
@@ -92,7 +93,7 @@ func (r *Repo) Refs(ctx context.Context, req RefsRequest) (*Refs, error) {
 	return refs, nil
 }
 
-func (r *Repo) findSymbols(view *index.View, g *graph.Graph, query string) ([]graph.Symbol, error) {
+func (r *Repo) findSymbols(view *index.View, g *graph.Graph, query string) ([]resolve.Symbol, error) {
 	name, span, err := cutLines(query)
 	if err != nil {
 		return nil, err
@@ -128,7 +129,7 @@ func (r *Repo) findSymbols(view *index.View, g *graph.Graph, query string) ([]gr
 }
 
 // partlyRead lists the files where a syntax error or a limit may hide a part of the answer.
-func partlyRead(view *index.View, g *graph.Graph, symbols []graph.Symbol, callees bool) []string {
+func partlyRead(view *index.View, g *graph.Graph, symbols []resolve.Symbol, callees bool) []string {
 	paths := []string{}
 	for _, symbol := range symbols {
 		home := view.File(symbol.Path)
@@ -146,19 +147,19 @@ func partlyRead(view *index.View, g *graph.Graph, symbols []graph.Symbol, callee
 	return slices.Compact(paths)
 }
 
-func newDefinition(g *graph.Graph, symbol graph.Symbol) Definition {
+func newDefinition(g *graph.Graph, symbol resolve.Symbol) Definition {
 	def := g.Definition(symbol)
 	return Definition{symbol.Path, def.Line, def.Qualified(), def.Kind.String()}
 }
 
-func referencesTo(g *graph.Graph, symbol graph.Symbol) []Reference {
+func referencesTo(g *graph.Graph, symbol resolve.Symbol) []Reference {
 	target := newDefinition(g, symbol)
 	return mapAll(g.References(symbol), func(r graph.Reference) Reference {
 		return Reference{Path: r.Path, Line: r.Line, Kind: string(r.Kind), Certainty: string(r.Certainty), Target: target}
 	})
 }
 
-func callees(g *graph.Graph, symbol graph.Symbol) []Reference {
+func callees(g *graph.Graph, symbol resolve.Symbol) []Reference {
 	calls := slices.DeleteFunc(slices.Clone(g.Uses(symbol.Path, g.Definition(symbol).Span)), func(use graph.Use) bool { return !use.Call })
 	return mapAll(calls, func(use graph.Use) Reference {
 		return Reference{
@@ -170,7 +171,7 @@ func callees(g *graph.Graph, symbol graph.Symbol) []Reference {
 // rank merges the references of several definitions, counts them and applies the limit.
 func (refs *Refs) rank(req RefsRequest) {
 	tier := func(r Reference) (tier int) {
-		if r.Certainty != string(graph.Resolved) {
+		if r.Certainty != string(resolve.Resolved) {
 			tier += 2
 		}
 		if classify.Test(r.Path) {
@@ -190,7 +191,7 @@ func (refs *Refs) rank(req RefsRequest) {
 		return repeated
 	})
 	for _, r := range refs.References {
-		if r.Certainty == string(graph.Resolved) {
+		if r.Certainty == string(resolve.Resolved) {
 			refs.Resolved++
 		}
 	}

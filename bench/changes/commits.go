@@ -10,9 +10,11 @@ import (
 
 	"github.com/dossier/dossier/bench/internal/replay"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
 	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/review/evidence"
 	"github.com/dossier/dossier/internal/review/pack"
 	"github.com/dossier/dossier/internal/sys/change"
@@ -123,16 +125,16 @@ func (t *tally) addDefinitions(ctx context.Context, commit replay.Commit, c *cha
 }
 
 // calledFunctions lists, once each, the project's functions that added lines call.
-func calledFunctions(g *graph.Graph, c *change.Change) (called []graph.Symbol) {
-	seen := map[graph.Symbol]bool{}
+func calledFunctions(g *graph.Graph, c *change.Change) (called []resolve.Symbol) {
+	seen := map[resolve.Symbol]bool{}
 	for _, file := range c.Files {
 		added := map[int]bool{}
 		for _, hunk := range file.Hunks {
 			for _, line := range hunk.Lines {
 				added[line.New] = line.Op == change.Add
 			}
-			for _, use := range g.Uses(file.Path, lang.Span{Start: hunk.NewStart, End: hunk.NewStart + hunk.NewLines - 1}) {
-				if added[use.Line] && use.Call && use.Certainty == graph.Resolved && !seen[use.Target] && g.Definition(use.Target).Kind.Callable() {
+			for _, use := range g.Uses(file.Path, facts.Span{Start: hunk.NewStart, End: hunk.NewStart + hunk.NewLines - 1}) {
+				if added[use.Line] && use.Call && use.Certainty == resolve.Resolved && !seen[use.Target] && g.Definition(use.Target).Kind.Callable() {
 					seen[use.Target], called = true, append(called, use.Target)
 				}
 			}

@@ -13,7 +13,9 @@ import (
 
 	"github.com/dossier/dossier/bench/internal/replay"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/parse"
 	"github.com/dossier/dossier/internal/review/evidence"
 	"github.com/dossier/dossier/internal/review/pack"
 	"github.com/dossier/dossier/internal/sys/snapshot"
@@ -28,7 +30,7 @@ type victim struct {
 // A mutation gives the source with one function broken, or "" where it does not apply.
 type mutation struct {
 	name, alert string
-	apply       func(source string, language *lang.Language, def *lang.Definition) string
+	apply       func(source string, language *parse.Language, def *facts.Definition) string
 	// breaks reports whether a line that uses the function suffers from it.
 	breaks func(line, name string) bool
 }
@@ -95,15 +97,15 @@ func (m mutation) mutate(ctx context.Context, before *snapshot.Snapshot, v victi
 		return nil, err
 	}
 	language := lang.Detect(path)
-	facts, err := language.Extract(ctx, source)
+	parsed, err := language.Extract(ctx, source)
 	if err != nil {
 		return nil, err
 	}
-	i := slices.IndexFunc(facts.Definitions, func(def lang.Definition) bool { return def.Line == line && strings.HasSuffix(v.Name, def.Name) })
+	i := slices.IndexFunc(parsed.Definitions, func(def facts.Definition) bool { return def.Line == line && strings.HasSuffix(v.Name, def.Name) })
 	if i < 0 {
 		return nil, fmt.Errorf("%s has no definition at %s", v.Name, v.Site)
 	}
-	def := &facts.Definitions[i]
+	def := &parsed.Definitions[i]
 	suffers := slices.ContainsFunc(v.References, func(site string) bool {
 		userPath, userLine := cutSite(site)
 		user, err := before.Text(userPath)
@@ -122,14 +124,14 @@ func cutSite(site string) (path string, line int) {
 	return site[:colon], line
 }
 
-func deleteFunction(source string, _ *lang.Language, def *lang.Definition) string {
+func deleteFunction(source string, _ *parse.Language, def *facts.Definition) string {
 	return strings.Join(slices.Delete(strings.SplitAfter(source, "\n"), def.Span.Start-1, def.Span.End), "")
 }
 
 // addParameter puts a required parameter first, after any receiver. It passes over functions with
 // optional or variadic parameters, whose calls may still fit by count, and over overloads' and properties' parts.
-func addParameter(source string, language *lang.Language, def *lang.Definition) string {
-	if def.Is(lang.Property|lang.Declaration) || slices.ContainsFunc(def.Params, func(p lang.Param) bool { return p.Optional || p.Variadic }) {
+func addParameter(source string, language *parse.Language, def *facts.Definition) string {
+	if def.Is(facts.Property|facts.Declaration) || slices.ContainsFunc(def.Params, func(p facts.Param) bool { return p.Optional || p.Variadic }) {
 		return ""
 	}
 	signature := source[def.Signature.From:def.Signature.To]

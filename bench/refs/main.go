@@ -17,6 +17,7 @@ import (
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/graph"
 	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/sys/git"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
@@ -103,12 +104,12 @@ func score(t *truth, g *graph.Graph, report func(fault string, fn function, at s
 
 func ask(g *graph.Graph, fn function) (hits []hit, ok bool) {
 	symbols := g.At(fn.Site.path, fn.Site.line)
-	i := slices.IndexFunc(symbols, func(s graph.Symbol) bool { return g.Definition(s).Name == fn.Name })
+	i := slices.IndexFunc(symbols, func(s resolve.Symbol) bool { return g.Definition(s).Name == fn.Name })
 	if i < 0 {
 		return nil, false
 	}
 	for _, r := range g.References(symbols[i]) {
-		hits = append(hits, hit{site{r.Path, r.Line}, r.Certainty == graph.Resolved, r.Kind == graph.KindDispatch})
+		hits = append(hits, hit{site{r.Path, r.Line}, r.Certainty == resolve.Resolved, r.Kind == graph.KindDispatch})
 	}
 	return hits, true
 }

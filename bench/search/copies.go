@@ -14,8 +14,8 @@ import (
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/chunk"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/code/search"
 )
 
@@ -68,7 +68,7 @@ func printShares(name string, tried int, found [2]int) {
 func findsOriginal(ctx context.Context, view *index.View, original search.Snippet, disguised string) (bool, error) {
 	snippet := search.Snippet{
 		Path: path.Join(path.Dir(original.Path), "disguised"+path.Ext(original.Path)),
-		Span: lang.Span{Start: 1, End: strings.Count(disguised, "\n")},
+		Span: facts.Span{Start: 1, End: strings.Count(disguised, "\n")},
 		Text: disguised,
 	}
 	matches, err := search.Open(view, nil).Similar(ctx, []search.Snippet{snippet}, search.SimilarOptions{})
@@ -80,14 +80,14 @@ func findsOriginal(ctx context.Context, view *index.View, original search.Snippe
 // pickFunctions draws from the production code's functions that have two statements to edit.
 func pickFunctions(view *index.View, random *rand.Rand, count, leastLines int) (functions []search.Snippet) {
 	for _, file := range view.Files() {
-		facts := view.Facts(file.Path)
-		if facts == nil || file.Generated || classify.Test(file.Path) {
+		parsed := view.Facts(file.Path)
+		if parsed == nil || file.Generated || classify.Test(file.Path) {
 			continue
 		}
 		content, _ := view.Snapshot().Text(file.Path) // an unreadable file has no functions to draw
 		source := chunk.NewSource(content)
-		for _, d := range facts.Definitions {
-			inTests := d.Parent >= 0 && strings.HasPrefix(facts.Definitions[d.Parent].Name, "test")
+		for _, d := range parsed.Definitions {
+			inTests := d.Parent >= 0 && strings.HasPrefix(parsed.Definitions[d.Parent].Name, "test")
 			if !d.Kind.Callable() || inTests {
 				continue
 			}

@@ -6,9 +6,10 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
 	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/resolve"
 )
 
 // mostSteps bounds the definitions that are followed from one file. Where it is reached, nothing is claimed.
@@ -45,31 +46,31 @@ func unitOf(file string) string {
 }
 
 // runsOnLoad reports whether a test runs the line just by loading it, as happens to what enters a registry.
-func (r *reach) runsOnLoad(file string, facts *lang.Facts, line int) bool {
-	at := facts.DefinitionAt(line)
-	return r.loaded[unitOf(file)] && (at < 0 || path.Ext(file) == ".go" && facts.Definitions[at].Name == "init")
+func (r *reach) runsOnLoad(file string, parsed *facts.File, line int) bool {
+	at := parsed.DefinitionAt(line)
+	return r.loaded[unitOf(file)] && (at < 0 || path.Ext(file) == ".go" && parsed.Definitions[at].Name == "init")
 }
 
 // misses reports whether the file has functions and no test leads to any of them.
 // It errs towards silence: a name match counts as a way in, and so does a test that is named after the file.
 func (r *reach) misses(file string) bool {
-	facts := r.view.Facts(file)
-	if facts == nil || r.subjects[strings.ToLower(classify.Stem(file))] ||
-		!slices.ContainsFunc(facts.Definitions, func(d lang.Definition) bool { return d.Kind.Callable() && !d.Is(lang.Declaration) }) {
+	parsed := r.view.Facts(file)
+	if parsed == nil || r.subjects[strings.ToLower(classify.Stem(file))] ||
+		!slices.ContainsFunc(parsed.Definitions, func(d facts.Definition) bool { return d.Kind.Callable() && !d.Is(facts.Declaration) }) {
 		return false
 	}
-	var waiting []graph.Symbol
-	seen := map[graph.Symbol]bool{}
-	enter := func(s graph.Symbol) {
+	var waiting []resolve.Symbol
+	seen := map[resolve.Symbol]bool{}
+	enter := func(s resolve.Symbol) {
 		if !seen[s] {
 			seen[s], waiting = true, append(waiting, s)
 		}
 	}
-	for i := range facts.Definitions {
-		if d := &facts.Definitions[i]; facts.InTest(d.Line) {
+	for i := range parsed.Definitions {
+		if d := &parsed.Definitions[i]; parsed.InTest(d.Line) {
 			return false
-		} else if d.Kind != lang.Field && d.Kind != lang.Module {
-			enter(graph.Symbol{Path: file, Index: i})
+		} else if d.Kind != facts.Field && d.Kind != facts.Module {
+			enter(resolve.Symbol{Path: file, Index: i})
 		}
 	}
 	for step := 0; step < len(waiting); step++ {
@@ -86,8 +87,8 @@ func (r *reach) misses(file string) bool {
 			}
 			// A class's methods run without being named, once something makes one.
 			at := from.DefinitionAt(reference.Line)
-			for ; at >= 0 && from.Definitions[at].Kind != lang.Module; at = from.Definitions[at].Parent {
-				enter(graph.Symbol{Path: reference.Path, Index: at})
+			for ; at >= 0 && from.Definitions[at].Kind != facts.Module; at = from.Definitions[at].Parent {
+				enter(resolve.Symbol{Path: reference.Path, Index: at})
 			}
 		}
 	}

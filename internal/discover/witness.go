@@ -7,9 +7,9 @@ import (
 
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/excerpt"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
 	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/know/findings"
 )
 
@@ -41,9 +41,9 @@ func (w *witness) around(name string, line int) listing {
 	if !w.has(name) {
 		return listing{}
 	}
-	span := lang.Span{Start: max(line, 1), End: line + mostLines}
-	if facts := w.view.Facts(name); facts != nil && facts.DefinitionAt(line) >= 0 {
-		span.End = min(span.End, facts.Definitions[facts.DefinitionAt(line)].Span.End)
+	span := facts.Span{Start: max(line, 1), End: line + mostLines}
+	if parsed := w.view.Facts(name); parsed != nil && parsed.DefinitionAt(line) >= 0 {
+		span.End = min(span.End, parsed.Definitions[parsed.DefinitionAt(line)].Span.End)
 	}
 	var out strings.Builder
 	for i, content := range w.source.File(name).Lines(span) {

@@ -8,9 +8,10 @@ import (
 	"slices"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
 	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/review/evidence"
 	"github.com/dossier/dossier/internal/review/pack"
 	"github.com/dossier/dossier/internal/sys/change"
@@ -91,8 +92,8 @@ func cluster(files []change.File, view *index.View, costs map[string][]int, room
 	g := graph.New(view)
 	for i, file := range files {
 		for _, hunk := range file.Hunks[:len(costs[file.Path])] {
-			for _, use := range g.Uses(file.Path, lang.Span{Start: hunk.NewStart, End: hunk.NewStart + hunk.NewLines - 1}) {
-				if j, changed := position[use.Target.Path]; changed && use.Certainty == graph.Resolved {
+			for _, use := range g.Uses(file.Path, facts.Span{Start: hunk.NewStart, End: hunk.NewStart + hunk.NewLines - 1}) {
+				if j, changed := position[use.Target.Path]; changed && use.Certainty == resolve.Resolved {
 					join(i, j)
 				}
 			}

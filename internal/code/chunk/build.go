@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/facts"
 )
 
 // An occurrence sorts by term, then chunk: term << 32 | chunk << 12 | named << 11 | count.
@@ -34,13 +34,13 @@ type builder struct {
 var builders = sync.Pool{New: func() any { return new(builder) }}
 
 // Build describes a file of up to 1 MiB. Its facts are nil if it is not parsed.
-func Build(text string, syntax Syntax, facts *lang.Facts) Table {
+func Build(text string, syntax Syntax, parsed *facts.File) Table {
 	b := builders.Get().(*builder)
 	defer builders.Put(b)
 	b.occurrences = b.occurrences[:0]
 
 	source := NewSource(text)
-	chunks := split(source, facts)
+	chunks := split(source, parsed)
 	rows := make(Table, headerSize, headerSize+len(chunks)*(rowSize+unitSize))
 	fileLength := 0
 	for i, c := range chunks {
@@ -51,10 +51,10 @@ func Build(text string, syntax Syntax, facts *lang.Facts) Table {
 	le.PutUint32(rows, uint32(len(chunks)))
 	le.PutUint32(rows[12:], uint32(fileLength))
 	if syntax.IsProgram() {
-		rows = b.withUnits(rows, source, syntax, units(chunks, facts))
+		rows = b.withUnits(rows, source, syntax, units(chunks, parsed))
 	}
-	if facts != nil {
-		b.addNames(rows, facts.Definitions)
+	if parsed != nil {
+		b.addNames(rows, parsed.Definitions)
 	}
 	return b.withPostings(rows)
 }
@@ -73,11 +73,11 @@ func (b *builder) addTerms(text string, chunk int) (length int) {
 	return length
 }
 
-func (b *builder) addNames(rows Table, definitions []lang.Definition) {
+func (b *builder) addNames(rows Table, definitions []facts.Definition) {
 	var terms []Term
 	for i := range definitions {
 		d := &definitions[i]
-		if chunk := rows.At(d.Line); chunk >= 0 && d.Kind != lang.Field && d.Kind != lang.TestCase {
+		if chunk := rows.At(d.Line); chunk >= 0 && d.Kind != facts.Field && d.Kind != facts.TestCase {
 			terms = AppendTerms(terms[:0], d.Name)
 			for _, term := range terms {
 				b.occurrences = append(b.occurrences, occurs(term, chunk)|occurrenceNamed)

@@ -7,19 +7,20 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/lang"
 )
 
 func build(t *testing.T, path, source string) Table {
 	t.Helper()
-	var facts *lang.Facts
+	var parsed *facts.File
 	if language := lang.Detect(path); language != nil {
 		var err error
-		if facts, err = language.Extract(t.Context(), source); err != nil {
+		if parsed, err = language.Extract(t.Context(), source); err != nil {
 			t.Fatal(err)
 		}
 	}
-	table := Build(source, SyntaxOf(path), facts)
+	table := Build(source, SyntaxOf(path), parsed)
 	if !table.Valid() {
 		t.Fatal("the table is not valid")
 	}
@@ -33,7 +34,7 @@ func chunksOf(table Table) (chunks []Chunk) {
 	return chunks
 }
 
-func lines(from, to int) lang.Span { return lang.Span{Start: from, End: to} }
+func lines(from, to int) facts.Span { return facts.Span{Start: from, End: to} }
 
 func TestChunksFollowDefinitions(t *testing.T) {
 	table := build(t, "cart.py", `import os

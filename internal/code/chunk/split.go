@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/facts"
 )
 
 const (
@@ -33,7 +33,7 @@ const (
 
 // Chunk is a run of lines. No line is in two chunks.
 type Chunk struct {
-	Span lang.Span
+	Span facts.Span
 	Kind Kind
 }
 
@@ -56,7 +56,7 @@ func NewSource(text string) Source {
 func (s Source) Lines() int { return len(s.starts) - 1 }
 
 // Slice returns those of the span's lines that exist, with their line ends.
-func (s Source) Slice(span lang.Span) string {
+func (s Source) Slice(span facts.Span) string {
 	from, to := max(span.Start, 1), min(span.End, s.Lines())
 	if from > to {
 		return ""
@@ -68,14 +68,14 @@ func (s Source) line(n int) string { return s.text[s.starts[n-1]:s.starts[n]] }
 func (s Source) blank(n int) bool  { return strings.TrimSpace(s.line(n)) == "" }
 
 // split cuts at definitions where facts, which may be nil, has them, and otherwise between paragraphs.
-func split(source Source, facts *lang.Facts) []Chunk {
+func split(source Source, parsed *facts.File) []Chunk {
 	c := cutter{source: source, next: 1}
-	if facts != nil {
-		c.cutDefinitions(facts.Definitions)
+	if parsed != nil {
+		c.cutDefinitions(parsed.Definitions)
 	}
 	c.cutThrough(source.Lines(), Text)
-	if facts != nil {
-		markImports(c.chunks, facts.Imports)
+	if parsed != nil {
+		markImports(c.chunks, parsed.Imports)
 	}
 	return c.chunks
 }
@@ -86,12 +86,12 @@ type cutter struct {
 	chunks []Chunk
 }
 
-func (c *cutter) cutDefinitions(definitions []lang.Definition) {
+func (c *cutter) cutDefinitions(definitions []facts.Definition) {
 	nested := linesInNestedFunctions(definitions)
 	for i := range definitions {
 		d := &definitions[i]
 		start, end := max(WithDoc(d).Start, c.next), min(d.Span.End, c.source.Lines())
-		if d.Span.Start < c.next || end-start+1 < leastLines || d.Kind == lang.Field && nested[i] == 0 {
+		if d.Span.Start < c.next || end-start+1 < leastLines || d.Kind == facts.Field && nested[i] == 0 {
 			continue
 		}
 		c.cutThrough(start-1, Text)
@@ -105,24 +105,24 @@ func (c *cutter) cutDefinitions(definitions []lang.Definition) {
 }
 
 // HasBody reports whether the definition is made of statements.
-func HasBody(d *lang.Definition) bool {
-	return d.Kind.Callable() || d.Kind == lang.TestCase || d.Kind == lang.Macro
+func HasBody(d *facts.Definition) bool {
+	return d.Kind.Callable() || d.Kind == facts.TestCase || d.Kind == facts.Macro
 }
 
 // WithDoc is the definition's lines and those of the comment above it.
-func WithDoc(d *lang.Definition) lang.Span {
+func WithDoc(d *facts.Definition) facts.Span {
 	if d.Doc.Start > 0 && d.Doc.Start < d.Span.Start {
-		return lang.Span{Start: d.Doc.Start, End: d.Span.End}
+		return facts.Span{Start: d.Doc.Start, End: d.Span.End}
 	}
 	return d.Span
 }
 
-func units(chunks []Chunk, facts *lang.Facts) []Chunk {
+func units(chunks []Chunk, parsed *facts.File) []Chunk {
 	// The bound keeps deep nesting from costing the square of a file's size.
 	const mostLines = 1000
 	list := slices.DeleteFunc(slices.Clone(chunks), func(c Chunk) bool { return c.Kind != Text })
-	for i := 0; facts != nil && i < len(facts.Definitions); i++ {
-		if d := &facts.Definitions[i]; HasBody(d) && d.Span.Len() >= leastLines && d.Span.Len() <= mostLines {
+	for i := 0; parsed != nil && i < len(parsed.Definitions); i++ {
+		if d := &parsed.Definitions[i]; HasBody(d) && d.Span.Len() >= leastLines && d.Span.Len() <= mostLines {
 			list = append(list, Chunk{WithDoc(d), Function})
 		}
 	}
@@ -130,7 +130,7 @@ func units(chunks []Chunk, facts *lang.Facts) []Chunk {
 }
 
 // linesInNestedFunctions counts, for each definition, the lines of the functions inside it.
-func linesInNestedFunctions(definitions []lang.Definition) []int {
+func linesInNestedFunctions(definitions []facts.Definition) []int {
 	lines := make([]int, len(definitions))
 	for i := len(definitions) - 1; i >= 0; i-- {
 		switch d := &definitions[i]; {
@@ -151,7 +151,7 @@ func (c *cutter) cutThrough(end int, kind Kind) {
 			c.next++
 			continue
 		}
-		span := lang.Span{Start: c.next, End: c.pieceEnd(end)}
+		span := facts.Span{Start: c.next, End: c.pieceEnd(end)}
 		c.next = span.End + 1
 		for c.source.blank(span.End) {
 			span.End--
@@ -193,9 +193,9 @@ func (c *cutter) pieceEnd(end int) int {
 	return best
 }
 
-func markImports(chunks []Chunk, imports []lang.Import) {
+func markImports(chunks []Chunk, imports []facts.Import) {
 	for _, imported := range imports {
-		if i := holding(len(chunks), func(i int) lang.Span { return chunks[i].Span }, imported.Span.Start); i >= 0 && chunks[i].Kind == Text {
+		if i := holding(len(chunks), func(i int) facts.Span { return chunks[i].Span }, imported.Span.Start); i >= 0 && chunks[i].Kind == Text {
 			chunks[i].Kind = Imports
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/facts"
 )
 
 // Version changes whenever a file's table would.
@@ -58,9 +58,9 @@ func (t Table) termsStart() int { return t.unitsStart() + int(le.Uint32(t[4:]))*
 func (t Table) row(i int) []byte { return t[headerSize+i*rowSize:][:rowSize] }
 
 // Span is the lines of a chunk.
-func (t Table) Span(i int) lang.Span { return spanOf(t.row(i)) }
+func (t Table) Span(i int) facts.Span { return spanOf(t.row(i)) }
 
-func spanOf(row []byte) lang.Span { return lang.Span{Start: uint24(row), End: uint24(row[3:])} }
+func spanOf(row []byte) facts.Span { return facts.Span{Start: uint24(row), End: uint24(row[3:])} }
 
 // Kind is what a chunk holds.
 func (t Table) Kind(i int) Kind { return Kind(t.row(i)[6]) }
@@ -89,7 +89,7 @@ func (u Units) All(yield func(Chunk, Sketch) bool) {
 // At finds the chunk that holds a line, or -1.
 func (t Table) At(line int) int { return holding(t.Len(), t.Span, line) }
 
-func holding(chunks int, span func(int) lang.Span, line int) int {
+func holding(chunks int, span func(int) facts.Span, line int) int {
 	if i := sort.Search(chunks, func(i int) bool { return span(i).End >= line }); i < chunks && span(i).Contains(line) {
 		return i
 	}
@@ -105,7 +105,7 @@ func (t Table) Whole(i int) Chunk {
 	for last+1 < t.Len() && t.Kind(last+1) == Rest {
 		last++
 	}
-	return Chunk{lang.Span{Start: t.Span(i).Start, End: t.Span(last).End}, t.Kind(i)}
+	return Chunk{facts.Span{Start: t.Span(i).Start, End: t.Span(last).End}, t.Kind(i)}
 }
 
 // TermSet is terms made ready to be looked up in many tables.

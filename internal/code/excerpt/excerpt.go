@@ -8,7 +8,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/secrets"
 	"github.com/dossier/dossier/internal/base/text"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
@@ -48,18 +48,18 @@ type File struct {
 }
 
 // All spans the whole file.
-func (f *File) All() lang.Span { return f.Clamp(lang.Span{Start: 1, End: len(f.lines)}) }
+func (f *File) All() facts.Span { return f.Clamp(facts.Span{Start: 1, End: len(f.lines)}) }
 
 // Clamp is the part of span that the file has.
-func (f *File) Clamp(span lang.Span) lang.Span {
-	if span = (lang.Span{Start: max(span.Start, 1), End: min(span.End, len(f.lines))}); span.Start > span.End {
-		return lang.Span{}
+func (f *File) Clamp(span facts.Span) facts.Span {
+	if span = (facts.Span{Start: max(span.Start, 1), End: min(span.End, len(f.lines))}); span.Start > span.End {
+		return facts.Span{}
 	}
 	return span
 }
 
 // Lines returns the lines of Clamp(span), masked.
-func (f *File) Lines(span lang.Span) []string {
+func (f *File) Lines(span facts.Span) []string {
 	if span = f.Clamp(span); span.Len() == 0 {
 		return nil
 	}
@@ -68,11 +68,11 @@ func (f *File) Lines(span lang.Span) []string {
 
 // Line returns one line, masked and without its indentation.
 func (f *File) Line(number int) string {
-	return strings.TrimSpace(strings.Join(f.Lines(lang.Span{Start: number, End: number}), ""))
+	return strings.TrimSpace(strings.Join(f.Lines(facts.Span{Start: number, End: number}), ""))
 }
 
 // Unmasked returns the text of span as it is. It is for analysis, never for output.
-func (f *File) Unmasked(span lang.Span) string {
+func (f *File) Unmasked(span facts.Span) string {
 	if span = f.Clamp(span); span.Len() == 0 {
 		return ""
 	}
@@ -80,13 +80,13 @@ func (f *File) Unmasked(span lang.Span) string {
 }
 
 // SignatureSpan is the lines of a definition up to its body, with its decorators.
-func (f *File) SignatureSpan(def *lang.Definition) lang.Span {
+func (f *File) SignatureSpan(def *facts.Definition) facts.Span {
 	end, _ := slices.BinarySearch(f.starts, def.Signature.From+len(strings.TrimRight(f.extent(def.Signature), " \t\n")))
-	return lang.Span{Start: def.Span.Start, End: min(max(end, def.Line), def.Span.End)}
+	return facts.Span{Start: def.Span.Start, End: min(max(end, def.Line), def.Span.End)}
 }
 
 // Signature is a definition's signature on one line, masked and without comments.
-func (f *File) Signature(def *lang.Definition) string {
+func (f *File) Signature(def *facts.Definition) string {
 	lines := text.Lines(secrets.Mask(f.Path, f.extent(def.Signature)))
 	if len(lines) > 1 {
 		for i, line := range lines {
@@ -103,7 +103,7 @@ func (f *File) Signature(def *lang.Definition) string {
 	return strings.TrimRight(signature, " :{;,")
 }
 
-func (f *File) extent(e lang.Extent) string {
+func (f *File) extent(e facts.Extent) string {
 	if e.From < 0 || e.From > e.To || e.To > len(f.source) {
 		return ""
 	}

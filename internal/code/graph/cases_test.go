@@ -3,15 +3,15 @@ package graph
 import (
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/sys/cache"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
@@ -77,19 +77,19 @@ func TestThousandCallers(t *testing.T) {
 func askEverything(g *Graph, paths []string) map[string]string {
 	answers := map[string]string{}
 	for _, path := range paths {
-		facts := g.view.Facts(path)
-		if facts == nil {
+		parsed := g.view.Facts(path)
+		if parsed == nil {
 			continue
 		}
 		var answer strings.Builder
-		for i := range facts.Definitions {
-			s := Symbol{path, i}
-			fmt.Fprintln(&answer, g.References(s), g.Overridden(s), g.Implementations(s), g.Lookup(facts.Definitions[i].Qualified()))
+		for i := range parsed.Definitions {
+			s := resolve.Symbol{Path: path, Index: i}
+			fmt.Fprintln(&answer, g.References(s), g.Overridden(s), g.Implementations(s), g.Lookup(parsed.Definitions[i].Qualified()))
 		}
-		for _, use := range g.Uses(path, lang.Span{Start: 1, End: g.view.File(path).Lines}) {
+		for _, use := range g.Uses(path, facts.Span{Start: 1, End: g.view.File(path).Lines}) {
 			fmt.Fprintln(&answer, use, g.Misfit(path, use.Index, use.Target))
 		}
-		for i := range facts.References {
+		for i := range parsed.References {
 			home, _ := g.Receiver(path, i)
 			fmt.Fprintln(&answer, g.Unbound(path, i), home)
 		}
@@ -100,8 +100,7 @@ func askEverything(g *Graph, paths []string) map[string]string {
 
 // FuzzGraph also holds that an answer does not depend on how a map happens to be ordered.
 func FuzzGraph(f *testing.F) {
-	paths, _ := filepath.Glob("testdata/*.txtar")
-	for _, path := range paths {
+	for _, path := range fixtures(f) {
 		archive, err := txtar.ParseFile(path)
 		if err != nil {
 			f.Fatal(err)

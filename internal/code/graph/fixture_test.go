@@ -11,12 +11,13 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
-// A fixture is a small project under testdata whose comments say what each line does:
+// A fixture is a small project in a language's testdata folder, whose comments say what each line does:
 //
 //	want-ref: A, B           refers to A and to B, resolved
 //	want-possible: A         may refer to A
@@ -33,11 +34,7 @@ import (
 // is named, no other line may refer to it, imports aside. No other call of it
 // may misfit, and no other use of an unbound name may be unbound.
 func TestFixtures(t *testing.T) {
-	paths, err := filepath.Glob("testdata/*.txtar")
-	if err != nil || len(paths) == 0 {
-		t.Fatalf("no fixtures: %v", err)
-	}
-	for _, path := range paths {
+	for _, path := range fixtures(t) {
 		t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar"), func(t *testing.T) {
 			archive, err := txtar.ParseFile(path)
 			if err != nil {
@@ -46,6 +43,17 @@ func TestFixtures(t *testing.T) {
 			checkFixture(t, filesOf(archive))
 		})
 	}
+}
+
+// fixtures lists each language's own, and those that mix languages.
+func fixtures(t testing.TB) []string {
+	t.Helper()
+	own, _ := filepath.Glob("../lang/*/testdata/*.txtar")
+	mixed, _ := filepath.Glob("testdata/*.txtar")
+	if len(own) == 0 || len(mixed) == 0 {
+		t.Fatal("no fixtures")
+	}
+	return append(own, mixed...)
 }
 
 func graphOf(t testing.TB, files map[string]string) *Graph {
@@ -101,7 +109,7 @@ func checkFixture(t *testing.T, files map[string]string) {
 		t.Fatal("the fixture expects nothing")
 	}
 	f := fixture{t, graphOf(t, files), wants}
-	bySymbol := map[Symbol][]want{}
+	bySymbol := map[resolve.Symbol][]want{}
 	for _, w := range wants {
 		switch w.verb {
 		case "ref", "possible", "dispatch", "may-dispatch", "none", "misfit":
@@ -117,7 +125,7 @@ func checkFixture(t *testing.T, files map[string]string) {
 	}
 }
 
-func (f fixture) symbol(w want) (Symbol, bool) {
+func (f fixture) symbol(w want) (resolve.Symbol, bool) {
 	name, position := w.name, 0
 	if i := strings.LastIndex(name, "#"); i > 0 {
 		if n, err := strconv.Atoi(name[i+1:]); err == nil {
@@ -127,18 +135,18 @@ func (f fixture) symbol(w want) (Symbol, bool) {
 	found := f.Lookup(name)
 	if position == 0 && len(found) != 1 || position > len(found) {
 		f.Errorf("%v: the name has %d definitions: %v", w, len(found), found)
-		return Symbol{}, false
+		return resolve.Symbol{}, false
 	}
 	return found[max(0, position-1)], true
 }
 
-func (f fixture) verbOf(r Reference, s Symbol) string {
+func (f fixture) verbOf(r Reference, s resolve.Symbol) string {
 	switch {
-	case r.Kind == KindDispatch && r.Certainty == Possible:
+	case r.Kind == KindDispatch && r.Certainty == resolve.Possible:
 		return "may-dispatch"
 	case r.Kind == KindDispatch:
 		return "dispatch"
-	case r.Certainty == Possible:
+	case r.Certainty == resolve.Possible:
 		return "possible"
 	case f.Misfit(r.Path, r.Index, s) != "":
 		return "misfit"
@@ -146,7 +154,7 @@ func (f fixture) verbOf(r Reference, s Symbol) string {
 	return "ref"
 }
 
-func (f fixture) checkReferences(s Symbol, wants []want) {
+func (f fixture) checkReferences(s resolve.Symbol, wants []want) {
 	for i := range wants {
 		wants[i].name = wants[0].name
 	}
@@ -161,8 +169,8 @@ func (f fixture) checkReferences(s Symbol, wants []want) {
 		if w.verb != "none" && !slices.Contains(got, w) {
 			f.Errorf("%v is not found", w)
 		}
-		used := slices.ContainsFunc(f.Uses(w.path, lang.Span{Start: w.line, End: w.line}), func(u Use) bool {
-			return f.Definition(u.Target).Name == f.Definition(s).Name && u.Certainty == Resolved
+		used := slices.ContainsFunc(f.Uses(w.path, facts.Span{Start: w.line, End: w.line}), func(u Use) bool {
+			return f.Definition(u.Target).Name == f.Definition(s).Name && u.Certainty == resolve.Resolved
 		})
 		if w.verb == "ref" && !used {
 			f.Errorf("%v is not among the line's uses", w)
@@ -174,12 +182,12 @@ func (f fixture) checkLine(w want) {
 	here, ok := f.At(w.path, w.line), false
 	switch w.verb {
 	case "def":
-		ok = slices.ContainsFunc(here, func(s Symbol) bool {
+		ok = slices.ContainsFunc(here, func(s resolve.Symbol) bool {
 			return f.Definition(s).Kind.String()+" "+f.Definition(s).Qualified() == w.name
 		})
 	case "overrides":
 		base, _ := f.symbol(w)
-		ok = slices.ContainsFunc(here, func(s Symbol) bool {
+		ok = slices.ContainsFunc(here, func(s resolve.Symbol) bool {
 			return slices.Contains(f.Overridden(s), base) && slices.Contains(f.Implementations(base), s)
 		})
 	case "import":
@@ -193,7 +201,7 @@ func (f fixture) checkLine(w want) {
 }
 
 func (f fixture) checkUnbound(w want) (holds bool) {
-	for _, entry := range f.filesMentioning(w.name) {
+	for _, entry := range f.resolver.Files.Mentioning(w.name) {
 		if entry.Language == nil {
 			continue
 		}

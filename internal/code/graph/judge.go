@@ -6,178 +6,119 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/resolve"
 )
 
-// meaning is what a reference is found to name.
-type meaning struct {
-	targets   []def
-	ambiguous bool // the targets are overloads, of which it names one
-	open      bool // it may name something else that is not known
-}
-
-// meaningOf resolves a reference. A call of a class names its constructor too.
-func (g *Graph) meaningOf(f *file, r *lang.Reference) meaning {
-	m, ok := g.meanings[r]
-	if !ok {
-		// In the middle of an evaluation, a cycle may hide a part of the answer.
-		if m = g.findMeaning(f, r); g.nesting == 0 {
-			g.meanings[r] = m
-		}
-	}
-	return m
-}
-
-func (g *Graph) findMeaning(f *file, r *lang.Reference) meaning {
-	found := g.eval(thunk{file: f, id: r.Target})
-	m := meaning{open: len(found) == 0 || slices.ContainsFunc(found, func(v *value) bool {
-		return v.kind == unknownKind || v.kind == absentKind || v.vague
-	})}
-	for _, v := range found {
-		if r.Use == lang.Call && v.kind == namedKind && v.def.isType() {
-			for _, made := range g.instanceOf(v, thunk{}) {
-				if made.kind == instanceKind {
-					found = found.with(g.constructors(made))
-				}
-			}
-		}
-	}
-	m.targets = found.defs()
-	if l, ok := f.layout.(overloading); ok {
-		l.choose(f, r, found, &m)
-	} else if f.overloads {
-		g.chooseOverload(f, r, &m)
-	}
-	if l, ok := f.layout.(revising); ok {
-		l.revise(f, r, &m)
-	}
-	return m
-}
-
-func (g *Graph) chooseOverload(f *file, r *lang.Reference, m *meaning) {
-	callable := func(d def) bool { return d.get().Kind.Callable() && !d.get().Is(lang.Property) }
-	fitting := slices.DeleteFunc(slices.Clone(m.targets), func(d def) bool { return g.misfit(f, r, d) != "" })
-	if slices.ContainsFunc(fitting, callable) {
-		m.targets = g.closestOverloads(thunk{file: f, id: r.Extra}, fitting)
-	}
-	// A field and a method may share a name.
-	if sort := slices.DeleteFunc(slices.Clone(m.targets), func(d def) bool {
-		return !d.isType() && r.Use != lang.Imported && callable(d) != (r.Use == lang.Call)
-	}); len(sort) > 0 {
-		m.targets = sort
-	}
-	if first := slices.IndexFunc(m.targets, callable); first >= 0 && r.Use != lang.Imported {
-		m.ambiguous = slices.ContainsFunc(m.targets, func(d def) bool { return callable(d) && !g.sameParams(d, m.targets[first]) })
-	}
-}
-
-func kindOf(r *lang.Reference) Kind {
+func kindOf(r *facts.Reference) Kind {
 	switch r.Use {
-	case lang.Call:
+	case facts.Call:
 		return KindCall
-	case lang.Imported:
+	case facts.Imported:
 		return KindImport
 	}
 	return KindUse
 }
 
 // judge adds a reference to what was found, unless it is ruled out.
-func (q *search) judge(f *file, index int) {
+func (q *search) judge(f *resolve.File, index int) {
 	r := &f.References[index]
-	m := q.meaningOf(f, r)
-	h := hit{Reference: Reference{f.path, r.Line, index, kindOf(r), Possible}}
-	definition := q.target.get()
-	if slices.Contains(m.targets, q.target) {
-		if f == q.target.file && r.Line == definition.Line && definition.Is(lang.Assigned) {
+	m := q.MeaningOf(f, r)
+	h := hit{Reference: Reference{f.Path, r.Line, index, kindOf(r), resolve.Possible}}
+	definition := q.target.Get()
+	if slices.Contains(m.Targets, q.target) {
+		if f == q.target.File && r.Line == definition.Line && definition.Is(facts.Assigned) {
 			return
 		}
-		if !m.ambiguous || q.target.isType() {
-			h.Certainty = Resolved
+		if !m.Ambiguous || q.target.IsType() {
+			h.Certainty = resolve.Resolved
 		}
 	} else if r.Name != definition.Name {
 		return
 	} else if certainty := q.dispatch(f, r, m); certainty != "" {
 		h.Kind, h.Certainty = KindDispatch, certainty
-	} else if !m.open || !q.couldName(f, r) {
+	} else if !m.Open || !q.couldName(f, r) {
 		return
 	}
-	if h.test = classify.Test(f.path) || f.InTest(r.Line); h.Certainty == Possible {
+	if h.test = classify.Test(f.Path) || f.InTest(r.Line); h.Certainty == resolve.Possible {
 		h.likelihood = q.likelihood(f, r, m)
 	}
 	q.found = append(q.found, h)
 }
 
 // couldName reports whether a reference that leads nowhere known has a form that fits the target.
-func (q *search) couldName(f *file, r *lang.Reference) bool {
-	definition, e := q.target.get(), &f.Exprs[r.Target]
-	own, overloading := f.layout.(overloading)
+func (q *search) couldName(f *resolve.File, r *facts.Reference) bool {
+	definition, e := q.target.Get(), &f.Exprs[r.Target]
+	own, overloading := f.Layout.(resolve.Overloading)
 	switch {
 	case overloading:
-		return definition.Kind != lang.Constructor && !isLocal(q.target) && own.admits(f, r, q.target)
-	case f.structural && (q.misfit(f, r, q.target) != "" || !q.eval(thunk{file: f, id: r.Target}).has(unknownKind) && !q.target.file.Partial && r.Use != lang.Call):
+		return definition.Kind != facts.Constructor && !resolve.IsLocal(q.target) && own.Admits(f, r, q.target)
+	case f.Structural && (q.Calls.Misfit(f, r, q.target) != "" || !q.Eval.Named(resolve.Thunk{File: f, ID: r.Target}).Has(resolve.UnknownKind) && !q.target.File.Partial && r.Use != facts.Call):
 		return false
-	case definition.Kind == lang.Constructor || isLocal(q.target):
+	case definition.Kind == facts.Constructor || resolve.IsLocal(q.target):
 		return false
-	case e.Op == lang.OpMember && !selectionFits(e.N, q.target):
+	case e.Op == facts.OpMember && !selectionFits(e.N, q.target):
 		return false
-	case e.Op != lang.OpMember:
-		return !q.target.isMember() || f.implicitThis
-	case q.target.isMember() || definition.Owner != "":
+	case e.Op != facts.OpMember:
+		return !q.target.IsMember() || f.ImplicitThis
+	case q.target.IsMember() || definition.Owner != "":
 		return true
 	}
 	// Only a module has the top-level definitions as members.
 	switch owner := &f.Exprs[e.A]; {
-	case owner.Op == lang.OpModule:
+	case owner.Op == facts.OpModule:
 		return true
-	case f.typed && !f.keysAreMembers:
+	case f.Typed && !f.KeysAreMembers:
 		return false
 	}
-	return isDistinctive(definition.Name) && q.misfit(f, r, q.target) == ""
+	return resolve.IsDistinctive(definition.Name) && q.Calls.Misfit(f, r, q.target) == ""
 }
 
 // dispatch says how certain it is that a reference to another type's member can reach the target, or "".
-func (q *search) dispatch(f *file, r *lang.Reference, m meaning) Certainty {
+func (q *search) dispatch(f *resolve.File, r *facts.Reference, m resolve.Meaning) resolve.Certainty {
 	if !canOverride(q.target) {
 		return ""
 	}
-	if l, ok := f.layout.(overloading); ok {
-		return l.dispatch(f, r, m, q.target)
+	if l, ok := f.Layout.(resolve.Overloading); ok {
+		return l.Dispatch(f, r, m, q.target)
 	}
 	e := &f.Exprs[r.Target]
-	var receivers values
+	var receivers resolve.Values
 	switch {
-	case e.Op == lang.OpMember:
-		receivers = q.read(thunk{file: f, id: e.A})
-	case e.Op == lang.OpName && f.implicitThis:
-		for _, d := range m.targets {
-			if owner, ok := q.owner(d); ok {
-				receivers = receivers.with(q.implicitReceiver(def{f, int(e.N)}, owner))
+	case e.Op == facts.OpMember:
+		receivers = q.Eval.Read(resolve.Thunk{File: f, ID: e.A})
+	case e.Op == facts.OpName && f.ImplicitThis:
+		for _, d := range m.Targets {
+			if owner, ok := q.Hierarchy.Owner(d); ok {
+				receivers = receivers.With(q.implicitReceiver(resolve.Def{File: f, Index: int(e.N)}, owner))
 			}
 		}
 	}
-	var best Certainty
+	var best resolve.Certainty
 	for _, receiver := range receivers {
-		if f.classSide && (receiver.kind == metaKind) != q.target.get().Is(lang.Static) {
+		if f.ClassSide && (receiver.Kind == resolve.MetaKind) != q.target.Get().Is(facts.Static) {
 			continue
 		}
-		if receiver.kind == metaKind && !f.typed {
-			receiver = receiver.of
+		if receiver.Kind == resolve.MetaKind && !f.Typed {
+			receiver = receiver.Of
 		}
 		if certainty := q.dispatchOn(f, r, receiver, m); certainty > best {
 			best = certainty
 		}
 	}
-	if best == Resolved && m.ambiguous {
-		return Possible
+	if best == resolve.Resolved && m.Ambiguous {
+		return resolve.Possible
 	}
 	return best
 }
 
 // implicitReceiver is the instance around a place that has the members of owner.
-func (g *Graph) implicitReceiver(around, owner def) values {
-	for ok := around.index >= 0; ok; around, ok = around.parent() {
-		if around.isType() || around.get().Receiver != 0 {
-			if self := g.selfOf(around).filter(func(v *value) bool { return v.kind == instanceKind && g.descends(v.def, owner) }); len(self) > 0 {
+func (q *search) implicitReceiver(around, owner resolve.Def) resolve.Values {
+	for ok := around.Index >= 0; ok; around, ok = around.Parent() {
+		if around.IsType() || around.Get().Receiver != 0 {
+			if self := q.Names.SelfOf(around).Filter(func(v *resolve.Value) bool {
+				return v.Kind == resolve.InstanceKind && q.Hierarchy.Descends(v.Def, owner)
+			}); len(self) > 0 {
 				return self
 			}
 		}
@@ -185,77 +126,77 @@ func (g *Graph) implicitReceiver(around, owner def) values {
 	return nil
 }
 
-func (q *search) dispatchOn(f *file, r *lang.Reference, receiver *value, m meaning) Certainty {
+func (q *search) dispatchOn(f *resolve.File, r *facts.Reference, receiver *resolve.Value, m resolve.Meaning) resolve.Certainty {
 	switch {
-	case receiver.is(lang.OpRecord) && receiver.expr().Name == lang.Abstract,
-		receiver.kind == externalKind && f.structural && !receiver.concrete && mayImplement(q.target, receiver.name):
-		if r.Use == lang.Call && q.misfit(f, r, q.target) == "" {
-			return Possible
+	case receiver.Is(facts.OpRecord) && receiver.Expr().Name == facts.Abstract,
+		receiver.Kind == resolve.ExternalKind && f.Structural && !receiver.Concrete && f.MayImplement(q.target, receiver.Name):
+		if r.Use == facts.Call && q.Calls.Misfit(f, r, q.target) == "" {
+			return resolve.Possible
 		}
 		return ""
-	case receiver.is(lang.OpRecord) && len(m.targets) > 0:
-		if owner, ok := q.owner(m.targets[0]); ok && owner.get().Kind == lang.Interface {
-			return q.dispatchOn(f, r, q.selfOf(owner)[0], m)
+	case receiver.Is(facts.OpRecord) && len(m.Targets) > 0:
+		if owner, ok := q.Hierarchy.Owner(m.Targets[0]); ok && owner.Get().Kind == facts.Interface {
+			return q.dispatchOn(f, r, q.Names.SelfOf(owner)[0], m)
 		}
 		return ""
-	case receiver.kind == externalKind && f.nominal && f.Exprs[f.Exprs[r.Target].A].Op != lang.OpSuper && q.extendsExternal(q.target, receiver.name):
-		return Resolved
-	case receiver.kind != instanceKind || receiver.super:
+	case receiver.Kind == resolve.ExternalKind && f.Nominal && f.Exprs[f.Exprs[r.Target].A].Op != facts.OpSuper && q.Hierarchy.ExtendsExternal(q.target, receiver.Name):
+		return resolve.Resolved
+	case receiver.Kind != resolve.InstanceKind || receiver.Super:
 		return ""
-	case f.structural:
+	case f.Structural:
 		return q.dispatchByShape(f, r, receiver)
 	}
-	bases := q.overriddenByName(q.target)
-	related := slices.ContainsFunc(m.targets, func(d def) bool { return slices.Contains(bases, d) })
-	_, owned := q.owner(q.target)
+	bases := q.Hierarchy.OverriddenByName(q.target)
+	related := slices.ContainsFunc(m.Targets, func(d resolve.Def) bool { return slices.Contains(bases, d) })
+	_, owned := q.Hierarchy.Owner(q.target)
 	switch {
 	case related && !owned:
-		return Resolved
-	case receiver.def.file.isPrelude && !f.typed:
+		return resolve.Resolved
+	case receiver.Def.File.IsPrelude && !f.Typed:
 		return "" // the prelude does not tell a dict or an array from the abstract types that a class can extend
-	case (related || !f.overloads && !receiver.def.file.isPrelude) && q.anyCarrier(q.target, func(t def) bool { return q.descends(t, receiver.def) }):
-		if len(m.targets) == 0 && f.typed {
-			return Possible
+	case (related || !f.Overloads && !receiver.Def.File.IsPrelude) && q.Hierarchy.AnyCarrier(q.target, func(t resolve.Def) bool { return q.Hierarchy.Descends(t, receiver.Def) }):
+		if len(m.Targets) == 0 && f.Typed {
+			return resolve.Possible
 		}
-		return Resolved
-	case receiver.def.get().Kind == lang.Interface && !f.overloads && !f.extensions && !f.nominal && !receiver.def.file.isPrelude &&
-		len(m.targets) > 0 && (r.Use == lang.Call || m.targets[0].get().Kind.Callable()) && q.serves(q.target, receiver.def):
-		return Possible
+		return resolve.Resolved
+	case receiver.Def.Get().Kind == facts.Interface && !f.Overloads && !f.Extensions && !f.Nominal && !receiver.Def.File.IsPrelude &&
+		len(m.Targets) > 0 && (r.Use == facts.Call || m.Targets[0].Get().Kind.Callable()) && q.Hierarchy.Serves(q.target, receiver.Def):
+		return resolve.Possible
 	}
 	return ""
 }
 
 // dispatchByShape finds the interface that a call goes through, which a struct may embed.
-func (q *search) dispatchByShape(f *file, r *lang.Reference, receiver *value) Certainty {
-	if owner, ok := q.owner(q.target); !ok || owner.get().Kind == lang.Interface {
+func (q *search) dispatchByShape(f *resolve.File, r *facts.Reference, receiver *resolve.Value) resolve.Certainty {
+	if owner, ok := q.Hierarchy.Owner(q.target); !ok || owner.Get().Kind == facts.Interface {
 		return ""
 	}
-	for _, iface := range q.ancestors(receiver) {
-		member := q.member(iface, r.Name)
-		if iface.def.get().Kind != lang.Interface || member.missing() {
+	for _, iface := range q.Hierarchy.Ancestors(receiver) {
+		member := q.Members.Member(iface, r.Name)
+		if iface.Def.Get().Kind != facts.Interface || member.Missing() {
 			continue
 		}
 		switch {
-		case !slices.Equal(member.defs(), q.member(receiver, r.Name).defs()):
-		case q.misfit(f, r, q.target) != "" && !member.found() || !q.serves(q.target, iface.def):
+		case !slices.Equal(member.Defs(), q.Members.Member(receiver, r.Name).Defs()):
+		case q.Calls.Misfit(f, r, q.target) != "" && !member.Found() || !q.Hierarchy.Serves(q.target, iface.Def):
 			return ""
-		case iface.def.file.isPrelude || !q.surelyServes(q.target, iface.def):
-			return Possible
+		case iface.Def.File.IsPrelude || !q.Hierarchy.SurelyServes(q.target, iface.Def):
+			return resolve.Possible
 		default:
-			return Resolved
+			return resolve.Resolved
 		}
 	}
-	if member := q.member(receiver, r.Name); !member.found() && len(member) > 0 && member[0].kind == externalKind && !member[0].concrete &&
-		mayImplement(q.target, member[0].name) &&
-		r.Use == lang.Call && q.misfit(f, r, q.target) == "" {
-		return Possible
+	if member := q.Members.Member(receiver, r.Name); !member.Found() && len(member) > 0 && member[0].Kind == resolve.ExternalKind && !member[0].Concrete &&
+		f.MayImplement(q.target, member[0].Name) &&
+		r.Use == facts.Call && q.Calls.Misfit(f, r, q.target) == "" {
+		return resolve.Possible
 	}
 	return ""
 }
 
 // likelihood ranks a possible reference.
-func (q *search) likelihood(f *file, r *lang.Reference, m meaning) int {
-	definition, home := q.target.get(), q.target.file
+func (q *search) likelihood(f *resolve.File, r *facts.Reference, m resolve.Meaning) int {
+	definition, home := q.target.Get(), q.target.File
 	score := 0
 	add := func(points int, holds bool) {
 		if holds {
@@ -264,11 +205,22 @@ func (q *search) likelihood(f *file, r *lang.Reference, m meaning) int {
 	}
 	owner := strings.ToLower(definition.Owner)
 	receiver := strings.ToLower(strings.Trim(f.Exprs[f.Exprs[r.Target].A].Name, "_#"))
-	add(8, m.ambiguous)
-	add(4, q.misfit(f, r, q.target) == "" && (r.Use == lang.Call) == definition.Kind.Callable())
+	add(8, m.Ambiguous)
+	add(4, q.Calls.Misfit(f, r, q.target) == "" && (r.Use == facts.Call) == definition.Kind.Callable())
 	add(3, owner != "" && receiver != "" && (strings.Contains(owner, receiver) || strings.Contains(receiver, owner)))
-	add(2, f == home || owner != "" && len(f.referencesNamed(definition.Owner)) > 0)
-	add(2, !q.eval(thunk{file: f, id: r.Target}).has(externalKind))
-	add(1, path.Dir(f.path) == path.Dir(home.path))
+	add(2, f == home || owner != "" && len(f.ReferencesNamed(definition.Owner)) > 0)
+	add(2, !q.Eval.Named(resolve.Thunk{File: f, ID: r.Target}).Has(resolve.ExternalKind))
+	add(1, path.Dir(f.Path) == path.Dir(home.Path))
 	return score
+}
+
+// selectionFits reports whether the syntax of a member's use, as its N gives it, allows a definition.
+func selectionFits(how int32, d resolve.Def) bool {
+	switch definition := d.Get(); how {
+	case facts.ReadsField:
+		return !definition.Kind.Callable() || definition.Is(facts.Property)
+	case facts.CallsMethod:
+		return definition.Kind != facts.Field && (!d.File.ExplicitSelf || !definition.Is(facts.Static))
+	}
+	return true
 }

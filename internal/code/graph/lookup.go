@@ -2,56 +2,55 @@ package graph
 
 import (
 	"cmp"
-	"iter"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/resolve"
 )
 
 // Lookup finds the definitions of a name, production code first. The name may
 // be qualified by its owner, package or path: "Cart.Total", "shop.Cart.Total", "Cart::total".
-func (g *Graph) Lookup(name string) []Symbol {
-	qualifiers := splitName(strings.TrimSuffix(name, "()"))
+func (g *Graph) Lookup(name string) []resolve.Symbol {
+	qualifiers := resolve.SplitName(strings.TrimSuffix(name, "()"))
 	if len(qualifiers) == 0 {
 		return nil
 	}
 	last := qualifiers[len(qualifiers)-1]
 	qualifiers = qualifiers[:len(qualifiers)-1]
-	found := g.definitions(last, nil, nil)
+	found := g.resolver.Files.Definitions(last, nil, nil)
 	if len(found) == 0 {
-		found = g.definitions("#"+last, nil, nil)
+		found = g.resolver.Files.Definitions("#"+last, nil, nil)
 	}
-	found = slices.DeleteFunc(found, func(d def) bool {
-		return d.get().Kind == lang.TestCase || !isSubsequence(qualifiers, fullScope(d))
+	found = slices.DeleteFunc(found, func(d resolve.Def) bool {
+		return d.Get().Kind == facts.TestCase || !isSubsequence(qualifiers, fullScope(d))
 	})
-	found = preferDefs(found, func(d def) bool {
-		return !d.get().Is(lang.Embedded) && (d.get().Kind != lang.Module || d.get().Receiver == 0)
+	found = resolve.PreferDefs(found, func(d resolve.Def) bool {
+		return !d.Get().Is(facts.Embedded) && (d.Get().Kind != facts.Module || d.Get().Receiver == 0)
 	})
 	if len(qualifiers) > 0 {
 		nearest := qualifiers[len(qualifiers)-1]
-		found = preferDefs(found, func(d def) bool { return d.get().Owner == nearest })
-		found = preferDefs(found, func(d def) bool { return d.get().Owner == "" })
+		found = resolve.PreferDefs(found, func(d resolve.Def) bool { return d.Get().Owner == nearest })
+		found = resolve.PreferDefs(found, func(d resolve.Def) bool { return d.Get().Owner == "" })
 	}
 	// A class stands for the constructors and blocks that share its name.
-	found = preferDefs(found, func(d def) bool { return d.get().Kind != lang.Constructor || d.get().Owner != last })
-	found = slices.DeleteFunc(slices.Clone(found), func(d def) bool {
-		return !d.file.overloads && d.get().Is(lang.Declaration) && !slices.Contains(withoutDeclarations(g.overloadsOf(d)), d)
+	found = resolve.PreferDefs(found, func(d resolve.Def) bool { return d.Get().Kind != facts.Constructor || d.Get().Owner != last })
+	found = slices.DeleteFunc(slices.Clone(found), func(d resolve.Def) bool {
+		return !d.File.Overloads && d.Get().Is(facts.Declaration) && !slices.Contains(withoutDeclarations(g.resolver.Calls.OverloadsOf(d)), d)
 	})
 	bodies := withoutDeclarations(found)
-	found = slices.DeleteFunc(found, func(d def) bool { return d.file.prototypes && !slices.Contains(bodies, d) })
-	slices.SortStableFunc(found, func(x, y def) int { return cmp.Compare(g.remoteness(x), g.remoteness(y)) })
-	return symbols(found)
+	found = slices.DeleteFunc(found, func(d resolve.Def) bool { return d.File.Prototypes && !slices.Contains(bodies, d) })
+	slices.SortStableFunc(found, func(x, y resolve.Def) int { return cmp.Compare(g.remoteness(x), g.remoteness(y)) })
+	return resolve.Symbols(found)
 }
 
 // remoteness is lowest for what a reader most likely means by a name.
-func (g *Graph) remoteness(d def) int {
-	p := d.file.path
+func (g *Graph) remoteness(d resolve.Def) int {
+	p := d.File.Path
 	score := 0
 	for _, holds := range []bool{
-		classify.Test(p) || d.file.InTest(d.get().Line) || classify.Example(p) || classify.Fixture(p), g.view.File(p).Generated, isLocal(d), d.holdsValue(),
+		classify.Test(p) || d.File.InTest(d.Get().Line) || classify.Example(p) || classify.Fixture(p), g.view.File(p).Generated, resolve.IsLocal(d), d.HoldsValue(),
 	} {
 		if score *= 2; holds {
 			score++
@@ -61,50 +60,23 @@ func (g *Graph) remoteness(d def) int {
 }
 
 // At finds the definitions whose name is on a line.
-func (g *Graph) At(path string, line int) []Symbol {
-	f := g.file(path)
+func (g *Graph) At(path string, line int) []resolve.Symbol {
+	f := g.resolver.Files.File(path)
 	if f == nil {
 		return nil
 	}
-	var found []def
+	var found []resolve.Def
 	for i := range f.Definitions {
-		if d := &f.Definitions[i]; d.Line == line && d.Kind != lang.TestCase {
-			found = append(found, def{f, i})
+		if d := &f.Definitions[i]; d.Line == line && d.Kind != facts.TestCase {
+			found = append(found, resolve.Def{File: f, Index: i})
 		}
 	}
-	return symbols(found)
+	return resolve.Symbols(found)
 }
 
-// preferDefs keeps the definitions that pass, or all if none does.
-func preferDefs(defs []def, keep func(def) bool) []def {
-	if !slices.ContainsFunc(defs, keep) {
-		return defs
-	}
-	return slices.DeleteFunc(defs, func(d def) bool { return !keep(d) })
+func fullScope(d resolve.Def) []string {
+	return append(resolve.SplitName(d.File.Path), resolve.ScopeNames(d)...)
 }
-
-func splitName(name string) []string {
-	return strings.FieldsFunc(strings.ReplaceAll(name, "->", "."), func(r rune) bool { return strings.ContainsRune(`.:/\#(*)`, r) })
-}
-
-// lastPart is the c of a.b.c or a::b::c.
-func lastPart(name string) string { return name[strings.LastIndexAny(name, `.:/\`)+1:] }
-
-// scopeNames lists the package and the definitions around d, outermost first.
-func scopeNames(d def) []string {
-	var names []string
-	if (d.get().Receiver != 0 || d.get().Parent < 0) && d.get().Owner != "" {
-		names = splitName(d.get().Owner)
-	}
-	for p, ok := d.parent(); ok; p, ok = p.parent() {
-		if names = append(splitName(p.get().Name), names...); p.get().Receiver != 0 && !p.get().Kind.Callable() {
-			names = append(splitName(p.get().Owner), names...)
-		}
-	}
-	return append(splitName(d.file.Package), names...)
-}
-
-func fullScope(d def) []string { return append(splitName(d.file.path), scopeNames(d)...) }
 
 func isSubsequence(part, whole []string) bool {
 	for _, name := range whole {
@@ -113,13 +85,4 @@ func isSubsequence(part, whole []string) bool {
 		}
 	}
 	return len(part) == 0
-}
-
-// foldersAbove gives the folders that hold a path, from the nearest to the root, ".".
-func foldersAbove(file string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for folder := path.Dir(file); yield(folder) && folder != "." && folder != "/"; {
-			folder = path.Dir(folder)
-		}
-	}
 }

@@ -3,6 +3,8 @@ package graph
 import (
 	"strings"
 	"testing"
+
+	"github.com/dossier/dossier/internal/code/resolve"
 )
 
 func TestDeepNativeSourceEnds(t *testing.T) {
@@ -19,12 +21,12 @@ func TestDeepNativeSourceEnds(t *testing.T) {
 	} {
 		for _, source := range sources {
 			g := graphOf(t, map[string]string{name: source})
-			f := g.file(name)
+			f := g.resolver.Files.File(name)
 			if f == nil {
 				t.Fatalf("no facts of %.40q", source)
 			}
 			for i := range min(len(f.Definitions), mostAsked) {
-				g.References(Symbol{name, i})
+				g.References(resolve.Symbol{Path: name, Index: i})
 			}
 			for i := range min(len(f.References), mostAsked) {
 				g.Unbound(name, i)

@@ -2,14 +2,13 @@ package graph
 
 import (
 	"cmp"
-	"iter"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
-	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/resolve"
 )
 
 // Kind is how a reference reaches a definition.
@@ -23,38 +22,29 @@ const (
 	KindDispatch Kind = "dispatch" // through an interface or a base that the definition implements
 )
 
-// Certainty is how much is known of a reference.
-type Certainty string
-
-// The certainties.
-const (
-	Resolved Certainty = "resolved" // scopes, imports and types lead to the definition
-	Possible Certainty = "possible" // the name matches, and nothing rules it out
-)
-
 // Reference is one place that refers to a definition.
 type Reference struct {
 	Path      string
 	Line      int
 	Index     int // into the file's Facts.References, or -1 in text that is not parsed
 	Kind      Kind
-	Certainty Certainty
+	Certainty resolve.Certainty
 }
 
 // References lists all that refers to s: resolved before possible, production
 // code before tests, and then the likelier first.
-func (g *Graph) References(s Symbol) []Reference {
-	d, ok := g.def(s)
-	if !ok || d.get().Kind == lang.TestCase {
+func (g *Graph) References(s resolve.Symbol) []Reference {
+	d, ok := g.resolver.Files.Def(s)
+	if !ok || d.Get().Kind == facts.TestCase {
 		return nil
 	}
-	q := search{Graph: g, target: d, seen: map[site]bool{}, queued: map[string]bool{}}
+	q := search{Resolver: g.resolver, target: d, seen: map[site]bool{}, queued: map[string]bool{}}
 	q.run()
-	q.inText()
+	q.inText(g.view)
 	slices.SortFunc(q.found, func(x, y hit) int {
 		return cmp.Or(
-			cmp.Compare(y.Certainty, x.Certainty), compareBools(x.test, y.test), cmp.Compare(y.likelihood, x.likelihood),
-			compareBools(x.Kind == KindDispatch, y.Kind == KindDispatch),
+			cmp.Compare(y.Certainty, x.Certainty), convert.Bit(x.test)-convert.Bit(y.test), cmp.Compare(y.likelihood, x.likelihood),
+			convert.Bit(x.Kind == KindDispatch)-convert.Bit(y.Kind == KindDispatch),
 			cmp.Compare(x.Path, y.Path), cmp.Compare(x.Line, y.Line), cmp.Compare(x.Index, y.Index),
 		)
 	})
@@ -65,36 +55,18 @@ func (g *Graph) References(s Symbol) []Reference {
 	return references
 }
 
-// compareBools puts false first.
-func compareBools(x, y bool) int {
-	switch {
-	case x == y:
-		return 0
-	case y:
-		return -1
-	}
-	return 1
-}
-
 // search finds the references to one definition, under each name that it goes by.
 type search struct {
-	*Graph
-	target def
-	queue  []lead
+	*resolve.Resolver
+	target resolve.Def
+	queue  []resolve.Lead
 	queued map[string]bool
 	seen   map[site]bool
 	found  []hit
 }
 
-// lead is a name to look for, in the files that mention a word.
-type lead struct {
-	name, word string
-	of         def    // the definition that has the name
-	suffix     string // of the paths of the files that can use the name
-}
-
 type site struct {
-	file  *file
+	file  *resolve.File
 	index int
 }
 
@@ -104,97 +76,66 @@ type hit struct {
 	likelihood int
 }
 
-func (q *search) follow(l lead) {
-	if key := l.name + " " + l.word; !q.queued[key] {
+func (q *search) follow(l resolve.Lead) {
+	if key := l.Name + " " + l.Word; !q.queued[key] {
 		q.queued[key] = true
 		q.queue = append(q.queue, l)
 	}
 }
 
 func (q *search) run() {
-	name := q.target.get().Name
-	if q.target.get().Kind != lang.Constructor || name != q.target.get().Owner {
-		q.follow(lead{name: name, word: name, of: q.target})
+	name := q.target.Get().Name
+	if q.target.Get().Kind != facts.Constructor || name != q.target.Get().Owner {
+		q.follow(resolve.Lead{Name: name, Word: name, Of: q.target})
 	}
-	if l, ok := q.target.file.layout.(overloading); ok {
-		for _, other := range l.otherLeads(q.target) {
+	if l, ok := q.target.File.Layout.(resolve.Overloading); ok {
+		for _, other := range l.OtherLeads(q.target) {
 			q.follow(other)
 		}
 	}
-	if q.target.get().Kind == lang.Constructor {
-		q.anyCarrier(q.target, func(class def) bool {
-			if q.inherits(class, q.target) {
-				q.follow(lead{name: class.get().Name, word: class.get().Name, of: class})
+	if q.target.Get().Kind == facts.Constructor {
+		q.Hierarchy.AnyCarrier(q.target, func(class resolve.Def) bool {
+			if q.Hierarchy.Inherits(class, q.target) {
+				q.follow(resolve.Lead{Name: class.Get().Name, Word: class.Get().Name, Of: class})
 			}
 			return false
 		})
 	}
 	for i := 0; i < len(q.queue); i++ {
 		l := q.queue[i]
-		q.scan(l.of.file, l)
-		for f := range q.mentioningIn(l.suffix, l.word, l.of) {
-			if f != l.of.file {
+		q.scan(l.Of.File, l)
+		for f := range q.Files.ReachingIn(l.Suffix, l.Word, l.Of) {
+			if f != l.Of.File {
 				q.scan(f, l)
 			}
 		}
 	}
 }
 
-// mentioning gives the parsed files that hold a word and can refer to d.
-func (g *Graph) mentioning(word string, d def) iter.Seq[*file] { return g.mentioningIn("", word, d) }
-
-// mentioningIn is mentioning for the files whose paths have a suffix.
-func (g *Graph) mentioningIn(suffix, word string, d def) iter.Seq[*file] {
-	return func(yield func(*file) bool) {
-		var entries []*index.File
-		if isLocal(d) {
-			entries = []*index.File{g.view.File(d.file.path)}
-		} else {
-			entries = g.filesMentioning(word)
-		}
-		reach := d.file.layout.reach(d)
-		for _, entry := range entries {
-			if entry == nil || entry.Language == nil || entry.Language.Family != d.file.name || !strings.HasSuffix(entry.Path, suffix) ||
-				reach != nil && !reach(entry.Path) {
-				continue
-			}
-			if f := g.file(entry.Path); f != nil && !yield(f) {
-				return
-			}
-		}
-	}
-}
-
-// isLocal reports whether a definition can only be named inside the function around it.
-func isLocal(d def) bool {
-	parent, ok := d.parent()
-	return ok && !d.isMember() && !d.file.keysAreMembers && (parent.get().Kind.Callable() || parent.get().Kind == lang.TestCase)
-}
-
 // scan judges a file's references that have the lead's name, or another that the file gives it.
-func (q *search) scan(f *file, l lead) {
-	names, imports := []string{l.name}, slices.Clip(f.referencesNamed(l.name))
-	for i := 0; l.name == defaultExport && i < len(f.References); i++ {
-		if r := &f.References[i]; r.Use == lang.Imported && importsWhole(f, r) {
+func (q *search) scan(f *resolve.File, l resolve.Lead) {
+	names, imports := []string{l.Name}, slices.Clip(f.ReferencesNamed(l.Name))
+	for i := 0; l.Name == resolve.DefaultExport && i < len(f.References); i++ {
+		if r := &f.References[i]; r.Use == facts.Imported && importsWhole(f, r) {
 			imports = append(imports, i)
 		}
 	}
 	for _, i := range imports {
 		r := &f.References[i]
-		if r.Use != lang.Imported || !slices.Contains(q.eval(thunk{file: f, id: r.Target}).defs(), l.of) {
+		if r.Use != facts.Imported || !slices.Contains(q.Eval.Named(resolve.Thunk{File: f, ID: r.Target}).Defs(), l.Of) {
 			continue
 		}
 		names = append(names, r.Name)
 		for _, imp := range f.Imports {
 			if imp.Alias != "" && imp.Name == r.Name && imp.Span.Contains(r.Line) {
-				if names = append(names, imp.Alias); !f.explicitExports {
-					q.follow(lead{name: imp.Alias, word: imp.Alias, of: l.of})
+				if names = append(names, imp.Alias); !f.ExplicitExports {
+					q.follow(resolve.Lead{Name: imp.Alias, Word: imp.Alias, Of: l.Of})
 				}
 			}
 		}
 	}
 	for _, name := range names {
-		for _, i := range f.referencesNamed(name) {
+		for _, i := range f.ReferencesNamed(name) {
 			if !q.seen[site{f, i}] {
 				q.seen[site{f, i}] = true
 				q.judge(f, i)
@@ -202,39 +143,37 @@ func (q *search) scan(f *file, l lead) {
 		}
 	}
 	for _, export := range f.Exports {
-		q.followExport(f, export.Name, export.Value, names, l.of)
+		q.followExport(f, export.Name, export.Value, names, l.Of)
 	}
 }
 
-const defaultExport = "default"
-
 // importsWhole reports whether an import takes a module or its default export, under a name of its own choice.
-func importsWhole(f *file, r *lang.Reference) bool {
+func importsWhole(f *resolve.File, r *facts.Reference) bool {
 	e := &f.Exprs[r.Target]
-	return e.Op == lang.OpModule || e.Name == defaultExport
+	return e.Op == facts.OpModule || e.Name == resolve.DefaultExport
 }
 
 // followExport looks for the definition under the name by which a file exports it.
-func (q *search) followExport(f *file, name string, id lang.ExprID, names []string, of def) {
+func (q *search) followExport(f *resolve.File, name string, id facts.ExprID, names []string, of resolve.Def) {
 	e := &f.Exprs[id]
-	if e.Op == lang.OpRecord && (name == lang.WholeModule || name == defaultExport) {
+	if e.Op == facts.OpRecord && (name == facts.WholeModule || name == resolve.DefaultExport) {
 		for _, entry := range e.List {
-			if key := f.Exprs[entry].Name; key != "" && key != defaultExport {
+			if key := f.Exprs[entry].Name; key != "" && key != resolve.DefaultExport {
 				q.followExport(f, key, f.Exprs[entry].A, names, of)
 			}
 		}
 	}
-	if e.Op != lang.OpDef && !slices.Contains(names, e.Name) || !slices.Contains(q.eval(thunk{file: f, id: id}).defs(), of) {
+	if e.Op != facts.OpDef && !slices.Contains(names, e.Name) || !slices.Contains(q.Eval.Named(resolve.Thunk{File: f, ID: id}).Defs(), of) {
 		return
 	}
-	if name != defaultExport && name != lang.WholeModule {
-		q.follow(lead{name: name, word: name, of: of})
+	if name != resolve.DefaultExport && name != facts.WholeModule {
+		q.follow(resolve.Lead{Name: name, Word: name, Of: of})
 		return
 	}
 	// Those who import it need not name it, but they name its file or folder.
-	q.follow(lead{name: defaultExport, word: classify.Stem(f.path), of: of})
-	if classify.Stem(f.path) == "index" {
-		q.follow(lead{name: defaultExport, word: path.Base(f.folder()), of: of})
-		q.follow(lead{name: defaultExport, word: "require", of: of})
+	q.follow(resolve.Lead{Name: resolve.DefaultExport, Word: classify.Stem(f.Path), Of: of})
+	if classify.Stem(f.Path) == "index" {
+		q.follow(resolve.Lead{Name: resolve.DefaultExport, Word: path.Base(f.Folder()), Of: of})
+		q.follow(resolve.Lead{Name: resolve.DefaultExport, Word: "require", Of: of})
 	}
 }

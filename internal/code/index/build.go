@@ -15,6 +15,7 @@ import (
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/chunk"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/sys/cache"
 	"github.com/dossier/dossier/internal/sys/snapshot"
@@ -34,7 +35,7 @@ const (
 func recordKey(family string, file *File) string { return string(appendKey(nil, family, file)) }
 
 func appendKey(key []byte, family string, file *File) []byte {
-	key = append(strconv.AppendInt(append(append(key, family...), version+"/"...), lang.Version, 10), '/')
+	key = append(strconv.AppendInt(append(append(key, family...), version+"/"...), facts.Version, 10), '/')
 	if file.Language != nil {
 		key = append(key, file.Language.Key()...)
 	}
@@ -250,7 +251,7 @@ func (v *View) Each(ctx context.Context, files []*File, do func(*File)) {
 }
 
 // extract reads one file and caches its records. An error is never cached.
-func (v *View) extract(ctx context.Context, file *File) (facts *lang.Facts, err error) {
+func (v *View) extract(ctx context.Context, file *File) (parsed *facts.File, err error) {
 	raw, err := v.snap.Read(file.entry, MaxFileSize)
 	if err != nil && !errors.Is(err, snapshot.ErrTooLarge) {
 		return nil, err
@@ -265,17 +266,17 @@ func (v *View) extract(ctx context.Context, file *File) (facts *lang.Facts, err 
 		record = unindexed(flagMinified)
 	default:
 		if file.Language != nil {
-			if facts, err = file.Language.Extract(ctx, source); err != nil {
+			if parsed, err = file.Language.Extract(ctx, source); err != nil {
 				return nil, err
 			}
-			v.cache.Put(recordKey(factsRecord, file), facts.Encode())
+			v.cache.Put(recordKey(factsRecord, file), parsed.Encode())
 		}
-		table := chunk.Build(source, chunk.SyntaxOf(file.Path), facts)
+		table := chunk.Build(source, chunk.SyntaxOf(file.Path), parsed)
 		v.cache.Put(file.ChunksID(), table)
 		file.chunks.Store(&table)
-		record = summarize(source, facts, table)
+		record = summarize(source, parsed, table)
 	}
 	v.cache.Put(recordKey(summaryRecord, file), record)
 	file.summary.Store(readSummary(record))
-	return facts, nil
+	return parsed, nil
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/chunk"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/facts"
 )
 
 // A summary record is what every call needs of every file. It is used where it
@@ -41,7 +41,7 @@ func unindexed(flag byte) []byte {
 }
 
 // summarize makes the record of a text file; facts is nil if its language is not parsed.
-func summarize(source string, facts *lang.Facts, table chunk.Table) []byte {
+func summarize(source string, parsed *facts.File, table chunk.Table) []byte {
 	var flags byte
 	if classify.GeneratedText(source) {
 		flags |= flagGenerated
@@ -51,16 +51,16 @@ func summarize(source string, facts *lang.Facts, table chunk.Table) []byte {
 	for name := range text.Identifiers(source) {
 		mentioned = append(mentioned, hashName(name))
 	}
-	if facts != nil {
-		if facts.Partial {
+	if parsed != nil {
+		if parsed.Partial {
 			flags |= flagPartial
 		}
 		// Names such as $el, #size and empty? are not plain identifiers.
-		for i := range facts.Definitions {
-			defined = append(defined, hashName(facts.Definitions[i].Name))
+		for i := range parsed.Definitions {
+			defined = append(defined, hashName(parsed.Definitions[i].Name))
 		}
-		for i := range facts.References {
-			mentioned = append(mentioned, hashName(facts.References[i].Name))
+		for i := range parsed.References {
+			mentioned = append(mentioned, hashName(parsed.References[i].Name))
 		}
 	}
 	defined, mentioned = sortedSet(defined), sortedSet(append(mentioned, defined...))

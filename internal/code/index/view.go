@@ -9,7 +9,8 @@ import (
 	"sync/atomic"
 
 	"github.com/dossier/dossier/internal/code/chunk"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/parse"
 	"github.com/dossier/dossier/internal/sys/cache"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
@@ -17,7 +18,7 @@ import (
 // File is an indexed text file.
 type File struct {
 	Path      string
-	Language  *lang.Language // nil if the file is not parsed
+	Language  *parse.Language // nil if the file is not parsed
 	Generated bool
 	Partial   bool // a syntax error or a limit hid part of it
 	Lines     int
@@ -30,7 +31,7 @@ type File struct {
 	summary atomic.Pointer[summary]
 	chunks  atomic.Pointer[chunk.Table]
 	load    sync.Once
-	facts   *lang.Facts
+	facts   *facts.File
 }
 
 // Vocabulary is the number of different identifiers in the file.
@@ -70,21 +71,21 @@ func (v *View) Parsed() int { return v.parsed }
 
 // Facts returns the facts of the file at path, or nil if it is not parsed.
 // The caller must not change them.
-func (v *View) Facts(path string) *lang.Facts {
+func (v *View) Facts(path string) *facts.File {
 	file := v.byPath[path]
 	if file == nil || file.Language == nil {
 		return nil
 	}
 	file.load.Do(func() {
 		if record := v.cache.Get(recordKey(factsRecord, file)); record != nil {
-			if facts, err := lang.Decode(record); err == nil {
-				file.facts = facts
+			if parsed, err := facts.Decode(record); err == nil {
+				file.facts = parsed
 				return
 			}
 		}
 		// The record was damaged or evicted. One file's parse is bounded, so it needs no deadline.
-		if facts, err := v.extract(context.Background(), file); err == nil {
-			file.facts = facts
+		if parsed, err := v.extract(context.Background(), file); err == nil {
+			file.facts = parsed
 		}
 	})
 	return file.facts

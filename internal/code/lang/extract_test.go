@@ -12,12 +12,15 @@ import (
 	"testing"
 
 	"golang.org/x/tools/txtar"
+
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/parse"
 )
 
 // samples gives the source files of the resolver's fixtures, which cover every language.
 func samples(t testing.TB) []txtar.File {
 	t.Helper()
-	paths, _ := filepath.Glob("../graph/testdata/*.txtar")
+	paths, _ := filepath.Glob("*/testdata/*.txtar")
 	var files []txtar.File
 	for _, path := range paths {
 		archive, err := txtar.ParseFile(path)
@@ -32,21 +35,21 @@ func samples(t testing.TB) []txtar.File {
 	return files
 }
 
-func extract(t testing.TB, name, source string) *Facts {
+func extract(t testing.TB, name, source string) *facts.File {
 	t.Helper()
-	facts, err := Detect(name).Extract(t.Context(), source)
+	parsed, err := Detect(name).Extract(t.Context(), source)
 	if err != nil {
 		t.Fatalf("%s: %v\n%.2000s", name, err, source)
 	}
-	return facts
+	return parsed
 }
 
 // checkFacts tests what the users of facts rely on, whatever the source.
 func checkFacts(t testing.TB, name, source string) {
 	t.Helper()
-	facts, lines := extract(t, name, source), strings.Count(source, "\n")+1
+	parsed, lines := extract(t, name, source), strings.Count(source, "\n")+1
 	fail := func(what string, v any) { t.Fatalf("%s: %s: %+v\n%s", name, what, v, source) }
-	for i, d := range facts.Definitions {
+	for i, d := range parsed.Definitions {
 		switch {
 		case d.Parent >= i:
 			fail("a definition precedes its parent", d)
@@ -56,13 +59,13 @@ func checkFacts(t testing.TB, name, source string) {
 			fail("a signature is out of range", d)
 		}
 	}
-	for _, r := range facts.References {
+	for _, r := range parsed.References {
 		if r.Line < 1 || r.Line > lines {
 			fail("a reference's line is out of range", r)
 		}
 	}
-	record := facts.Encode()
-	decoded, err := Decode(record)
+	record := parsed.Encode()
+	decoded, err := facts.Decode(record)
 	if err != nil {
 		fail("the facts do not decode", err)
 	}
@@ -87,9 +90,9 @@ func FuzzDecode(f *testing.F) {
 		f.Add(extract(f, file.Name, string(file.Data)).Encode())
 	}
 	f.Fuzz(func(t *testing.T, record []byte) {
-		if facts, err := Decode(record); err == nil {
-			facts.eachRoot(func(id *ExprID) {
-				if int(*id) >= len(facts.Exprs) {
+		if parsed, err := facts.Decode(record); err == nil {
+			parsed.EachRoot(func(id *facts.ExprID) {
+				if int(*id) >= len(parsed.Exprs) {
 					t.Fatalf("expression %d is out of range", *id)
 				}
 			})
@@ -139,21 +142,21 @@ func TestSyntaxErrorCostsOneDefinition(t *testing.T) {
 		"a.kt":   "class A {\n  fun before() {}\n  fun broken() {\n    if (x) {\n  }\n  fun after() { used() }\n}\n",
 		"a.cs":   "namespace N\n{\n  class A\n  {\n    void before() {}\n    void broken()\n    {\n      f();\n\n    void after() { used(); }\n  }\n}\n",
 	} {
-		facts := extract(t, name, source)
+		parsed := extract(t, name, source)
 		parents := map[string]int{}
-		for _, d := range facts.Definitions {
+		for _, d := range parsed.Definitions {
 			parents[d.Name] = d.Parent + 2
 		}
-		used := slices.ContainsFunc(facts.References, func(r Reference) bool { return r.Name == "used" && r.Use == Call })
-		if !facts.Partial || parents["before"] == 0 || parents["after"] != parents["before"] || !used {
-			t.Errorf("%s: partial %t, call found %t, definitions %v", name, facts.Partial, used, parents)
+		used := slices.ContainsFunc(parsed.References, func(r facts.Reference) bool { return r.Name == "used" && r.Use == facts.Call })
+		if !parsed.Partial || parents["before"] == 0 || parents["after"] != parents["before"] || !used {
+			t.Errorf("%s: partial %t, call found %t, definitions %v", name, parsed.Partial, used, parents)
 		}
 	}
 }
 
 func eachLanguage(t *testing.T, test func(t *testing.T, extension string)) {
 	for _, extension := range slices.Sorted(maps.Keys(byExtension)) {
-		if l := byExtension[extension]; l.extensions[0] == extension && !l.HasTemplate {
+		if l := byExtension[extension]; l.Extensions[0] == extension && !l.HasTemplate {
 			t.Run(l.Name, func(t *testing.T) { test(t, extension) })
 		}
 	}
@@ -161,10 +164,10 @@ func eachLanguage(t *testing.T, test func(t *testing.T, extension string)) {
 
 func TestLimits(t *testing.T) {
 	eachLanguage(t, func(t *testing.T, extension string) {
-		if facts := extract(t, extension, strings.Repeat("\n", maxSource+1)); !facts.Partial {
+		if parsed := extract(t, extension, strings.Repeat("\n", parse.MaxSource+1)); !parsed.Partial {
 			t.Error("a file that is too large is not reported")
 		}
-		const depth = 3 * maxDepth
+		const depth = 3 * parse.MaxDepth
 		for _, nest := range [][2]string{{"f(", ")"}, {"{", "}"}, {"a.", ""}, {"[", ""}} {
 			checkFacts(t, extension, "x = "+strings.Repeat(nest[0], depth)+"a"+strings.Repeat(nest[1], depth)+";\n")
 		}
@@ -188,6 +191,16 @@ func TestFactsHoldNoLiterals(t *testing.T) {
 	} {
 		if record := extract(t, name, source).Encode(); bytes.Contains(record, []byte("hunter")) {
 			t.Errorf("%s: the facts hold a literal: %q", name, record)
+		}
+	}
+}
+
+func TestPreludesParse(t *testing.T) {
+	for _, family := range families {
+		if d := family.dialect(); d.Prelude != "" {
+			if parsed := extract(t, d.PreludePath, d.Prelude); parsed.Partial || len(parsed.Definitions) == 0 {
+				t.Errorf("%s has a syntax error", d.PreludePath)
+			}
 		}
 	}
 }

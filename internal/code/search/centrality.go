@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/code/lang"
 )
 
 const (
@@ -44,15 +44,15 @@ func centrality(view *index.View, file *index.File) float64 {
 }
 
 // mainNames lists the longest exported definitions that are not members.
-func mainNames(facts *lang.Facts) (names []string) {
-	var main []*lang.Definition
-	for i := 0; facts != nil && i < len(facts.Definitions); i++ {
-		d := &facts.Definitions[i]
-		if d.Exported && d.Kind != lang.Module && (d.Parent < 0 && d.Owner == "" || d.Parent >= 0 && facts.Definitions[d.Parent].Kind == lang.Module && d.Kind != lang.Method) {
+func mainNames(parsed *facts.File) (names []string) {
+	var main []*facts.Definition
+	for i := 0; parsed != nil && i < len(parsed.Definitions); i++ {
+		d := &parsed.Definitions[i]
+		if d.Exported && d.Kind != facts.Module && (d.Parent < 0 && d.Owner == "" || d.Parent >= 0 && parsed.Definitions[d.Parent].Kind == facts.Module && d.Kind != facts.Method) {
 			main = append(main, d)
 		}
 	}
-	slices.SortStableFunc(main, func(a, b *lang.Definition) int { return b.Span.Len() - a.Span.Len() })
+	slices.SortStableFunc(main, func(a, b *facts.Definition) int { return b.Span.Len() - a.Span.Len() })
 	for _, d := range main[:min(len(main), centralNames)] {
 		names = append(names, d.Name)
 	}

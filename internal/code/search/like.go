@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/code/chunk"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/facts"
 )
 
 // Like searches for a snippet. What Similar finds comes first, with its
@@ -19,7 +19,7 @@ func (s *Searcher) Like(ctx context.Context, snippet Snippet, query Query) ([]Hi
 	if snippet.Path == "" {
 		snippets = s.inEachLanguage(snippet.Text, query)
 	}
-	matches, err := s.Similar(ctx, snippets, SimilarOptions{Limit: query.Limit, Exclude: func(path string, _ lang.Span) bool {
+	matches, err := s.Similar(ctx, snippets, SimilarOptions{Limit: query.Limit, Exclude: func(path string, _ facts.Span) bool {
 		return !query.keeps(s.view.File(path))
 	}})
 	if err != nil {
@@ -31,7 +31,7 @@ func (s *Searcher) Like(ctx context.Context, snippet Snippet, query Query) ([]Hi
 	}
 	shown := append(slices.Clone(hits), Hit{Path: snippet.Path, Span: snippet.Span})
 	query.Text, query.Limit = snippet.Text, query.Limit-len(hits)
-	query.exclude = func(path string, span lang.Span) bool {
+	query.exclude = func(path string, span facts.Span) bool {
 		return slices.ContainsFunc(shown, func(hit Hit) bool { return hit.Path == path && overlap(hit.Span, span) })
 	}
 	rest, err := s.Search(ctx, query)
@@ -50,7 +50,7 @@ func (s *Searcher) inEachLanguage(text string, query Query) (snippets []Snippet)
 			extensions[family(file.Path, file.Language)] = path.Ext(file.Path)
 		}
 	}
-	span := lang.Span{Start: 1, End: strings.Count(text, "\n") + 1}
+	span := facts.Span{Start: 1, End: strings.Count(text, "\n") + 1}
 	for _, extension := range slices.Sorted(maps.Values(extensions)) {
 		// No file has this path.
 		snippets = append(snippets, Snippet{"/snippet" + extension, span, text})

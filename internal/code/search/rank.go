@@ -10,8 +10,8 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/code/chunk"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/code/lang"
 )
 
 // What a term counts for, where a word of the query has 1.
@@ -63,8 +63,8 @@ type Query struct {
 	Limit int
 	Keep  func(*index.File) bool // may be nil
 
-	exclude   func(path string, span lang.Span) bool // applied before the limit; may be nil
-	mostFiles int                                    // in place of mostRankedFiles, unless 0
+	exclude   func(path string, span facts.Span) bool // applied before the limit; may be nil
+	mostFiles int                                     // in place of mostRankedFiles, unless 0
 }
 
 func (q Query) keeps(file *index.File) bool { return q.Keep == nil || q.Keep(file) }
@@ -72,7 +72,7 @@ func (q Query) keeps(file *index.File) bool { return q.Keep == nil || q.Keep(fil
 // Hit is a chunk that answers a query.
 type Hit struct {
 	Path   string
-	Span   lang.Span
+	Span   facts.Span
 	Symbol string  // empty outside a definition
 	Score  float64 // 1 for the best hit
 }
@@ -226,10 +226,10 @@ func weightOf(modelID string) float64 {
 func (r *ranking) addDefinitions() {
 	for _, name := range r.q.names {
 		for _, f := range r.defining(name) {
-			file, facts := r.files[f], r.view.Facts(r.files[f].Path)
+			file, parsed := r.files[f], r.view.Facts(r.files[f].Path)
 			gains := map[int]float64{}
-			for i := 0; facts != nil && i < len(facts.Definitions); i++ {
-				if d := &facts.Definitions[i]; d.Name == name {
+			for i := 0; parsed != nil && i < len(parsed.Definitions); i++ {
+				if d := &parsed.Definitions[i]; d.Name == name {
 					at := r.tables[f].At(d.Line)
 					gains[at] = max(gains[at], r.q.definitionGain(file, d))
 				}
@@ -268,7 +268,7 @@ func (q *question) isQualifiedBy(file *index.File) bool {
 	return n > 0 && (file.Mentions(q.qualifiers[n-1]) || classify.Stem(file.Path) == q.qualifiers[n-1])
 }
 
-func (q *question) definitionGain(file *index.File, d *lang.Definition) float64 {
+func (q *question) definitionGain(file *index.File, d *facts.Definition) float64 {
 	gain := mentionWeight
 	if q.isSymbol {
 		gain = symbolWeight
@@ -276,7 +276,7 @@ func (q *question) definitionGain(file *index.File, d *lang.Definition) float64 
 	switch n := len(q.qualifiers); {
 	case n > 0 && slices.Contains([]string{d.Owner, classify.Stem(file.Path), path.Base(path.Dir(file.Path))}, q.qualifiers[n-1]):
 		return gain * 2
-	case d.Kind == lang.Field || d.Kind == lang.Method || d.Kind == lang.Constructor:
+	case d.Kind == facts.Field || d.Kind == facts.Method || d.Kind == facts.Constructor:
 		return gain / 2
 	}
 	return gain

@@ -9,8 +9,10 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/code/chunk"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/parse"
 )
 
 // The defaults of SimilarOptions.
@@ -22,7 +24,7 @@ const (
 // Snippet is a changed function, or a changed run of lines in other text, as it stands in the view.
 type Snippet struct {
 	Path string
-	Span lang.Span
+	Span facts.Span
 	Text string
 }
 
@@ -30,13 +32,13 @@ type Snippet struct {
 type SimilarOptions struct {
 	Limit   int
 	Min     float64
-	Exclude func(path string, span lang.Span) bool // applied before the limit; may be nil
+	Exclude func(path string, span facts.Span) bool // applied before the limit; may be nil
 }
 
 // Match is code that resembles a snippet.
 type Match struct {
 	Path       string
-	Span       lang.Span
+	Span       facts.Span
 	Symbol     string  // empty outside a definition
 	Similarity float64 // from 0 to 1; it depends on the two texts alone
 	Snippet    int     // the index of the one that it resembles most
@@ -50,17 +52,17 @@ type probe struct {
 	isFunction bool
 	isTest     bool
 	passage    *passage
-	exclude    func(path string, span lang.Span) bool
+	exclude    func(path string, span facts.Span) bool
 }
 
 // excludes covers a test's neighbours too, which are meant to be alike.
-func (p *probe) excludes(path string, span lang.Span) bool {
+func (p *probe) excludes(path string, span facts.Span) bool {
 	return path == p.Path && (p.isTest || overlap(span, p.Span)) || p.exclude != nil && p.exclude(path, span)
 }
 
 func (p *probe) seeksPeers() bool { return p.isFunction && !p.isTest }
 
-func overlap(a, b lang.Span) bool { return a.Start <= b.End && b.Start <= a.End }
+func overlap(a, b facts.Span) bool { return a.Start <= b.End && b.Start <= a.End }
 
 // Similar finds near-copies of the snippets and code that does the same job,
 // best first. It stays within a snippet's language, and on its side of the
@@ -122,7 +124,7 @@ func repeatsByDesign(file string) bool {
 }
 
 // family is the same for languages between which code is copied.
-func family(file string, language *lang.Language) string {
+func family(file string, language *parse.Language) string {
 	if language != nil {
 		return language.Family
 	}
@@ -136,11 +138,11 @@ func (s *Searcher) groupProbes(snippets []Snippet, opts SimilarOptions) []probeG
 			continue
 		}
 		p := &probe{Snippet: snippet, number: i, exclude: opts.Exclude}
-		facts := s.view.Facts(snippet.Path)
-		definition := definitionAt(facts, snippet.Span)
-		p.isFunction = facts == nil && chunk.SyntaxOf(snippet.Path).IsProgram() || definition != nil && chunk.HasBody(definition)
-		p.isTest = classify.Test(snippet.Path) || inTestModule(facts, definition)
-		p.passage = newPassage(snippet.Text, tokensOf(snippet, facts))
+		parsed := s.view.Facts(snippet.Path)
+		definition := definitionAt(parsed, snippet.Span)
+		p.isFunction = parsed == nil && chunk.SyntaxOf(snippet.Path).IsProgram() || definition != nil && chunk.HasBody(definition)
+		p.isTest = classify.Test(snippet.Path) || inTestModule(parsed, definition)
+		p.passage = newPassage(snippet.Text, tokensOf(snippet, parsed))
 		if p.passage.substance < leastSubstance || p.isTest && p.passage.substance < 2*leastSubstance {
 			continue
 		}
@@ -155,12 +157,12 @@ func (s *Searcher) groupProbes(snippets []Snippet, opts SimilarOptions) []probeG
 }
 
 // tokensOf leaves out imports, which are alike everywhere.
-func tokensOf(snippet Snippet, facts *lang.Facts) []chunk.Token {
+func tokensOf(snippet Snippet, parsed *facts.File) []chunk.Token {
 	syntax := chunk.SyntaxOf(snippet.Path)
 	tokens := syntax.AppendTokens(nil, snippet.Text)
-	var imports []lang.Span
-	if facts != nil {
-		for _, imported := range facts.Imports {
+	var imports []facts.Span
+	if parsed != nil {
+		for _, imported := range parsed.Imports {
 			if overlap(imported.Span, snippet.Span) {
 				imports = append(imports, imported.Span)
 			}
@@ -169,17 +171,17 @@ func tokensOf(snippet Snippet, facts *lang.Facts) []chunk.Token {
 		imports = likelyImports(snippet)
 	}
 	return slices.DeleteFunc(tokens, func(token chunk.Token) bool {
-		return slices.ContainsFunc(imports, func(span lang.Span) bool { return span.Contains(snippet.Span.Start + int(token.Line)) })
+		return slices.ContainsFunc(imports, func(span facts.Span) bool { return span.Contains(snippet.Span.Start + int(token.Line)) })
 	})
 }
 
 // likelyImports stands in for a parser.
-func likelyImports(snippet Snippet) (imports []lang.Span) {
+func likelyImports(snippet Snippet) (imports []facts.Span) {
 	number := snippet.Span.Start
 	for line := range strings.Lines(snippet.Text) {
 		switch first, _, _ := strings.Cut(line, " "); first {
 		case "import", "from", "use", "using", "require", "#include", "#import":
-			imports = append(imports, lang.Span{Start: number, End: number})
+			imports = append(imports, facts.Span{Start: number, End: number})
 		}
 		number++
 	}
@@ -187,12 +189,12 @@ func likelyImports(snippet Snippet) (imports []lang.Span) {
 }
 
 // definitionAt finds the definition that makes up most of the span, or else the innermost one around it.
-func definitionAt(facts *lang.Facts, span lang.Span) (found *lang.Definition) {
-	if facts == nil {
+func definitionAt(parsed *facts.File, span facts.Span) (found *facts.Definition) {
+	if parsed == nil {
 		return nil
 	}
-	for i := range facts.Definitions {
-		d := &facts.Definitions[i]
+	for i := range parsed.Definitions {
+		d := &parsed.Definitions[i]
 		whole := chunk.WithDoc(d)
 		shared := min(whole.End, span.End) - max(whole.Start, span.Start) + 1
 		if shared*2 > span.Len() && (found == nil || !chunk.HasBody(found) || shared == span.Len()) {
@@ -203,9 +205,9 @@ func definitionAt(facts *lang.Facts, span lang.Span) (found *lang.Definition) {
 }
 
 // inTestModule finds the tests that Rust keeps in the file that they test.
-func inTestModule(facts *lang.Facts, d *lang.Definition) bool {
+func inTestModule(parsed *facts.File, d *facts.Definition) bool {
 	for d != nil && d.Parent >= 0 {
-		if d = &facts.Definitions[d.Parent]; d.Kind == lang.Module && (d.Name == "tests" || d.Name == "test") {
+		if d = &parsed.Definitions[d.Parent]; d.Kind == facts.Module && (d.Name == "tests" || d.Name == "test") {
 			return true
 		}
 	}

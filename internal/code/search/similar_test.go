@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/dossier/dossier/internal/code/chunk"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/sys/cache"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
@@ -63,7 +63,7 @@ func viewOf(t *testing.T, dir string, files map[string]string) *index.View {
 // snippetOf runs from a line to the end of the file.
 func snippetOf(files map[string]string, path string, from int) []Snippet {
 	source := chunk.NewSource(files[path])
-	span := lang.Span{Start: from, End: source.Lines()}
+	span := facts.Span{Start: from, End: source.Lines()}
 	return []Snippet{{path, span, source.Slice(span)}}
 }
 
@@ -113,7 +113,7 @@ func TestExcludeComesBeforeTheLimit(t *testing.T) {
 	for i := range 40 {
 		files[fmt.Sprint("changed", i, ".go")] = goFile(retry)
 	}
-	matches := similar(t, files, "new.go", 3, SimilarOptions{Limit: 1, Exclude: func(path string, _ lang.Span) bool { return path != "z.go" }})
+	matches := similar(t, files, "new.go", 3, SimilarOptions{Limit: 1, Exclude: func(path string, _ facts.Span) bool { return path != "z.go" }})
 	if places(matches) != "z.go:3-15" {
 		t.Errorf("got %v", matches)
 	}

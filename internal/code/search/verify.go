@@ -6,8 +6,8 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/code/chunk"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/code/lang"
 )
 
 // pair is a probe and a candidate whose texts have been compared.
@@ -53,17 +53,17 @@ func (s *Searcher) match(p *pair, floor float64) (Match, bool) {
 		return Match{}, false
 	}
 	match := Match{Path: p.file.Path, Span: p.Span, Similarity: similarity, Snippet: p.probe.number, NearCopy: p.isNearCopy(similarity)}
-	facts := s.view.Facts(p.file.Path)
-	definition := definitionAt(facts, p.Span)
+	parsed := s.view.Facts(p.file.Path)
+	definition := definitionAt(parsed, p.Span)
 	if definition != nil {
 		match.Symbol = definition.Qualified()
 	}
-	return match, classify.Test(p.file.Path) || inTestModule(facts, definition) == p.probe.isTest
+	return match, classify.Test(p.file.Path) || inTestModule(parsed, definition) == p.probe.isTest
 }
 
 // passage is the candidate as a whole if it is a function of about the probe's
 // size, and otherwise the lines in and around it that are most like the probe.
-func (c candidate) passage(source chunk.Source) (span lang.Span, p *passage, isWhole bool) {
+func (c candidate) passage(source chunk.Source) (span facts.Span, p *passage, isWhole bool) {
 	span = c.surroundings()
 	text := source.Slice(span)
 	tokens := tokensOf(Snippet{c.file.Path, span, text}, nil)
@@ -71,7 +71,7 @@ func (c candidate) passage(source chunk.Source) (span lang.Span, p *passage, isW
 	if !isWhole {
 		if tokens = c.probe.passage.window(tokens); len(tokens) > 0 {
 			last := tokens[len(tokens)-1]
-			span = lang.Span{
+			span = facts.Span{
 				Start: span.Start + int(tokens[0].Line),
 				End:   span.Start + int(last.Line) + strings.Count(strings.TrimSuffix(text[last.From:last.To], "\n"), "\n"),
 			}
@@ -81,13 +81,13 @@ func (c candidate) passage(source chunk.Source) (span lang.Span, p *passage, isW
 }
 
 // surroundings widens a chunk of text that is not parsed, since a copy may lie across its ends.
-func (c candidate) surroundings() lang.Span {
+func (c candidate) surroundings() facts.Span {
 	own := c.Span
 	if c.file.Language != nil {
 		return own
 	}
 	probe := c.probe.Span
-	span := lang.Span{Start: max(1, own.Start-probe.Len()), End: own.End + probe.Len()}
+	span := facts.Span{Start: max(1, own.Start-probe.Len()), End: own.End + probe.Len()}
 	switch {
 	case c.file.Path != c.probe.Path:
 	case own.Start > probe.End:

@@ -10,8 +10,8 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/code/chunk"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/discover/words"
 	"github.com/dossier/dossier/internal/know/findings"
 )
@@ -200,20 +200,20 @@ func (r *resolver) definitions(name, owner string, onlyTypes bool) (found []find
 	var inProduct, elsewhere, ofOwner []findings.Evidence
 	files := r.view.Defining(name)
 	for _, file := range files[:min(len(files), mostFiles)] {
-		facts := r.view.Facts(file.Path)
-		if facts == nil || !r.kept[file] {
+		parsed := r.view.Facts(file.Path)
+		if parsed == nil || !r.kept[file] {
 			continue
 		}
-		for i := range facts.Definitions {
-			d := &facts.Definitions[i]
-			if d.Name != name || d.Kind == lang.Constructor && d.Owner == name || onlyTypes && !slices.Contains([]lang.Kind{lang.Class, lang.Interface, lang.Enum, lang.Type}, d.Kind) {
+		for i := range parsed.Definitions {
+			d := &parsed.Definitions[i]
+			if d.Name != name || d.Kind == facts.Constructor && d.Owner == name || onlyTypes && !slices.Contains([]facts.Kind{facts.Class, facts.Interface, facts.Enum, facts.Type}, d.Kind) {
 				continue
 			}
 			e := findings.Evidence{Kind: findings.Symbol, Path: file.Path, Line: d.Line, Name: d.Qualified(), Text: "defines " + d.Qualified()}
 			switch home := cmp.Or(d.Owner, classify.Stem(file.Path)); {
 			case !IsProduct(file):
 				elsewhere = append(elsewhere, e)
-			case owner != "" && (strings.EqualFold(owner, home) || d.Owner == "" && owner == cmp.Or(facts.Package, path.Base(path.Dir(file.Path)))):
+			case owner != "" && (strings.EqualFold(owner, home) || d.Owner == "" && owner == cmp.Or(parsed.Package, path.Base(path.Dir(file.Path)))):
 				ofOwner = append(ofOwner, e)
 			default:
 				inProduct = append(inProduct, e)

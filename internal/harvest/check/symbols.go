@@ -9,6 +9,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/know/knowledge"
@@ -113,20 +114,20 @@ func (c *checker) findAt(ctx context.Context, commit string, names []*unknownNam
 		if err != nil {
 			return
 		}
-		facts, _ := parse(ctx, files, name)
+		parsed, _ := parse(ctx, files, name)
 		for i, u := range names {
-			if found := knowledge.Definitions(name, facts, words[i]); len(found) > 0 && (u.commit == "" || name == u.mention.Path) {
+			if found := knowledge.Definitions(name, parsed, words[i]); len(found) > 0 && (u.commit == "" || name == u.mention.Path) {
 				u.was, u.commit = found[0], commit
 			}
 		}
 	}
 }
 
-func parse(ctx context.Context, files *snapshot.Snapshot, name string) (*lang.Facts, []string) {
+func parse(ctx context.Context, files *snapshot.Snapshot, name string) (*facts.File, []string) {
 	content, err := files.Text(name)
 	if language := lang.Detect(name); err == nil && language != nil && len(content) <= index.MaxFileSize {
-		if facts, err := language.Extract(ctx, content); err == nil {
-			return facts, text.Lines(content)
+		if parsed, err := language.Extract(ctx, content); err == nil {
+			return parsed, text.Lines(content)
 		}
 	}
 	return nil, nil
@@ -134,7 +135,7 @@ func parse(ctx context.Context, files *snapshot.Snapshot, name string) (*lang.Fa
 
 // version is a file at one time, parsed.
 type version struct {
-	facts *lang.Facts
+	facts *facts.File
 	lines []string
 }
 
@@ -175,7 +176,7 @@ func replacement(before, after version, was knowledge.Symbol) string {
 	if before.facts == nil || after.facts == nil {
 		return ""
 	}
-	i := slices.IndexFunc(before.facts.Definitions, func(d lang.Definition) bool { return d.Name == was.Name })
+	i := slices.IndexFunc(before.facts.Definitions, func(d facts.Definition) bool { return d.Name == was.Name })
 	if i < 0 {
 		return ""
 	}
@@ -200,7 +201,7 @@ func replacement(before, after version, was knowledge.Symbol) string {
 }
 
 // words gives the identifiers of a definition, but for its own name.
-func (v version) words(d lang.Definition) map[string]bool {
+func (v version) words(d facts.Definition) map[string]bool {
 	words := map[string]bool{}
 	for _, line := range v.lines[min(max(d.Span.Start-1, 0), len(v.lines)):min(d.Span.End, len(v.lines))] {
 		for word := range text.Identifiers(line) {

@@ -7,8 +7,8 @@ import (
 	"unicode"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/code/lang"
 )
 
 // Symbol is a definition, or with only a Path a file or folder.
@@ -64,10 +64,10 @@ func (c *Code) Defining(m Mention) []Symbol {
 func Bare(name string) string { return strings.TrimRight(name, "?!") }
 
 // Definitions lists a file's definitions of a name. The facts may be nil.
-func Definitions(file string, facts *lang.Facts, name string) []Symbol {
+func Definitions(file string, parsed *facts.File, name string) []Symbol {
 	var found []Symbol
-	for i := 0; facts != nil && i < len(facts.Definitions); i++ {
-		if d := &facts.Definitions[i]; (d.Name == name || Bare(d.Name) == name) && d.Kind != lang.TestCase && !slices.Contains(found, Symbol{file, d.Owner, d.Name}) {
+	for i := 0; parsed != nil && i < len(parsed.Definitions); i++ {
+		if d := &parsed.Definitions[i]; (d.Name == name || Bare(d.Name) == name) && d.Kind != facts.TestCase && !slices.Contains(found, Symbol{file, d.Owner, d.Name}) {
 			found = append(found, Symbol{file, d.Owner, d.Name})
 		}
 	}
@@ -131,8 +131,8 @@ func (c *Code) meant(m Mention, named map[string]bool) []Symbol {
 
 // standsAlone reports whether a plain word that names only this symbol can be taken to mean it.
 func (c *Code) standsAlone(s Symbol) bool {
-	return slices.ContainsFunc(c.view.Facts(s.Path).Definitions, func(d lang.Definition) bool {
-		return d.Name == s.Name && len(d.Name) > 3 && d.Kind != lang.Field && d.Kind != lang.Variable && d.Kind != lang.Module
+	return slices.ContainsFunc(c.view.Facts(s.Path).Definitions, func(d facts.Definition) bool {
+		return d.Name == s.Name && len(d.Name) > 3 && d.Kind != facts.Field && d.Kind != facts.Variable && d.Kind != facts.Module
 	})
 }
 

@@ -6,8 +6,9 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/review/pack"
 )
 
@@ -28,7 +29,7 @@ func (g *gatherer) traced() (traced []*focusDef, passedOver int) {
 		case def.file.change == nil:
 			return def.file.whole
 		}
-		return def.old == nil || !def.signature && def.Kind != lang.Constant && def.Kind != lang.Variable && def.Kind != lang.Macro
+		return def.old == nil || !def.signature && def.Kind != facts.Constant && def.Kind != facts.Variable && def.Kind != facts.Macro
 	})
 	return traced[:min(len(traced), mostTraced)], max(len(traced)-mostTraced, 0)
 }
@@ -68,9 +69,9 @@ func (g *gatherer) addCallersOf(def *focusDef) {
 func (g *gatherer) worthShowing(def *focusDef, s site, shown int) bool {
 	const distinctive = 10 // letters, from which a name seldom matches by chance
 	switch {
-	case s.Certainty != graph.Resolved && (def.signature || len(def.Name) >= distinctive):
+	case s.Certainty != resolve.Resolved && (def.signature || len(def.Name) >= distinctive):
 		return shown < 4
-	case s.Certainty != graph.Resolved:
+	case s.Certainty != resolve.Resolved:
 		return shown < 2 && def.Kind.Callable() && len(g.View.Defining(def.Name)) == 1 || shown == 0
 	case classify.Example(s.Path):
 		return shown == 0 || def.signature
@@ -93,7 +94,7 @@ func mostCallers(def *focusDef) int {
 func (g *gatherer) noteUnshown(def *focusDef, rest []site) {
 	possible := 0
 	for _, s := range rest {
-		if s.Certainty != graph.Resolved {
+		if s.Certainty != resolve.Resolved {
 			possible++
 		}
 	}
@@ -112,7 +113,7 @@ func (g *gatherer) offerCaller(def *focusDef, s site, score float64) {
 	if def.signature {
 		reason += ", whose signature changed"
 	}
-	if s.Certainty != graph.Resolved {
+	if s.Certainty != resolve.Resolved {
 		reason, score = "possibly "+reason+" (a name match)", score*0.6
 	}
 	g.offerSite(pack.Caller, s, reason, score*(1+0.3*g.relatedness(s.Path)), longestCaller)

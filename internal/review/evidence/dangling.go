@@ -8,8 +8,9 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/review/pack"
 	"github.com/dossier/dossier/internal/sys/change"
 )
@@ -24,7 +25,7 @@ const (
 // A loss is a name that code may no longer find where it did.
 type loss struct {
 	name, story string
-	symbol      *graph.Symbol // in the old graph, if a definition is gone
+	symbol      *resolve.Symbol // in the old graph, if a definition is gone
 }
 
 type lostUse struct {
@@ -95,20 +96,20 @@ func (g *gatherer) losses() []loss {
 		if file.change.Status == change.Renamed {
 			others = append(others, topLevel(old, fmt.Sprintf("the change moves %s to %s", file.change.OldPath, file.path))...)
 		}
-		if facts := g.View.Facts(file.path); facts != nil && facts.Package != old.Package {
-			others = append(others, movedTypes(file.change.OldPath, old, facts.Package)...)
+		if parsed := g.View.Facts(file.path); parsed != nil && parsed.Package != old.Package {
+			others = append(others, movedTypes(file.change.OldPath, old, parsed.Package)...)
 		}
 		others = append(others, g.lostImports(file, old)...)
 	}
 	return append(removed, others...)
 }
 
-func topLevel(facts *lang.Facts, story string) (losses []loss) {
-	if facts == nil {
+func topLevel(parsed *facts.File, story string) (losses []loss) {
+	if parsed == nil {
 		return nil
 	}
-	for _, def := range facts.Definitions {
-		if def.Parent < 0 && def.Kind != lang.TestCase {
+	for _, def := range parsed.Definitions {
+		if def.Parent < 0 && def.Kind != facts.TestCase {
 			losses = append(losses, loss{name: def.Name, story: story})
 		}
 	}
@@ -116,24 +117,24 @@ func topLevel(facts *lang.Facts, story string) (losses []loss) {
 }
 
 // movedTypes lists the types of a file that has declared itself part of another package or namespace.
-func movedTypes(oldPath string, old *lang.Facts, to string) (losses []loss) {
+func movedTypes(oldPath string, old *facts.File, to string) (losses []loss) {
 	for i, def := range old.Definitions {
 		if def.Kind.IsType() && def.Owner == "" {
-			losses = append(losses, loss{def.Name, fmt.Sprintf("the change moves it from %s to %s", old.Package, to), &graph.Symbol{Path: oldPath, Index: i}})
+			losses = append(losses, loss{def.Name, fmt.Sprintf("the change moves it from %s to %s", old.Package, to), &resolve.Symbol{Path: oldPath, Index: i}})
 		}
 	}
 	return losses
 }
 
 // lostImports covers a file's own use of an import, and others' use of it as a re-export.
-func (g *gatherer) lostImports(file *focusFile, old *lang.Facts) (losses []loss) {
+func (g *gatherer) lostImports(file *focusFile, old *facts.File) (losses []loss) {
 	story := file.path + " no longer imports or exports it"
-	var kept []lang.Import
-	if facts := g.View.Facts(file.path); facts != nil {
-		kept = facts.Imports
+	var kept []facts.Import
+	if parsed := g.View.Facts(file.path); parsed != nil {
+		kept = parsed.Imports
 	}
 	for _, imported := range old.Imports {
-		if !overlaps(file.oldLines, imported.Span) || slices.ContainsFunc(kept, func(k lang.Import) bool {
+		if !overlaps(file.oldLines, imported.Span) || slices.ContainsFunc(kept, func(k facts.Import) bool {
 			return k.Module == imported.Module && k.Name == imported.Name && k.Alias == imported.Alias
 		}) {
 			continue
@@ -141,7 +142,7 @@ func (g *gatherer) lostImports(file *focusFile, old *lang.Facts) (losses []loss)
 		switch {
 		case imported.Alias != "":
 			losses = append(losses, loss{name: imported.Alias, story: story})
-		case imported.Name == lang.Wildcard:
+		case imported.Name == facts.Wildcard:
 			for _, path := range g.oldGraph.Imports(file.change.OldPath) {
 				if !slices.Contains(g.graph.Imports(file.path), path) {
 					losses = append(losses, topLevel(g.OldView.Facts(path), story)...)
@@ -165,11 +166,11 @@ func (g *gatherer) newlyUnbound(name string, wasMember bool) (dangling []graph.R
 		return nil
 	}
 	for _, file := range g.mentioning(name) {
-		facts := g.View.Facts(file.Path)
-		if facts == nil {
+		parsed := g.View.Facts(file.Path)
+		if parsed == nil {
 			continue
 		}
-		for i, r := range facts.References {
+		for i, r := range parsed.References {
 			if r.Name != name || !g.graph.Unbound(file.Path, i) {
 				continue
 			}
@@ -177,13 +178,13 @@ func (g *gatherer) newlyUnbound(name string, wasMember bool) (dangling []graph.R
 			if module := g.graph.Library(file.Path, i); module != "" && !g.removesModule(module) {
 				continue
 			}
-			oldPath, old := g.referenceBefore(file.Path, &facts.References[i])
+			oldPath, old := g.referenceBefore(file.Path, &parsed.References[i])
 			switch {
 			case old >= 0 && g.oldGraph.Unbound(oldPath, old):
-			case old < 0 && wasMember && facts.Exprs[r.Target].Op != lang.OpMember: // a new line may mean a global of that name
+			case old < 0 && wasMember && parsed.Exprs[r.Target].Op != facts.OpMember: // a new line may mean a global of that name
 			case g.graph.GainsLibrary(file.Path, g.oldGraph, oldPath):
 			default:
-				dangling = append(dangling, graph.Reference{Path: file.Path, Line: r.Line, Index: i, Certainty: graph.Resolved})
+				dangling = append(dangling, graph.Reference{Path: file.Path, Line: r.Line, Index: i, Certainty: resolve.Resolved})
 			}
 		}
 	}

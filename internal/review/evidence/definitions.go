@@ -6,8 +6,9 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/review/pack"
 )
 
@@ -20,7 +21,7 @@ const (
 
 // A need is a definition that the change depends on.
 type need struct {
-	symbol   graph.Symbol
+	symbol   resolve.Symbol
 	score    float64
 	reason   string
 	withBody bool
@@ -32,7 +33,7 @@ func (g *gatherer) addDefinitions() {
 	for _, file := range g.files {
 		for _, span := range file.lines {
 			for _, use := range g.graph.Uses(file.path, span) {
-				if n, ok := g.needOf(file, use); ok && g.View.Facts(file.path).References[use.Index].Use != lang.Imported {
+				if n, ok := g.needOf(file, use); ok && g.View.Facts(file.path).References[use.Index].Use != facts.Imported {
 					needs = append(needs, n)
 				}
 			}
@@ -40,7 +41,7 @@ func (g *gatherer) addDefinitions() {
 		needs = append(needs, g.formerNeeds(file)...)
 	}
 	for _, def := range g.changedCode() {
-		if def.file.whole || def.Kind != lang.Method {
+		if def.file.whole || def.Kind != facts.Method {
 			continue
 		}
 		bases := g.graph.Overridden(def.symbol)
@@ -49,7 +50,7 @@ func (g *gatherer) addDefinitions() {
 		}
 	}
 	slices.SortStableFunc(needs, func(a, b need) int { return cmp.Compare(b.score, a.score) })
-	seen := map[graph.Symbol]bool{}
+	seen := map[resolve.Symbol]bool{}
 	for _, n := range needs {
 		if !seen[n.symbol] {
 			if seen[n.symbol] = true; len(seen) <= mostDefinitions {
@@ -64,17 +65,17 @@ func (g *gatherer) addDefinitions() {
 
 // needOf weighs one use, or reports that a reviewer can do without it.
 func (g *gatherer) needOf(file *focusFile, use graph.Use) (need, bool) {
-	def, fromTest, resolved := g.graph.Definition(use.Target), classify.Test(file.path), use.Certainty == graph.Resolved
-	if def.Kind == lang.Module || g.inChangedLines(use.Target.Path, def.Line) || !use.Call && (fromTest || !resolved) {
+	def, fromTest, resolved := g.graph.Definition(use.Target), classify.Test(file.path), use.Certainty == resolve.Resolved
+	if def.Kind == facts.Module || g.inChangedLines(use.Target.Path, def.Line) || !use.Call && (fromTest || !resolved) {
 		return need{}, false
 	}
-	if !resolved && (def.Kind == lang.Field || def.Kind == lang.Variable) {
+	if !resolved && (def.Kind == facts.Field || def.Kind == facts.Variable) {
 		return need{}, false // what is called by such a name is nearly always a method
 	}
 	n := need{symbol: use.Target, score: 0.7 * file.weight, reason: "used", withBody: resolved && !fromTest && !file.whole}
 	if use.Call {
 		n.score, n.reason = 1.1+0.3*file.weight, "called"
-	} else if def.Kind == lang.Field {
+	} else if def.Kind == facts.Field {
 		n.score = 0.5 * file.weight
 	}
 	if file.change == nil {
@@ -93,7 +94,7 @@ func (g *gatherer) formerNeeds(file *focusFile) []need {
 	var needs []need
 	for _, span := range file.oldLines {
 		for _, use := range g.oldGraph.Uses(file.change.OldPath, span) {
-			if !use.Call || use.Certainty != graph.Resolved {
+			if !use.Call || use.Certainty != resolve.Resolved {
 				continue
 			}
 			if now, ok := g.symbolNow(use.Target); ok && !g.inChangedLines(now.Path, g.graph.Definition(now).Line) {
@@ -105,7 +106,7 @@ func (g *gatherer) formerNeeds(file *focusFile) []need {
 }
 
 // symbolNow finds a definition of the old side on the new one.
-func (g *gatherer) symbolNow(old graph.Symbol) (graph.Symbol, bool) {
+func (g *gatherer) symbolNow(old resolve.Symbol) (resolve.Symbol, bool) {
 	path := old.Path
 	if g.View.File(path) == g.OldView.File(path) {
 		return old, true
@@ -114,7 +115,7 @@ func (g *gatherer) symbolNow(old graph.Symbol) (graph.Symbol, bool) {
 		path = file.path
 	}
 	i := counterpart(g.OldView.Facts(old.Path), old.Index, g.oldSource.File(old.Path), g.View.Facts(path), g.source.File(path))
-	return graph.Symbol{Path: path, Index: i}, i >= 0
+	return resolve.Symbol{Path: path, Index: i}, i >= 0
 }
 
 func (g *gatherer) offerDefinition(n need) {

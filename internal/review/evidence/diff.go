@@ -7,8 +7,8 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/review/pack"
 	"github.com/dossier/dossier/internal/sys/change"
 )
@@ -85,8 +85,8 @@ func describe(file *focusFile) string {
 
 // hunkCandidate can shrink to the changed lines alone.
 func (g *gatherer) hunkCandidate(file *focusFile, hunk change.Hunk) pack.Candidate {
-	newLines := g.source.File(file.path).Lines(lang.Span{Start: hunk.NewStart, End: hunk.NewStart + hunk.NewLines - 1})
-	oldLines := g.oldSource.File(file.change.OldPath).Lines(lang.Span{Start: hunk.OldStart, End: hunk.OldStart + hunk.OldLines - 1})
+	newLines := g.source.File(file.path).Lines(facts.Span{Start: hunk.NewStart, End: hunk.NewStart + hunk.NewLines - 1})
+	oldLines := g.oldSource.File(file.change.OldPath).Lines(facts.Span{Start: hunk.OldStart, End: hunk.OldStart + hunk.OldLines - 1})
 	c := pack.Candidate{Kind: pack.Diff, Path: file.path, Reason: string(file.change.Status), Language: "diff", Score: file.weight}
 	if file.change.Status == change.Deleted {
 		c.Score /= 3
@@ -132,12 +132,12 @@ func headed(lines pack.Form, hunk change.Hunk, symbol string) pack.Form {
 }
 
 func (g *gatherer) symbolOf(file *focusFile, line change.Line) string {
-	facts, number := g.View.Facts(file.path), line.New
+	parsed, number := g.View.Facts(file.path), line.New
 	if line.Op == change.Remove {
-		facts, number = g.OldView.Facts(file.change.OldPath), line.Old
+		parsed, number = g.OldView.Facts(file.change.OldPath), line.Old
 	}
-	if i := unitAt(facts, number); i >= 0 {
-		return label(&facts.Definitions[i])
+	if i := unitAt(parsed, number); i >= 0 {
+		return label(&parsed.Definitions[i])
 	}
 	return ""
 }

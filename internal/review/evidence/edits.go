@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/text"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/sys/change"
 )
 
@@ -63,14 +63,14 @@ func (g *gatherer) editOf(file *focusFile, hunk change.Hunk, from, to int) (edit
 		return edit{}, false
 	}
 	e := edit{file: file, line: added[0].New}
-	e.added = g.source.File(file.path).Unmasked(lang.Span{Start: e.line, End: added[len(added)-1].New})
+	e.added = g.source.File(file.path).Unmasked(facts.Span{Start: e.line, End: added[len(added)-1].New})
 	oldSource, oldFacts := g.oldSource.File(file.change.OldPath), g.OldView.Facts(file.change.OldPath)
 	if len(significant(e.added, 1)) == 0 {
 		return e, false
 	}
 	shortest := shortestContext
 	if len(removed) > 0 {
-		lines := significant(oldSource.Unmasked(lang.Span{Start: removed[0].Old, End: removed[len(removed)-1].Old}), removed[0].Old)
+		lines := significant(oldSource.Unmasked(facts.Span{Start: removed[0].Old, End: removed[len(removed)-1].Old}), removed[0].Old)
 		if len(lines) == 0 {
 			return e, false
 		}

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/code/excerpt"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/review/pack"
 )
 
@@ -21,13 +21,13 @@ func (g *gatherer) addEnclosing() {
 		if file.whole {
 			continue
 		}
-		offered := map[*lang.Definition]bool{}
+		offered := map[*facts.Definition]bool{}
 		for _, touched := range file.defs {
 			def := touched.Definition
-			if def.Kind == lang.Field && def.Parent >= 0 {
+			if def.Kind == facts.Field && def.Parent >= 0 {
 				def = &g.View.Facts(file.path).Definitions[def.Parent]
 			}
-			if !offered[def] && def.Kind != lang.Module {
+			if !offered[def] && def.Kind != facts.Module {
 				offered[def] = true
 				g.offerEnclosing(touched, def)
 			}
@@ -35,10 +35,10 @@ func (g *gatherer) addEnclosing() {
 	}
 }
 
-func (g *gatherer) offerEnclosing(touched *focusDef, def *lang.Definition) {
+func (g *gatherer) offerEnclosing(touched *focusDef, def *facts.Definition) {
 	source := g.source.File(touched.file.path)
 	window := func(reach int) pack.Form {
-		spans := []lang.Span{summary(source, def), header(source, def)}
+		spans := []facts.Span{summary(source, def), header(source, def)}
 		for _, line := range touched.touched {
 			spans = append(spans, around(line, reach, def.Span))
 		}
@@ -51,7 +51,7 @@ func (g *gatherer) offerEnclosing(touched *focusDef, def *lang.Definition) {
 		forms = []pack.Form{quote(source, whole...)}
 	case inTest || !touched.code:
 	case !def.Kind.Callable():
-		spans := []lang.Span{header(source, def)}
+		spans := []facts.Span{header(source, def)}
 		for _, line := range touched.touched[:min(len(touched.touched), longestOther)] {
 			spans = append(spans, blockAround(source, line, def.Span))
 		}
@@ -76,7 +76,7 @@ func (g *gatherer) offerEnclosing(touched *focusDef, def *lang.Definition) {
 }
 
 // blockAround is the outermost short block that holds a line of a long type or value, going by indentation.
-func blockAround(source *excerpt.File, line int, bounds lang.Span) lang.Span {
+func blockAround(source *excerpt.File, line int, bounds facts.Span) facts.Span {
 	indent := func(line int) int {
 		content := source.Unmasked(at(line))
 		if code := strings.TrimLeft(content, " \t"); code != "" {
@@ -96,7 +96,7 @@ func blockAround(source *excerpt.File, line int, bounds lang.Span) lang.Span {
 		if end-start > longestOther {
 			break
 		}
-		block = lang.Span{Start: start, End: end}
+		block = facts.Span{Start: start, End: end}
 	}
 	return block
 }

@@ -8,9 +8,11 @@ import (
 	"slices"
 
 	"github.com/dossier/dossier/internal/code/excerpt"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
 	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/code/search"
 	"github.com/dossier/dossier/internal/know/history"
 	"github.com/dossier/dossier/internal/know/standards"
@@ -42,7 +44,7 @@ func (s Subject) ChangedFiles() []change.File {
 // Selection is a file, or with a span some of its lines.
 type Selection struct {
 	Path string
-	Span lang.Span
+	Span facts.Span
 }
 
 // Sources is what the repository knows.
@@ -79,8 +81,8 @@ type gatherer struct {
 	byOldPath  map[string]*focusFile
 	mentions   map[string][]*index.File
 	evened     map[string][]codeLine
-	quoted     map[*lang.Definition]*quotedSite
-	references map[graph.Symbol][]graph.Reference
+	quoted     map[*facts.Definition]*quotedSite
+	references map[resolve.Symbol][]graph.Reference
 	matches    func() ([]similarMatch, error) // searched for in the background
 	found      Evidence
 }
@@ -109,8 +111,8 @@ func Gather(ctx context.Context, subject Subject, sources Sources) (*Evidence, e
 	g := &gatherer{
 		Sources: sources, Subject: subject,
 		graph: graph.New(sources.View), source: excerpt.NewReader(sources.View.Snapshot()),
-		byPath: map[string]*focusFile{}, byOldPath: map[string]*focusFile{}, references: map[graph.Symbol][]graph.Reference{},
-		mentions: map[string][]*index.File{}, evened: map[string][]codeLine{}, quoted: map[*lang.Definition]*quotedSite{},
+		byPath: map[string]*focusFile{}, byOldPath: map[string]*focusFile{}, references: map[resolve.Symbol][]graph.Reference{},
+		mentions: map[string][]*index.File{}, evened: map[string][]codeLine{}, quoted: map[*facts.Definition]*quotedSite{},
 	}
 	if sources.OldView != nil {
 		g.oldGraph, g.oldSource = graph.New(sources.OldView), excerpt.NewReader(sources.OldView.Snapshot())
@@ -148,7 +150,7 @@ func (g *gatherer) offer(c pack.Candidate) {
 func (g *gatherer) note(sentence string) { g.found.Coverage = append(g.found.Coverage, sentence) }
 
 // referencesTo remembers, since callers, tests and alerts ask about the same symbols.
-func (g *gatherer) referencesTo(symbol graph.Symbol) []graph.Reference {
+func (g *gatherer) referencesTo(symbol resolve.Symbol) []graph.Reference {
 	references, ok := g.references[symbol]
 	if !ok {
 		references = g.graph.References(symbol)

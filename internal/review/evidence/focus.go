@@ -7,8 +7,9 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/code/excerpt"
-	"github.com/dossier/dossier/internal/code/graph"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/sys/change"
 )
 
@@ -17,22 +18,22 @@ type focusFile struct {
 	path     string
 	change   *change.File // nil for a named file
 	whole    bool         // named without a range
-	lines    []lang.Span  // added or named, in order
-	oldLines []lang.Span  // removed, on the old side
-	shown    []lang.Span  // what the diff or the selection shows of it
+	lines    []facts.Span // added or named, in order
+	oldLines []facts.Span // removed, on the old side
+	shown    []facts.Span // what the diff or the selection shows of it
 	machine  string       // why nobody wrote it, if so: it then takes one line
 	weight   float64      // how much its part of the change matters
 	defs     []*focusDef
-	removed  []graph.Symbol // in the old graph: definitions that the file no longer has
+	removed  []resolve.Symbol // in the old graph: definitions that the file no longer has
 }
 
 // A focusDef is a definition that the change touches, or that a selection covers.
 type focusDef struct {
-	*lang.Definition
+	*facts.Definition
 	file      *focusFile
-	symbol    graph.Symbol
-	old       *lang.Definition // nil if it is new or only named
-	oldSymbol graph.Symbol
+	symbol    resolve.Symbol
+	old       *facts.Definition // nil if it is new or only named
+	oldSymbol resolve.Symbol
 	touched   []int // its changed lines; for a removal, the line next to it
 	code      bool  // more than comments changed
 	// signature and returns say that callers may notice the change.
@@ -92,7 +93,7 @@ func (g *gatherer) focusOnChange(changed *change.File) {
 	g.byOldPath[changed.OldPath] = file
 	for _, hunk := range changed.Hunks {
 		if hunk.NewLines > 0 {
-			file.shown = append(file.shown, lang.Span{Start: hunk.NewStart, End: hunk.NewStart + hunk.NewLines - 1})
+			file.shown = append(file.shown, facts.Span{Start: hunk.NewStart, End: hunk.NewStart + hunk.NewLines - 1})
 		}
 		previous := hunk.NewStart
 		for _, line := range hunk.Lines {
@@ -114,30 +115,30 @@ func (g *gatherer) focusOnChange(changed *change.File) {
 
 // touch notes the definition around a line of the new side.
 func (g *gatherer) touch(file *focusFile, line int) {
-	facts := g.View.Facts(file.path)
+	parsed := g.View.Facts(file.path)
 	content := g.source.File(file.path).Unmasked(at(line))
-	if i := unitAt(facts, line); i >= 0 && strings.TrimSpace(content) != "" {
-		g.touchDefinition(file, i, line).mark(content, facts.Definitions[i].Doc.Contains(line))
+	if i := unitAt(parsed, line); i >= 0 && strings.TrimSpace(content) != "" {
+		g.touchDefinition(file, i, line).mark(content, parsed.Definitions[i].Doc.Contains(line))
 	}
 }
 
 // touchRemoved notes the definition that lost a line; near is the closest line of the new side.
 func (g *gatherer) touchRemoved(file *focusFile, line change.Line, near int) {
-	facts, oldFacts := g.View.Facts(file.path), g.OldView.Facts(file.change.OldPath)
+	parsed, oldFacts := g.View.Facts(file.path), g.OldView.Facts(file.change.OldPath)
 	old := unitAt(oldFacts, line.Old)
-	if old < 0 || facts == nil || strings.TrimSpace(line.Text) == "" {
+	if old < 0 || parsed == nil || strings.TrimSpace(line.Text) == "" {
 		return
 	}
 	oldDef := &oldFacts.Definitions[old]
-	i := unitAt(facts, near)
-	if i < 0 || facts.Definitions[i].Qualified() != oldDef.Qualified() {
-		if oldDef.Kind == lang.TestCase {
+	i := unitAt(parsed, near)
+	if i < 0 || parsed.Definitions[i].Qualified() != oldDef.Qualified() {
+		if oldDef.Kind == facts.TestCase {
 			return // it has no name to be found by
 		}
-		i = counterpart(oldFacts, old, g.oldSource.File(file.change.OldPath), facts, g.source.File(file.path))
+		i = counterpart(oldFacts, old, g.oldSource.File(file.change.OldPath), parsed, g.source.File(file.path))
 	}
 	if i >= 0 {
-		span := facts.Definitions[i].Span
+		span := parsed.Definitions[i].Span
 		g.touchDefinition(file, i, min(max(near, span.Start), span.End)).mark(line.Text, oldDef.Doc.Contains(line.Old))
 	}
 }
@@ -145,7 +146,7 @@ func (g *gatherer) touchRemoved(file *focusFile, line change.Line, near int) {
 func (g *gatherer) touchDefinition(file *focusFile, i, line int) *focusDef {
 	position, found := slices.BinarySearchFunc(file.defs, i, func(d *focusDef, i int) int { return d.symbol.Index - i })
 	if !found {
-		symbol := graph.Symbol{Path: file.path, Index: i}
+		symbol := resolve.Symbol{Path: file.path, Index: i}
 		file.defs = slices.Insert(file.defs, position, &focusDef{Definition: g.graph.Definition(symbol), file: file, symbol: symbol})
 	}
 	def := file.defs[position]
@@ -168,37 +169,37 @@ func isBlankOrComment(line string) bool {
 // compareSides finds what became of each definition whose lines were removed, and what each touched one was.
 func (g *gatherer) compareSides(file *focusFile) {
 	oldPath := file.change.OldPath
-	facts, oldFacts := g.View.Facts(file.path), g.OldView.Facts(oldPath)
+	parsed, oldFacts := g.View.Facts(file.path), g.OldView.Facts(oldPath)
 	if oldFacts == nil || file.machine != "" {
 		return
 	}
 	source, oldSource := g.source.File(file.path), g.oldSource.File(oldPath)
 	for _, def := range file.defs {
-		if old := counterpart(facts, def.symbol.Index, source, oldFacts, oldSource); old >= 0 {
-			def.old, def.oldSymbol = &oldFacts.Definitions[old], graph.Symbol{Path: oldPath, Index: old}
-			def.signature = def.Kind != lang.TestCase && source.Signature(def.Definition) != oldSource.Signature(def.old)
+		if old := counterpart(parsed, def.symbol.Index, source, oldFacts, oldSource); old >= 0 {
+			def.old, def.oldSymbol = &oldFacts.Definitions[old], resolve.Symbol{Path: oldPath, Index: old}
+			def.signature = def.Kind != facts.TestCase && source.Signature(def.Definition) != oldSource.Signature(def.old)
 		}
 	}
 	for i, old := range oldFacts.Definitions {
-		if old.Kind == lang.TestCase || !covers(file.oldLines, old.Line) {
+		if old.Kind == facts.TestCase || !covers(file.oldLines, old.Line) {
 			continue
 		}
-		if now := counterpart(oldFacts, i, oldSource, facts, source); now < 0 || standsAlone(oldFacts, i) && !standsAlone(facts, now) {
-			file.removed = append(file.removed, graph.Symbol{Path: oldPath, Index: i})
+		if now := counterpart(oldFacts, i, oldSource, parsed, source); now < 0 || standsAlone(oldFacts, i) && !standsAlone(parsed, now) {
+			file.removed = append(file.removed, resolve.Symbol{Path: oldPath, Index: i})
 		}
 	}
 }
 
 // counterpart finds a definition in another version of its file, or gives -1.
 // Of overloads it prefers the same signature, then the nearest line.
-func counterpart(facts *lang.Facts, i int, source *excerpt.File, other *lang.Facts, otherSource *excerpt.File) int {
+func counterpart(parsed *facts.File, i int, source *excerpt.File, other *facts.File, otherSource *excerpt.File) int {
 	if other == nil {
 		return -1
 	}
-	def := &facts.Definitions[i]
+	def := &parsed.Definitions[i]
 	var namesakes []int
 	for j := range other.Definitions {
-		if o := &other.Definitions[j]; o.Name == def.Name && o.Owner == def.Owner && parentName(other, o) == parentName(facts, def) {
+		if o := &other.Definitions[j]; o.Name == def.Name && o.Owner == def.Owner && parentName(other, o) == parentName(parsed, def) {
 			namesakes = append(namesakes, j)
 		}
 	}
@@ -208,7 +209,7 @@ func counterpart(facts *lang.Facts, i int, source *excerpt.File, other *lang.Fac
 	distance := func(j int) int {
 		o := &other.Definitions[j]
 		d := max(o.Line-def.Line, def.Line-o.Line)
-		if def.Kind != lang.TestCase && otherSource.Signature(o) != source.Signature(def) {
+		if def.Kind != facts.TestCase && otherSource.Signature(o) != source.Signature(def) {
 			d += 1 << 20
 		}
 		return d
@@ -216,23 +217,23 @@ func counterpart(facts *lang.Facts, i int, source *excerpt.File, other *lang.Fac
 	return slices.MinFunc(namesakes, func(a, b int) int { return distance(a) - distance(b) })
 }
 
-func parentName(facts *lang.Facts, def *lang.Definition) string {
+func parentName(parsed *facts.File, def *facts.Definition) string {
 	if def.Parent < 0 {
 		return ""
 	}
-	return facts.Definitions[def.Parent].Name
+	return parsed.Definitions[def.Parent].Name
 }
 
 // unitAt is the definition that a reader would say a line is in, or -1: the
 // innermost test case, else the outermost function, else the innermost definition.
-func unitAt(facts *lang.Facts, line int) int {
-	if facts == nil {
+func unitAt(parsed *facts.File, line int) int {
+	if parsed == nil {
 		return -1
 	}
-	unit := facts.DefinitionAt(line)
-	for i := unit; i >= 0; i = facts.Definitions[i].Parent {
-		switch kind := facts.Definitions[i].Kind; {
-		case kind == lang.TestCase:
+	unit := parsed.DefinitionAt(line)
+	for i := unit; i >= 0; i = parsed.Definitions[i].Parent {
+		switch kind := parsed.Definitions[i].Kind; {
+		case kind == facts.TestCase:
 			return i
 		case kind.Callable():
 			unit = i
@@ -258,12 +259,12 @@ func (g *gatherer) isTest(path string, line int) bool {
 	if classify.Test(path) {
 		return true
 	}
-	facts := g.View.Facts(path)
-	if facts == nil {
+	parsed := g.View.Facts(path)
+	if parsed == nil {
 		return false
 	}
-	for i := facts.DefinitionAt(line); i >= 0; i = facts.Definitions[i].Parent {
-		if def := &facts.Definitions[i]; def.Kind == lang.TestCase || def.Kind == lang.Module && (def.Name == "tests" || def.Name == "test") {
+	for i := parsed.DefinitionAt(line); i >= 0; i = parsed.Definitions[i].Parent {
+		if def := &parsed.Definitions[i]; def.Kind == facts.TestCase || def.Kind == facts.Module && (def.Name == "tests" || def.Name == "test") {
 			return true
 		}
 	}
@@ -292,7 +293,7 @@ func (g *gatherer) changedCode() []*focusDef {
 	var defs []*focusDef
 	for _, file := range g.files {
 		for _, def := range file.defs {
-			if def.code && def.Kind != lang.Module && !g.isTest(file.path, def.Line) {
+			if def.code && def.Kind != facts.Module && !g.isTest(file.path, def.Line) {
 				defs = append(defs, def)
 			}
 		}

@@ -1,7 +1,7 @@
 package evidence
 
 import (
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/review/pack"
 )
 
@@ -22,17 +22,17 @@ func (g *gatherer) addNamedFiles() {
 			}
 			continue
 		}
-		facts := g.View.Facts(file.path)
-		var imports, signatures, summaries []lang.Span
-		if facts == nil || len(facts.Definitions) == 0 {
-			signatures, summaries = []lang.Span{firstLines(source.All(), 20)}, []lang.Span{firstLines(source.All(), 100)}
+		parsed := g.View.Facts(file.path)
+		var imports, signatures, summaries []facts.Span
+		if parsed == nil || len(parsed.Definitions) == 0 {
+			signatures, summaries = []facts.Span{firstLines(source.All(), 20)}, []facts.Span{firstLines(source.All(), 100)}
 		} else {
-			for _, imported := range facts.Imports {
+			for _, imported := range parsed.Imports {
 				imports = append(imports, imported.Span)
 			}
-			for _, i := range Outlined(facts) {
-				signatures = append(signatures, header(source, &facts.Definitions[i]))
-				summaries = append(summaries, summary(source, &facts.Definitions[i]))
+			for _, i := range Outlined(parsed) {
+				signatures = append(signatures, header(source, &parsed.Definitions[i]))
+				summaries = append(summaries, summary(source, &parsed.Definitions[i]))
 			}
 		}
 		documented := append(append(imports, signatures...), summaries...)
@@ -47,13 +47,13 @@ func (g *gatherer) addNamedFiles() {
 }
 
 // Outlined lists the definitions that make up a file's outline: all but those inside a function.
-func Outlined(facts *lang.Facts) []int {
+func Outlined(parsed *facts.File) []int {
 	var outlined []int
-	hidden := make([]bool, len(facts.Definitions))
-	for i, def := range facts.Definitions {
+	hidden := make([]bool, len(parsed.Definitions))
+	for i, def := range parsed.Definitions {
 		if def.Parent >= 0 {
-			parent := facts.Definitions[def.Parent].Kind
-			hidden[i] = hidden[def.Parent] || parent.Callable() || parent == lang.TestCase && def.Kind != lang.TestCase
+			parent := parsed.Definitions[def.Parent].Kind
+			hidden[i] = hidden[def.Parent] || parent.Callable() || parent == facts.TestCase && def.Kind != facts.TestCase
 		}
 		if !hidden[i] {
 			outlined = append(outlined, i)

@@ -6,9 +6,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
 	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/resolve"
 )
 
 const (
@@ -20,7 +21,7 @@ const (
 
 // A link is the part of a file's references that goes to one definition.
 type link struct {
-	target graph.Symbol
+	target resolve.Symbol
 	share  float64
 }
 
@@ -35,8 +36,8 @@ type ranker struct {
 }
 
 // rank spreads the starting files' weight over files and returns what reaches each definition.
-func (r *ranker) rank(seeds map[string]float64) map[graph.Symbol]float64 {
-	ranks := map[graph.Symbol]float64{}
+func (r *ranker) rank(seeds map[string]float64) map[resolve.Symbol]float64 {
+	ranks := map[resolve.Symbol]float64{}
 	arriving := seeds
 	for range rounds {
 		next := map[string]float64{}
@@ -64,9 +65,9 @@ func (r *ranker) linksOf(path string) []link {
 		return links
 	}
 	r.allowance -= file.Lines
-	position := map[graph.Symbol]int{}
-	for _, use := range r.graph.Uses(path, lang.Span{Start: 1, End: file.Lines}) {
-		if use.Certainty != graph.Resolved {
+	position := map[resolve.Symbol]int{}
+	for _, use := range r.graph.Uses(path, facts.Span{Start: 1, End: file.Lines}) {
+		if use.Certainty != resolve.Resolved {
 			continue
 		}
 		if _, ok := position[use.Target]; !ok {

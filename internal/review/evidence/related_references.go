@@ -8,8 +8,9 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/review/related"
 )
 
@@ -29,7 +30,7 @@ func (g *gatherer) followReferences(files []*focusFile) {
 		for _, imported := range imports {
 			g.lead(imported, related.Imported, 2/math.Sqrt(float64(len(imports))+3), "imported by "+file.path)
 		}
-		seen := map[graph.Symbol]bool{}
+		seen := map[resolve.Symbol]bool{}
 		for _, span := range file.shown {
 			for _, use := range g.graph.Uses(file.path, span) {
 				if !seen[use.Target] && g.isOpen(use.Target.Path) {
@@ -46,7 +47,7 @@ func (g *gatherer) followReferences(files []*focusFile) {
 func (g *gatherer) followUsers(def *focusDef) {
 	certainty := map[string]float64{}
 	for _, r := range g.referencesTo(def.symbol) {
-		if r.Certainty == graph.Resolved {
+		if r.Certainty == resolve.Resolved {
 			certainty[r.Path] = 1
 		} else {
 			certainty[r.Path] = max(certainty[r.Path], 0.4)
@@ -63,7 +64,7 @@ func (g *gatherer) followUsers(def *focusDef) {
 			g.lead(path, related.UsesSignature, value, reason+", whose signature changed")
 		}
 	}
-	if def.Kind == lang.Method {
+	if def.Kind == facts.Method {
 		kin := slices.Concat(g.graph.Overridden(def.symbol), g.graph.Implementations(def.symbol))
 		for _, symbol := range kin {
 			g.lead(symbol.Path, related.Implements, 1/math.Sqrt(float64(len(kin))), "has a base or an implementation of "+def.Qualified())
@@ -88,14 +89,14 @@ func (g *gatherer) followTrials(def *focusDef) {
 func (g *gatherer) followUse(file *focusFile, use graph.Use, used map[string]float64, reasons map[string]string) {
 	def, added := g.graph.Definition(use.Target), covers(file.lines, use.Line)
 	weight := 1 / math.Sqrt(float64(1+len(g.mentioning(def.Name))))
-	if !added || use.Certainty != graph.Resolved {
+	if !added || use.Certainty != resolve.Resolved {
 		weight /= 3
 	}
 	if weight > used[use.Target.Path] {
 		reasons[use.Target.Path] = "defines " + def.Qualified()
 	}
 	used[use.Target.Path] += weight
-	if added && use.Call && use.Certainty == graph.Resolved && g.graph.Misfit(file.path, use.Index, use.Target) != "" {
+	if added && use.Call && use.Certainty == resolve.Resolved && g.graph.Misfit(file.path, use.Index, use.Target) != "" {
 		g.lead(use.Target.Path, related.Lacks, 1, "its "+def.Qualified()+" does not fit a new call")
 	}
 }
@@ -103,17 +104,17 @@ func (g *gatherer) followUse(file *focusFile, use graph.Use, used map[string]flo
 // followUnbound leads to where a name belongs that the added lines use and nothing defines:
 // the module that it is imported from, or else the files of what stands beside it on its line.
 func (g *gatherer) followUnbound(file *focusFile, imports []string) {
-	facts := g.View.Facts(file.path)
-	if facts == nil || file.change == nil {
+	parsed := g.View.Facts(file.path)
+	if parsed == nil || file.change == nil {
 		return
 	}
-	for i, r := range facts.References {
+	for i, r := range parsed.References {
 		if !covers(file.lines, r.Line) || !g.graph.Unbound(file.path, i) {
 			continue
 		}
 		homes := map[string]bool{}
-		if from := slices.IndexFunc(facts.Imports, func(imported lang.Import) bool { return imported.Name == r.Name }); from >= 0 {
-			module := facts.Imports[from].Module
+		if from := slices.IndexFunc(parsed.Imports, func(imported facts.Import) bool { return imported.Name == r.Name }); from >= 0 {
+			module := parsed.Imports[from].Module
 			for _, imported := range imports {
 				if strings.HasSuffix(module, classify.Stem(imported)) || strings.HasSuffix(module, path.Base(path.Dir(imported))) && topic(imported) != classify.Stem(imported) {
 					homes[imported] = true

@@ -9,9 +9,10 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/code/excerpt"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
 	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/review/pack"
 )
 
@@ -33,7 +34,7 @@ const (
 var perTurn = [...]int{inFocusFile: 12, usedByFocus: 8, inFocusFolder: 4, elsewhere: 6}
 
 type mapSymbol struct {
-	graph.Symbol
+	resolve.Symbol
 	tier, turn int
 	rank       float64
 }
@@ -118,17 +119,17 @@ func (m *mapper) mappable(path string) bool {
 }
 
 // include gives a file's definitions a place, even those that nothing refers to.
-func (m *mapper) include(ranks map[graph.Symbol]float64, path string) {
-	if facts := m.view.Facts(path); facts != nil && m.mappable(path) {
-		for i := range facts.Definitions {
-			ranks[graph.Symbol{Path: path, Index: i}] += 0
+func (m *mapper) include(ranks map[resolve.Symbol]float64, path string) {
+	if parsed := m.view.Facts(path); parsed != nil && m.mappable(path) {
+		for i := range parsed.Definitions {
+			ranks[resolve.Symbol{Path: path, Index: i}] += 0
 		}
 	}
 }
 
 // order sorts by tier, then rank, with files taking turns so that no one file fills the map.
-func (m *mapper) order(ranks map[graph.Symbol]float64, limit int) []mapSymbol {
-	used, folders := map[graph.Symbol]bool{}, map[string]bool{}
+func (m *mapper) order(ranks map[resolve.Symbol]float64, limit int) []mapSymbol {
+	used, folders := map[resolve.Symbol]bool{}, map[string]bool{}
 	for file := range m.focus {
 		folders[path.Dir(file)] = true
 		m.include(ranks, file)
@@ -172,23 +173,23 @@ func (m *mapper) order(ranks map[graph.Symbol]float64, limit int) []mapSymbol {
 }
 
 // prominence is how much a kind of definition says about a project's shape; 0 keeps it off the map.
-func (m *mapper) prominence(symbol graph.Symbol) float64 {
-	facts := m.view.Facts(symbol.Path)
-	def := &facts.Definitions[symbol.Index]
-	for i := symbol.Index; i >= 0; i = facts.Definitions[i].Parent {
-		if outer := &facts.Definitions[i]; outer.Kind == lang.TestCase || i != symbol.Index && (outer.Kind.Callable() || outer.Kind == lang.Variable) {
+func (m *mapper) prominence(symbol resolve.Symbol) float64 {
+	parsed := m.view.Facts(symbol.Path)
+	def := &parsed.Definitions[symbol.Index]
+	for i := symbol.Index; i >= 0; i = parsed.Definitions[i].Parent {
+		if outer := &parsed.Definitions[i]; outer.Kind == facts.TestCase || i != symbol.Index && (outer.Kind.Callable() || outer.Kind == facts.Variable) {
 			return 0
 		}
 	}
 	prominence := 1.0
 	switch def.Kind {
-	case lang.Module:
+	case facts.Module:
 		return 0
-	case lang.Field, lang.Variable, lang.Constant:
+	case facts.Field, facts.Variable, facts.Constant:
 		if prominence = 0.15; m.outlineOnly {
 			return 0
 		}
-	case lang.Class, lang.Interface:
+	case facts.Class, facts.Interface:
 		prominence = 1.5
 	}
 	if !def.Exported {
@@ -199,11 +200,11 @@ func (m *mapper) prominence(symbol graph.Symbol) float64 {
 
 // entry is a symbol's signature under a label for each type around it.
 func (m *mapper) entry(symbol mapSymbol) pack.Candidate {
-	facts := m.view.Facts(symbol.Path)
-	def := &facts.Definitions[symbol.Index]
+	parsed := m.view.Facts(symbol.Path)
+	def := &parsed.Definitions[symbol.Index]
 	var form pack.Form
-	for i := def.Parent; i >= 0; i = facts.Definitions[i].Parent {
-		if outer := &facts.Definitions[i]; outer.Line < def.Line && outer.Name != "" {
+	for i := def.Parent; i >= 0; i = parsed.Definitions[i].Parent {
+		if outer := &parsed.Definitions[i]; outer.Line < def.Line && outer.Name != "" {
 			form = slices.Insert(form, 0, pack.Line{Number: outer.Line, Text: outer.Name + ":"})
 		}
 	}

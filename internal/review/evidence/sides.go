@@ -3,7 +3,7 @@ package evidence
 import (
 	"slices"
 
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/sys/change"
 )
 
@@ -49,13 +49,13 @@ func across(hunks []change.Hunk, line int, sides func(change.Line) (from, to int
 }
 
 // referenceBefore finds a reference on the old side, or gives -1 if its line is new.
-func (g *gatherer) referenceBefore(path string, r *lang.Reference) (oldPath string, index int) {
+func (g *gatherer) referenceBefore(path string, r *facts.Reference) (oldPath string, index int) {
 	oldPath, line := g.lineBefore(path, r.Line)
-	facts := g.OldView.Facts(oldPath)
-	if facts == nil {
+	parsed := g.OldView.Facts(oldPath)
+	if parsed == nil {
 		return oldPath, -1
 	}
-	return oldPath, slices.IndexFunc(facts.References, func(old lang.Reference) bool {
+	return oldPath, slices.IndexFunc(parsed.References, func(old facts.Reference) bool {
 		return old.Line == line && old.Name == r.Name && old.Use == r.Use && old.Args == r.Args
 	})
 }

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/dossier/dossier/internal/base/classify"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/search"
 	"github.com/dossier/dossier/internal/review/pack"
 )
@@ -32,10 +32,10 @@ func (g *gatherer) startSimilar(ctx context.Context) func() ([]similarMatch, err
 		}
 		found, err := g.Search.Similar(ctx, snippets, search.SimilarOptions{
 			Limit: g.SimilarLimit, Min: g.MinSimilarity,
-			Exclude: func(path string, span lang.Span) bool {
+			Exclude: func(path string, span facts.Span) bool {
 				file := g.byPath[path]
 				return file != nil && (overlaps(file.shown, span) || slices.ContainsFunc(file.defs, func(def *focusDef) bool {
-					return def.Kind.Callable() && overlaps([]lang.Span{def.Span}, span)
+					return def.Kind.Callable() && overlaps([]facts.Span{def.Span}, span)
 				}))
 			},
 		})
@@ -52,7 +52,7 @@ func (g *gatherer) startSimilar(ctx context.Context) func() ([]similarMatch, err
 // snippets picks the changed code to look for, with a name for each piece.
 // Tests resemble each other by design, so they count only if nothing else changed.
 func (g *gatherer) snippets() (snippets []search.Snippet, names []string) {
-	add := func(file *focusFile, span lang.Span, name string) {
+	add := func(file *focusFile, span facts.Span, name string) {
 		if len(snippets) < mostSnippets {
 			snippets = append(snippets, search.Snippet{Path: file.path, Span: span, Text: g.source.File(file.path).Unmasked(span)})
 			names = append(names, name)
@@ -66,7 +66,7 @@ func (g *gatherer) snippets() (snippets []search.Snippet, names []string) {
 			continue
 		}
 		for _, def := range file.defs {
-			if def.code && (def.Kind.Callable() || def.Kind == lang.TestCase || def.Kind == lang.Variable) {
+			if def.code && (def.Kind.Callable() || def.Kind == facts.TestCase || def.Kind == facts.Variable) {
 				add(file, def.Span, cmp.Or(label(def.Definition), file.path))
 			}
 		}

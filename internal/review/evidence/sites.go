@@ -6,15 +6,16 @@ import (
 	"slices"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/review/pack"
 )
 
 // A site is the references to one definition from one function.
 type site struct {
 	graph.Reference // the first of them
-	unit            *lang.Definition
+	unit            *facts.Definition
 	lines           []int
 }
 
@@ -28,12 +29,12 @@ func (s site) verb() string {
 // sitesOf groups references by the function that holds them, keeping their order.
 func (g *gatherer) sitesOf(references []graph.Reference) []site {
 	var sites []site
-	position := map[*lang.Definition]int{}
+	position := map[*facts.Definition]int{}
 	for _, r := range references {
 		s := site{Reference: r, lines: []int{r.Line}}
-		facts := g.View.Facts(r.Path)
-		if i := unitAt(facts, r.Line); i >= 0 {
-			s.unit = &facts.Definitions[i]
+		parsed := g.View.Facts(r.Path)
+		if i := unitAt(parsed, r.Line); i >= 0 {
+			s.unit = &parsed.Definitions[i]
 			if earlier, ok := position[s.unit]; ok {
 				sites[earlier].lines = append(sites[earlier].lines, r.Line)
 				continue
@@ -66,7 +67,7 @@ func (g *gatherer) spread(sites []site, from string) []site {
 		if file := g.View.File(s.Path); classify.Example(s.Path) || file != nil && file.Generated {
 			rank += 100
 		}
-		if s.Certainty != graph.Resolved {
+		if s.Certainty != resolve.Resolved {
 			rank = 1e6 // they come ranked already
 		}
 		list[i] = ranked{s, rank}
@@ -124,17 +125,17 @@ func (g *gatherer) offerSite(kind pack.Kind, s site, reason string, score float6
 func (g *gatherer) siteForms(s site, longest int) []pack.Form {
 	source := g.source.File(s.Path)
 	bounds := source.All()
-	var near, bare []lang.Span
+	var near, bare []facts.Span
 	if s.unit != nil {
 		bounds = s.unit.Span
-		near = append(near, firstLines(lang.Span{Start: s.unit.Line, End: header(source, s.unit).End}, 6))
+		near = append(near, firstLines(facts.Span{Start: s.unit.Line, End: header(source, s.unit).End}, 6))
 		bare = append(bare, at(s.unit.Line))
 	}
 	for _, line := range s.lines {
 		near, bare = append(near, around(line, 3, bounds)), append(bare, at(line))
 	}
 	if s.unit != nil && bounds.Len() <= longest {
-		near = []lang.Span{bounds}
+		near = []facts.Span{bounds}
 	}
 	return []pack.Form{quote(source, bridged(near)...), quote(source, bare...)}
 }

@@ -7,28 +7,28 @@ import (
 	"github.com/dossier/dossier/internal/base/secrets"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/excerpt"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/review/pack"
 )
 
-func at(line int) lang.Span { return lang.Span{Start: line, End: line} }
+func at(line int) facts.Span { return facts.Span{Start: line, End: line} }
 
 // around is a line with its neighbours, as far as they lie within bounds.
-func around(line, reach int, bounds lang.Span) lang.Span {
-	return lang.Span{Start: max(line-reach, bounds.Start), End: min(line+reach, bounds.End)}
+func around(line, reach int, bounds facts.Span) facts.Span {
+	return facts.Span{Start: max(line-reach, bounds.Start), End: min(line+reach, bounds.End)}
 }
 
 // firstLines is the start of a span.
-func firstLines(span lang.Span, most int) lang.Span {
+func firstLines(span facts.Span, most int) facts.Span {
 	span.End = min(span.End, span.Start+most-1)
 	return span
 }
 
 // mergeSpans sorts spans and joins those that touch.
-func mergeSpans(spans []lang.Span) []lang.Span {
-	spans = slices.DeleteFunc(slices.Clone(spans), func(s lang.Span) bool { return s.Len() <= 0 })
-	slices.SortFunc(spans, func(a, b lang.Span) int { return a.Start - b.Start })
-	var merged []lang.Span
+func mergeSpans(spans []facts.Span) []facts.Span {
+	spans = slices.DeleteFunc(slices.Clone(spans), func(s facts.Span) bool { return s.Len() <= 0 })
+	slices.SortFunc(spans, func(a, b facts.Span) int { return a.Start - b.Start })
+	var merged []facts.Span
 	for _, span := range spans {
 		if last := len(merged) - 1; last >= 0 && span.Start <= merged[last].End+1 {
 			merged[last].End = max(merged[last].End, span.End)
@@ -40,14 +40,14 @@ func mergeSpans(spans []lang.Span) []lang.Span {
 }
 
 // overlaps reports whether any of the sorted, separate spans shares a line with span.
-func overlaps(spans []lang.Span, span lang.Span) bool {
-	i, _ := slices.BinarySearchFunc(spans, span.Start, func(s lang.Span, line int) int { return s.End - line })
+func overlaps(spans []facts.Span, span facts.Span) bool {
+	i, _ := slices.BinarySearchFunc(spans, span.Start, func(s facts.Span, line int) int { return s.End - line })
 	return i < len(spans) && spans[i].Start <= span.End
 }
 
-func covers(spans []lang.Span, line int) bool { return overlaps(spans, at(line)) }
+func covers(spans []facts.Span, line int) bool { return overlaps(spans, at(line)) }
 
-func countLines(spans []lang.Span) (lines int) {
+func countLines(spans []facts.Span) (lines int) {
 	for _, span := range spans {
 		lines += span.Len()
 	}
@@ -55,7 +55,7 @@ func countLines(spans []lang.Span) (lines int) {
 }
 
 // quote is the masked lines of the spans.
-func quote(file *excerpt.File, spans ...lang.Span) pack.Form {
+func quote(file *excerpt.File, spans ...facts.Span) pack.Form {
 	var form pack.Form
 	for _, span := range mergeSpans(spans) {
 		for i, line := range file.Lines(span) {
@@ -72,7 +72,7 @@ func shrinking(forms []pack.Form) []pack.Form {
 }
 
 // bridged fills the gaps of a line or two, which cost a reader more as elisions.
-func bridged(spans []lang.Span) []lang.Span {
+func bridged(spans []facts.Span) []facts.Span {
 	spans = mergeSpans(spans)
 	for i := 1; i < len(spans); i++ {
 		if spans[i].Start-spans[i-1].End <= 3 {
@@ -95,14 +95,14 @@ func prose(path, content string, start int) pack.Form {
 }
 
 // header is a definition's signature lines, cut short if they are a page of their own.
-func header(file *excerpt.File, def *lang.Definition) lang.Span {
+func header(file *excerpt.File, def *facts.Definition) facts.Span {
 	const mostAbove, mostBelow = 4, 14
 	span := file.SignatureSpan(def)
-	return lang.Span{Start: max(span.Start, def.Line-mostAbove), End: min(span.End, def.Line+mostBelow)}
+	return facts.Span{Start: max(span.Start, def.Line-mostAbove), End: min(span.End, def.Line+mostBelow)}
 }
 
 // summary is the first paragraph of a definition's documentation.
-func summary(file *excerpt.File, def *lang.Definition) lang.Span {
+func summary(file *excerpt.File, def *facts.Definition) facts.Span {
 	const mostLines = 6
 	span, started := firstLines(def.Doc, mostLines), false
 	if def.Doc.Len() <= mostLines {
@@ -120,16 +120,16 @@ func summary(file *excerpt.File, def *lang.Definition) lang.Span {
 }
 
 // body is a definition with its documentation, of which a long one keeps only the summary.
-func body(file *excerpt.File, def *lang.Definition) []lang.Span {
+func body(file *excerpt.File, def *facts.Definition) []facts.Span {
 	if def.Doc.Len() == 0 || !def.Span.Contains(def.Doc.Start) {
-		return []lang.Span{summary(file, def), def.Span}
+		return []facts.Span{summary(file, def), def.Span}
 	}
-	return []lang.Span{{Start: def.Span.Start, End: summary(file, def).End}, {Start: def.Doc.End + 1, End: def.Span.End}}
+	return []facts.Span{{Start: def.Span.Start, End: summary(file, def).End}, {Start: def.Doc.End + 1, End: def.Span.End}}
 }
 
 // label names a definition for a reader; a test case has only its first line.
-func label(def *lang.Definition) string {
-	if def.Kind == lang.TestCase {
+func label(def *facts.Definition) string {
+	if def.Kind == facts.TestCase {
 		return ""
 	}
 	return def.Qualified()

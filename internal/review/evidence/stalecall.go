@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/resolve"
 )
 
 // checkStaleCalls alerts on calls that no longer fit a function whose signature changed.
@@ -25,7 +26,7 @@ func (g *gatherer) checkStaleCalls() {
 func (g *gatherer) resolvedBefore(def *focusDef, r graph.Reference) bool {
 	oldPath, old := g.referenceBefore(r.Path, &g.View.Facts(r.Path).References[r.Index])
 	return old >= 0 && slices.ContainsFunc(g.oldGraph.Uses(oldPath, at(g.OldView.Facts(oldPath).References[old].Line)), func(use graph.Use) bool {
-		return use.Index == old && use.Target == def.oldSymbol && use.Certainty == graph.Resolved
+		return use.Index == old && use.Target == def.oldSymbol && use.Certainty == resolve.Resolved
 	})
 }
 
@@ -40,7 +41,7 @@ func (g *gatherer) checkCallsOf(def *focusDef, reported map[place]bool) {
 		if misfit == "" && !g.inChangedLines(r.Path, r.Line) && sameWrapping {
 			misfit = g.newMisfit(def, r, (*graph.Graph).MisfitAsWritten)
 		}
-		if misfit == "" || g.expectsError(r) || r.Certainty != graph.Resolved && !g.resolvedBefore(def, r) {
+		if misfit == "" || g.expectsError(r) || r.Certainty != resolve.Resolved && !g.resolvedBefore(def, r) {
 			continue
 		}
 		stale, reported[place{r.Path, r.Line}] = append(stale, r), true
@@ -50,7 +51,7 @@ func (g *gatherer) checkCallsOf(def *focusDef, reported map[place]bool) {
 }
 
 // newMisfit passes over a call that never fitted, as in a test of the error: that is not the change's doing.
-func (g *gatherer) newMisfit(def *focusDef, r graph.Reference, judge func(*graph.Graph, string, int, graph.Symbol) string) string {
+func (g *gatherer) newMisfit(def *focusDef, r graph.Reference, judge func(*graph.Graph, string, int, resolve.Symbol) string) string {
 	misfit := judge(g.graph, r.Path, r.Index, def.symbol)
 	if misfit == "" {
 		return ""
@@ -64,7 +65,7 @@ func (g *gatherer) newMisfit(def *focusDef, r graph.Reference, judge func(*graph
 
 // expectsError reports whether a test means the call to be wrong.
 func (g *gatherer) expectsError(r graph.Reference) bool {
-	near := g.source.File(r.Path).Unmasked(lang.Span{Start: max(r.Line-1, 1), End: r.Line})
+	near := g.source.File(r.Path).Unmasked(facts.Span{Start: max(r.Line-1, 1), End: r.Line})
 	return g.isTest(r.Path, r.Line) && slices.ContainsFunc([]string{"TypeError", "ArgumentError", "@ts-expect-error"}, func(sign string) bool {
 		return strings.Contains(near, sign)
 	})
@@ -73,16 +74,16 @@ func (g *gatherer) expectsError(r graph.Reference) bool {
 // keepsItsWrapping reports whether a function has the same decorators or declared
 // type as before, so that a call which fitted its written parameters should still.
 func (g *gatherer) keepsItsWrapping(def *focusDef) bool {
-	if !def.Is(lang.Wrapped) || !def.old.Is(lang.Wrapped) || def.Line-def.Span.Start != def.old.Line-def.old.Span.Start {
+	if !def.Is(facts.Wrapped) || !def.old.Is(facts.Wrapped) || def.Line-def.Span.Start != def.old.Line-def.old.Span.Start {
 		return false
 	}
-	if slices.ContainsFunc(def.old.Params, func(p lang.Param) bool { return p.Variadic }) {
+	if slices.ContainsFunc(def.old.Params, func(p facts.Param) bool { return p.Variadic }) {
 		return false // any call fitted, so that proves nothing
 	}
-	if def.Span.Start < def.Line && overlaps(def.file.lines, lang.Span{Start: def.Span.Start, End: def.Line - 1}) {
+	if def.Span.Start < def.Line && overlaps(def.file.lines, facts.Span{Start: def.Span.Start, End: def.Line - 1}) {
 		return false
 	}
-	heading := g.source.File(def.file.path).Unmasked(lang.Span{Start: def.Span.Start, End: def.Line})
+	heading := g.source.File(def.file.path).Unmasked(facts.Span{Start: def.Span.Start, End: def.Line})
 	return !slices.ContainsFunc(g.changedCode(), func(other *focusDef) bool {
 		return other != def && (holds(heading, other.Name) || other.Owner != "" && holds(heading, other.Owner))
 	})

@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/review/pack"
 )
 
@@ -30,7 +31,7 @@ type trial struct {
 // addTests offers the few tests that exercise the change, or says that it found none.
 func (g *gatherer) addTests() {
 	traced, _ := g.traced()
-	offered := map[*lang.Definition]bool{}
+	offered := map[*facts.Definition]bool{}
 	var untested []string
 	for _, def := range traced {
 		if !def.Kind.Callable() || def.file.whole && len(offered) >= mostTests {
@@ -42,7 +43,7 @@ func (g *gatherer) addTests() {
 		}
 		// A test in the diff counts, and takes the place of one from outside it.
 		for i, t := range trials[:min(len(trials), testsEach)] {
-			if i > 0 && (!t.direct || def.Kind == lang.Constructor) {
+			if i > 0 && (!t.direct || def.Kind == facts.Constructor) {
 				break
 			}
 			if !g.testChanged(t.site) && !offered[t.unit] && len(offered) < mostTests {
@@ -66,20 +67,20 @@ func (g *gatherer) trialsOf(def *focusDef) []trial {
 
 // findTrials goes through callers only while it has found no test.
 func (g *gatherer) findTrials(def *focusDef) []trial {
-	visited := map[graph.Symbol]bool{def.symbol: true}
-	reached := []graph.Symbol{def.symbol}
+	visited := map[resolve.Symbol]bool{def.symbol: true}
+	reached := []resolve.Symbol{def.symbol}
 	// Past a call through an interface, only a test that names the implementing type is likely to reach it.
-	implementer := map[graph.Symbol]string{}
+	implementer := map[resolve.Symbol]string{}
 	var trials []trial
 	for step := 0; step < 3 && len(trials) == 0; step++ {
-		var relays []graph.Symbol
+		var relays []resolve.Symbol
 		for _, symbol := range reached {
 			for _, s := range g.sitesOf(g.referencesTo(symbol)) {
 				needed := implementer[symbol]
 				if s.Kind == graph.KindDispatch {
 					needed = cmp.Or(needed, g.graph.Definition(symbol).Owner)
 				}
-				switch resolved := s.Certainty == graph.Resolved; {
+				switch resolved := s.Certainty == resolve.Resolved; {
 				case s.unit == nil || s.Kind == graph.KindImport:
 				case g.isTest(s.Path, s.Line):
 					likely := needed == "" || g.View.File(s.Path).Mentions(needed) || g.testChanged(s) || classify.Subject(s.Path) == classify.Subject(def.file.path)
@@ -87,7 +88,7 @@ func (g *gatherer) findTrials(def *focusDef) []trial {
 						trials = append(trials, t)
 					}
 				case resolved && s.unit.Kind.Callable() && len(relays) < mostRelays:
-					if relay := (graph.Symbol{Path: s.Path, Index: unitAt(g.View.Facts(s.Path), s.Line)}); !visited[relay] {
+					if relay := (resolve.Symbol{Path: s.Path, Index: unitAt(g.View.Facts(s.Path), s.Line)}); !visited[relay] {
 						visited[relay], implementer[relay], relays = true, needed, append(relays, relay)
 					}
 				}
@@ -100,12 +101,12 @@ func (g *gatherer) findTrials(def *focusDef) []trial {
 }
 
 // trial judges a test that refers to via, which is the changed function or leads to it.
-func (g *gatherer) trial(def *focusDef, via graph.Symbol, s site) trial {
+func (g *gatherer) trial(def *focusDef, via resolve.Symbol, s site) trial {
 	t := trial{site: s, reason: s.verb() + " " + g.graph.Definition(via).Qualified()}
 	if t.direct = via == def.symbol; !t.direct {
 		t.reason += ", which leads to " + def.Qualified()
 	}
-	if s.Certainty != graph.Resolved {
+	if s.Certainty != resolve.Resolved {
 		t.reason, t.fit = "possibly "+t.reason+" (a name match)", -1
 	}
 	if classify.Example(s.Path) {
@@ -122,7 +123,7 @@ func (g *gatherer) trial(def *focusDef, via graph.Symbol, s site) trial {
 		// The shorter the title, the more it is about this function alone.
 		t.fit += 2 + float64(len(name))/float64(len(title))
 	}
-	if s.unit.Kind == lang.TestCase || strings.Contains(squash(s.unit.Name), "test") {
+	if s.unit.Kind == facts.TestCase || strings.Contains(squash(s.unit.Name), "test") {
 		t.fit += 0.5 // a test, not a helper
 	}
 	if s.unit.Span.Len() <= longestTest {

@@ -8,9 +8,10 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
 	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/resolve"
 )
 
 const (
@@ -41,7 +42,7 @@ func (g *gatherer) checkTwins() {
 		for _, copied := range g.copiesOf(e) {
 			unit := g.unitSpan(g.View, copied)
 			if start := (place{copied.path, unit.Start}); !asked[start] && g.isTwin(e, copied, unit) {
-				asked[start], twins = true, append(twins, graph.Reference{Path: copied.path, Line: copied.line, Certainty: graph.Resolved})
+				asked[start], twins = true, append(twins, graph.Reference{Path: copied.path, Line: copied.line, Certainty: resolve.Resolved})
 				g.alert(UnchangedTwin, copied.path, copied.line,
 					fmt.Sprintf("this still reads as %s:%d did before the change; should it change too?", e.file.path, e.line))
 			}
@@ -82,7 +83,7 @@ func (g *gatherer) copiesOf(e edit) (copies []place) {
 }
 
 // isTwin reports whether a copy stands in code like the edited code, and could take the same edit.
-func (g *gatherer) isTwin(e edit, copied place, unit lang.Span) bool {
+func (g *gatherer) isTwin(e edit, copied place, unit facts.Span) bool {
 	edited := g.unitSpan(g.View, place{e.file.path, e.line})
 	// The author has been through a function that the change touches.
 	if file := g.byPath[copied.path]; file != nil && (overlaps(file.lines, unit) || file == e.file && unit == edited) {
@@ -97,7 +98,7 @@ func (g *gatherer) isTwin(e edit, copied place, unit lang.Span) bool {
 	elsewhere := strings.Replace(g.source.File(e.file.path).Unmasked(edited), e.added, "", 1)
 	references := g.View.Facts(e.file.path).References
 	for name := range text.Identifiers(e.added) {
-		isLocal := holds(elsewhere, name) && !slices.ContainsFunc(references, func(r lang.Reference) bool { return r.Name == name && edited.Contains(r.Line) })
+		isLocal := holds(elsewhere, name) && !slices.ContainsFunc(references, func(r facts.Reference) bool { return r.Name == name && edited.Contains(r.Line) })
 		if isLocal && !holds(twin, name) {
 			return false
 		}
@@ -110,10 +111,10 @@ func holds(code, name string) bool {
 }
 
 // unitSpan is the definition around a line, or else the line.
-func (g *gatherer) unitSpan(view *index.View, p place) lang.Span {
-	facts := view.Facts(p.path)
-	if i := unitAt(facts, p.line); i >= 0 {
-		return facts.Definitions[i].Span
+func (g *gatherer) unitSpan(view *index.View, p place) facts.Span {
+	parsed := view.Facts(p.path)
+	if i := unitAt(parsed, p.line); i >= 0 {
+		return parsed.Definitions[i].Span
 	}
 	return at(p.line)
 }

@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"github.com/dossier/dossier/internal/base/text"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/facts"
 )
 
 // Where a quote occurs several times, the cheapest place wins. A place costs its
@@ -80,7 +80,7 @@ func (s *squeezed) index(piece string, from, to int, cut bool) int {
 // match is one place where a quote occurs.
 type match struct {
 	side       *side
-	span       lang.Span
+	span       facts.Span
 	startsLine bool
 	wholeLines bool
 	cost       int
@@ -114,7 +114,7 @@ next:
 			}
 			end = at + len(pieces[i])
 		}
-		span := lang.Span{Start: in.lineAt(start), End: in.lineAt(end - 1)}
+		span := facts.Span{Start: in.lineAt(start), End: in.lineAt(end - 1)}
 		startsLine := start == 0 || span.Start > 1 && start == in.lineEnds[span.Start-2]
 		matches = append(matches, match{side: s, span: span, startsLine: startsLine, wholeLines: startsLine && end == in.lineEnds[span.End-1]})
 	}
@@ -238,7 +238,7 @@ func (m match) weigh(quote wanted, line int, statedSide string) (cost int) {
 	}
 	// White space cannot rule a place out, but it tells a line from its re-indented twin.
 	quoted, _, _ := strings.Cut(strings.TrimLeft(quote.text, "\r\n"), "\n")
-	actual := m.side.file.Unmasked(lang.Span{Start: m.span.Start, End: m.span.Start})
+	actual := m.side.file.Unmasked(facts.Span{Start: m.span.Start, End: m.span.Start})
 	if indent := indentOf(quoted); indent > 0 && indent != indentOf(actual) {
 		cost += costOtherIndent
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/excerpt"
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/sys/change"
 )
 
@@ -73,7 +73,7 @@ func (s *side) markHunks(hunks []change.Hunk) {
 	}
 }
 
-func (s *side) nearness(span lang.Span) (nearest nearness) {
+func (s *side) nearness(span facts.Span) (nearest nearness) {
 	for line := span.Start; line <= span.End; line++ {
 		nearest = max(nearest, s.near[line])
 	}

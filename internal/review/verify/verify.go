@@ -12,8 +12,8 @@ import (
 
 	"github.com/dossier/dossier/internal/base/secrets"
 	"github.com/dossier/dossier/internal/code/excerpt"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/know/standards"
 	"github.com/dossier/dossier/internal/review/evidence"
 	"github.com/dossier/dossier/internal/sys/change"
@@ -167,7 +167,7 @@ func (c *checker) place(v *Verdict, statedSide string) {
 	case v.Line < 1 || v.Line > sides[0].file.All().End:
 		v.Note = "the comment quotes no code, and the file has no such line"
 	default:
-		found = &match{side: sides[0], span: sides[0].file.Clamp(lang.Span{Start: v.Line, End: max(v.Line, v.EndLine)})}
+		found = &match{side: sides[0], span: sides[0].file.Clamp(facts.Span{Start: v.Line, End: max(v.Line, v.EndLine)})}
 		v.Note = "the comment quotes no code, so only its line was checked"
 	}
 	if found == nil {
@@ -206,7 +206,7 @@ func (c *checker) elsewhere(comment Comment) string {
 // mask hides secrets. A quote can be part of one, which only its file shows.
 func (c *checker) mask(v *Verdict) {
 	if v.Status != NotFound && v.Quote != "" {
-		file, span := c.side(v.Path, v.Side).file, lang.Span{Start: v.Line, End: v.EndLine}
+		file, span := c.side(v.Path, v.Side).file, facts.Span{Start: v.Line, End: v.EndLine}
 		if masked := strings.Join(file.Lines(span), "\n"); masked != strings.TrimSuffix(file.Unmasked(span), "\n") {
 			v.Quote = masked
 		}

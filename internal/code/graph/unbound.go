@@ -1,0 +1,99 @@
+package graph
+
+import (
+	"strings"
+
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/resolve"
+)
+
+// Unbound reports whether there is evidence that a reference names nothing: an
+// import that its module lacks or whose module is gone, a member that a fully
+// known type lacks, or a name that nothing binds. The language's own globals
+// are not all known, so ask only about names that the project used to define.
+func (g *Graph) Unbound(path string, refIndex int) bool {
+	f, r := g.resolver.Files.Reference(path, refIndex)
+	if r == nil {
+		return false
+	}
+	if l, ok := f.Layout.(resolve.Binding); ok {
+		return l.Unbound(f, r, g.namesNothing(f, r))
+	}
+	return g.namesNothing(f, r)
+}
+
+func (g *Graph) namesNothing(f *resolve.File, r *facts.Reference) bool {
+	found, e := g.resolver.Eval.Named(resolve.Thunk{File: f, ID: r.Target}), &f.Exprs[r.Target]
+	if doubter, ok := f.Layout.(resolve.Doubting); ok && len(found) == 1 && found[0].Kind == resolve.ExternalKind {
+		return found[0].Name != "" && doubter.Undeclared(found[0].Name)
+	}
+	switch {
+	case !found.Missing():
+		return false
+	case found.Has(resolve.UnboundKind):
+		return !f.Partial && !g.resolver.Files.HiddenByErrors(f.Family, r.Name)
+	case e.Op != facts.OpMember:
+		return true
+	case f.Structural:
+		return !g.resolver.Files.HiddenByErrors(f.Family, r.Name)
+	}
+	// The receiver may be of a subtype that has the member.
+	for _, receiver := range g.resolver.Eval.Read(resolve.Thunk{File: f, ID: e.A}) {
+		for _, d := range g.resolver.Files.Definitions(r.Name, f.Family, nil) {
+			if receiver.Kind == resolve.InstanceKind && !receiver.Super && !f.Overloads && g.resolver.Hierarchy.AnyCarrier(d, func(t resolve.Def) bool { return g.resolver.Hierarchy.Descends(t, receiver.Def) }) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Receiver gives the file that defines what a member is selected from: where
+// the member would belong, if it is missing.
+func (g *Graph) Receiver(path string, refIndex int) (string, bool) {
+	f, r := g.resolver.Files.Reference(path, refIndex)
+	if r == nil || f.Exprs[r.Target].Op != facts.OpMember {
+		return "", false
+	}
+	for _, receiver := range g.resolver.Eval.Read(resolve.Thunk{File: f, ID: f.Exprs[r.Target].A}) {
+		if home := receiver.Def.File; home != nil && !home.IsPrelude {
+			return home.Path, true
+		}
+	}
+	return "", false
+}
+
+// Library gives the top-level module outside the project that a reference leads into, or "".
+func (g *Graph) Library(path string, refIndex int) string {
+	f, r := g.resolver.Files.Reference(path, refIndex)
+	if r == nil {
+		return ""
+	}
+	found := g.resolver.Eval.Named(resolve.Thunk{File: f, ID: r.Target})
+	if len(found) != 1 || found[0].Kind != resolve.ExternalKind {
+		return ""
+	}
+	module, _, _ := strings.Cut(found[0].Name, ".")
+	return module
+}
+
+// GainsLibrary reports whether a file includes a library's header, directly or not, that it
+// did not include in an older graph. A name that the project has stopped defining may then be the library's.
+func (g *Graph) GainsLibrary(path string, old *Graph, oldPath string) bool {
+	before := old.headers(oldPath)
+	for header, outside := range g.headers(path) {
+		if _, known := before[header]; outside && !known {
+			return true
+		}
+	}
+	return false
+}
+
+func (g *Graph) headers(path string) map[string]bool {
+	if f := g.resolver.Files.File(path); f != nil {
+		if l, ok := f.Layout.(resolve.Including); ok {
+			return l.IncludedBy(f)
+		}
+	}
+	return nil
+}

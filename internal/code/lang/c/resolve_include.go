@@ -1,0 +1,121 @@
+package c
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/resolve"
+)
+
+// maxIncluded bounds the headers that are followed from one file.
+const maxIncluded = 2000
+
+// includes finds headers without the build's search path, by the ends of their paths.
+type includes struct {
+	byBase   map[string][]string
+	direct   map[string][]string
+	closures map[*resolve.File]map[string]bool
+}
+
+func isCSource(file string) bool {
+	return slices.Contains([]string{".c", ".cc", ".cpp", ".cxx", ".c++", ".cu"}, strings.ToLower(path.Ext(file)))
+}
+
+func (l *layout) Imported(from *resolve.File, imp facts.Import) []string {
+	name, angled := strings.Trim(imp.Module, "<>"), strings.HasPrefix(imp.Module, "<")
+	if beside := path.Join(from.Folder(), name); !angled && l.Source.Has(beside) {
+		return []string{beside}
+	}
+	if l.byBase == nil {
+		l.byBase = map[string][]string{}
+		for _, entry := range l.Source.Files() {
+			l.byBase[path.Base(entry.Path)] = append(l.byBase[path.Base(entry.Path)], entry.Path)
+		}
+	}
+	tail := "/" + strings.TrimLeft(path.Clean(name), "./")
+	var nearest []string
+	best := -1
+	for _, candidate := range l.byBase[path.Base(name)] {
+		root, ok := strings.CutSuffix("/"+candidate, tail)
+		// <time.h> is the system's, although some folder has a time.h.
+		if !ok || angled && !strings.Contains(name, "/") && (path.Ext(name) == "" || isSystemHeader(name) && path.Base(root) != "include") {
+			continue
+		}
+		score := 4*resolve.SharedFolders(from.Path, candidate) + 2*convert.Bit(!classify.Test(candidate)) + convert.Bit(root == "" || path.Base(root) == "include")
+		if score > best {
+			nearest, best = nil, score
+		}
+		if score == best {
+			nearest = append(nearest, candidate)
+		}
+	}
+	return nearest
+}
+
+// seenFrom is the set of a file and all that it includes, directly or not.
+func (l *layout) seenFrom(f *resolve.File) map[string]bool {
+	if seen, ok := l.closures[f]; ok {
+		return seen
+	}
+	seen, queue := map[string]bool{f.Path: true}, []string{f.Path}
+	for i := 0; i < len(queue) && len(queue) < maxIncluded; i++ {
+		headers, ok := l.direct[queue[i]]
+		if !ok {
+			headers = l.Files.Imports(queue[i])
+			l.direct[queue[i]] = headers
+		}
+		for _, header := range headers {
+			if !seen[header] {
+				seen[header], queue = true, append(queue, header)
+			}
+		}
+	}
+	l.closures[f] = seen
+	return seen
+}
+
+// Reach keeps what a source file does not share to that file and the few that include it.
+func (l *layout) Reach(d resolve.Def) func(string) bool {
+	if !isCSource(d.File.Path) || l.isShared(d) {
+		return nil
+	}
+	includers := l.Files.Mentioning(classify.Stem(d.File.Path))
+	return func(path string) bool {
+		if path == d.File.Path || !isCSource(path) && l.seenFrom(d.File)[path] {
+			return true
+		}
+		return slices.ContainsFunc(includers, func(includer resolve.Entry) bool { return includer.Path == path }) && l.Files.File(path) != nil && l.seenFrom(l.Files.File(path))[d.File.Path]
+	}
+}
+
+// isShared reports whether other files can name a definition of a source file: through the linker, a base, or as an opaque type.
+func (l *layout) isShared(d resolve.Def) bool {
+	definition := d.Get()
+	parent, nested := d.Parent()
+	switch {
+	case definition.Receiver != 0, definition.Kind == facts.Method && nested && len(parent.Get().Bases) > 0:
+		return true
+	case definition.Kind == facts.Macro || nested && parent.Get().Kind != facts.Module:
+		return false
+	}
+	return definition.Exported
+}
+
+// IncludedBy gives each header that a file sees, as it is written, and whether it is a library's.
+func (l *layout) IncludedBy(f *resolve.File) map[string]bool {
+	headers := map[string]bool{}
+	for seen := range l.seenFrom(f) {
+		if includer := l.Files.File(seen); includer != nil {
+			for _, imp := range includer.Imports {
+				name := strings.Trim(imp.Module, "<>")
+				standard := path.Ext(name) == "" || isSystemHeader(name) || strings.HasPrefix(name, "sys/")
+				headers[name] = headers[name] || !standard && len(l.Imported(includer, imp)) == 0
+			}
+		}
+	}
+	return headers
+}

@@ -1,0 +1,305 @@
+package c
+
+import (
+	"cmp"
+
+	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/code/facts"
+)
+
+// typeSuffix ends the name in a C or C++ expression where only a type or a namespace can be meant.
+const typeSuffix = "::"
+
+// globalScope is the module that a C++ name starts in if it starts with "::".
+const globalScope = "::"
+
+// path walks a qualified name with its template arguments.
+func (w *walker) path(r cRange, isType bool) facts.ExprID { return w.walkPath(r, isType, true) }
+
+// barePath walks the name of a type, and passes over its template arguments.
+func (w *walker) barePath(r cRange) facts.ExprID { return w.walkPath(r, true, false) }
+
+func (w *walker) walkPath(r cRange, isType, withArguments bool) (value facts.ExprID) {
+	qualified := false
+	for i := r.from; i < r.to; i++ {
+		switch t := w.token(i); {
+		case t.text == "::":
+			if qualified = true; i == r.from {
+				value = w.Module(globalScope)
+			}
+		case t.text == "<":
+			end := max(i+1, w.angleEnd(i, false))
+			if withArguments {
+				value = w.Apply(value, w.templateArguments(cRange{i + 1, end - 1}))
+			}
+			i = end - 1
+		case t.text == "operator" || t.text == "~":
+			_, name, _ := w.lastName(cRange{i, r.to})
+			return w.pathPart(value, qualified, name, i, false)
+		case t.kind == cName:
+			value = w.pathPart(value, qualified, t.text, i, isType || w.text(i+1) == "::")
+		}
+	}
+	return value
+}
+
+func (w *walker) pathPart(of facts.ExprID, qualified bool, name string, at int, isType bool) facts.ExprID {
+	if qualified {
+		return w.Selects(of, name, w.line(at))
+	}
+	if l, _ := w.Scope.Lookup(name, isType); l != nil {
+		return w.UseName(name, w.line(at), isType)
+	}
+	spelled := name
+	if isType {
+		spelled += typeSuffix
+	}
+	value := w.Free(spelled)
+	if w.inMacro || w.doubtful {
+		value = w.Union(value, 0)
+	}
+	return w.Refer(name, w.line(at), value)
+}
+
+func (w *walker) templateArguments(r cRange) (args []facts.ExprID) {
+	w.within(r, func() {
+		w.each(func() {
+			args = append(args, w.typeOrValue())
+			w.take(",")
+		})
+	})
+	return args
+}
+
+// typeOrValue walks what is at the cursor, up to a comma, as a type if it has the shape of one.
+func (w *walker) typeOrValue() facts.ExprID {
+	h := w.scanHead(w.at, false)
+	if next := w.text(h.end); !h.typed || h.name.exists() || w.startsWithVariable(h) || next != "" && next != "," && next != "(" && next != "[" {
+		return w.expression()
+	}
+	w.at = h.end
+	return w.suffixes(h, w.baseType(h, 0))
+}
+
+func (w *walker) startsWithVariable(h cHead) bool {
+	l, _ := w.Scope.Lookup(w.text(h.from), false)
+	return l != nil && !l.IsType && w.text(h.from+1) != "::"
+}
+
+// baseType walks the type of a head and its macros, unless the type is known.
+func (w *walker) baseType(h cHead, known facts.ExprID) facts.ExprID {
+	for _, macro := range h.macros {
+		w.invocation(macro)
+	}
+	switch t := w.token(h.kind.from); {
+	case known != 0 || !h.kind.exists() || t.text == "auto":
+		return known
+	case t.kind == cBuiltin && h.indirect:
+		return w.Builtin(t.text + "*")
+	case t.kind == cBuiltin:
+		return w.Builtin(t.text)
+	case t.kind == cTag:
+		tag := w.scanTag(h.kind.from)
+		if tag.body == 0 {
+			return w.instanceOf(w.path(tag.name, true))
+		}
+		return w.tagDefinition(cLead{from: h.kind.from}, h.kind.from, tag, tag.name)
+	case t.kind == cKeyword:
+		var value facts.ExprID
+		w.within(w.content(h.kind.from+1), func() { value = w.expression() })
+		return value
+	}
+	return w.instanceOf(w.path(h.kind, true))
+}
+
+// instanceOf is a value of the type that an expression names.
+func (w *walker) instanceOf(name facts.ExprID) facts.ExprID {
+	switch e := *w.Expr(name); e.Op {
+	case facts.OpApply:
+		return w.Instance(e.A, e.List...)
+	case facts.OpMeta:
+		return e.A
+	}
+	return w.Instance(name)
+}
+
+// suffixes walks what follows a declared name at the cursor, and returns its whole type. A pointer counts as what it points to.
+func (w *walker) suffixes(h cHead, value facts.ExprID) facts.ExprID {
+	for {
+		switch t := w.token(w.at); {
+		case t.text == "[":
+			w.inGroup(w.expressions)
+			value = w.Collection(0, value)
+		case t.text == "(" && (h.nested || h.typedef || !h.name.exists()):
+			w.InBlock(func() { value = w.FuncType(w.parameters(w.at), value) })
+			w.at = w.after(w.at)
+		case t.kind == cAttribute:
+			w.at = w.afterArguments(w.at)
+		case t.kind == cName && isMacroLike(t.text) && !t.first:
+			w.invocation(w.at)
+			w.at = w.afterArguments(w.at)
+		default:
+			return value
+		}
+	}
+}
+
+// inTemplate walks a definition with its template's parameters in scope.
+func (w *walker) inTemplate(lead cLead, index int, walk func()) {
+	if lead.templates == nil {
+		walk()
+		return
+	}
+	w.InBlock(func() {
+		var params []facts.ExprID
+		for _, list := range lead.templates {
+			params = nil
+			w.within(list, func() { w.each(func() { params = append(params, w.templateParameter()) }) })
+		}
+		w.Definition(index).TypeParams = params
+		walk()
+	})
+}
+
+func (w *walker) templateParameter() facts.ExprID {
+	if w.text(w.at) == "template" {
+		w.at = max(w.at+1, w.angleEnd(w.at+1, false))
+	}
+	name := ""
+	if word := w.text(w.at); (word == "typename" || word == "class") && w.text(w.at+2) != "::" && w.text(w.at+2) != "<" {
+		if w.at += 1 + convert.Bit(w.text(w.at+1) == "..."); w.kind(w.at) == cName {
+			name = w.text(w.at)
+			w.at++
+		}
+	} else if h := w.scanHead(w.at, false); h.typed {
+		if w.baseType(h, 0); h.name.exists() {
+			name = w.text(h.name.from)
+		}
+		w.at = h.end
+	}
+	if w.take("="); w.text(w.at) != "," {
+		w.typeOrValue()
+	}
+	w.take(",")
+	return w.DeclareTypeParam(name)
+}
+
+// taggedDeclaration walks a declaration that defines or announces a tag, and reports whether it is one.
+func (w *walker) taggedDeclaration(lead cLead, h cHead) bool {
+	keyword := h.kind.from
+	tag := w.scanTag(keyword)
+	alone := !h.indirect && !h.nested && h.name.exists()
+	repeats := h.typedef && alone && tag.name.exists() && w.text(h.name.from) == w.text(tag.name.from)
+	var base facts.ExprID
+	switch {
+	case tag.body == 0 && (repeats || !h.name.exists() && !h.nested):
+		mark := w.Mark()
+		if base = w.Instance(w.barePath(tag.name)); w.Mark() > mark {
+			w.Facts.References[w.Mark()-1].Use = facts.Imported
+		}
+	case tag.body == 0:
+		return false
+	case !tag.name.exists() && h.name.exists() && (h.typedef && alone || !h.typedef && w.text(keyword) != "enum"):
+		// A type without a name stands in for the first thing that is declared with it.
+		repeats, base = true, w.tagDefinition(lead, keyword, tag, h.name)
+	default:
+		base = w.tagDefinition(lead, keyword, tag, tag.name)
+	}
+	if w.at = h.end; repeats {
+		w.initializer(w.suffixes(h, base), -1)
+		if !w.take(",") {
+			return true
+		}
+		typedef := h.typedef
+		h = w.scanHead(w.at, true)
+		h.typedef = typedef
+	}
+	if h.kind = (cRange{}); h.name.exists() {
+		w.declarators(cLead{from: h.name.from}, h, cmp.Or(base, w.Builtin("int")))
+	}
+	return true
+}
+
+// tagDefinition defines a type under a name, and returns a value of it. Without a name, its members are those of the scope around it.
+func (w *walker) tagDefinition(lead cLead, keyword int, tag cTagged, name cRange) facts.ExprID {
+	for _, macro := range tag.macros {
+		w.invocation(macro)
+	}
+	kind, members := facts.Class, w.declarations
+	if w.text(keyword) == "enum" {
+		kind, members = facts.Enum, func() { w.each(func() { w.enumerator(tag.scoped) }) }
+	}
+	if !name.exists() {
+		w.within(w.content(tag.body), members)
+		return 0
+	}
+	qualifier, last, at := w.lastName(name)
+	d := w.outline(kind, last, lead.from, at, tag.body, tag.end)
+	if lead.templates != nil {
+		d.Flags = facts.Open // a specialization may have other members
+	}
+	if w.text(at+1) == "<" {
+		d.Flags |= facts.Wrapped
+	}
+	if w.plus && w.InType() {
+		d.Flags |= facts.Static // in C, it would be seen outside
+	}
+	w.attach(&d, qualifier)
+	index, local := w.Define(d), w.InLocalScope()
+	value := w.Instance(w.Def(index))
+	if kind == facts.Enum && !tag.scoped && w.InType() {
+		w.Definition(w.Parent).Bases = append(w.Definition(w.Parent).Bases, value)
+	}
+	w.inTemplate(lead, index, func() {
+		if d.Is(facts.Wrapped) {
+			w.path(cRange{at, name.to}, true)
+		}
+		if kind == facts.Class {
+			w.within(tag.bases, func() { w.each(func() { w.base(index) }) })
+		}
+		w.InContainer(index, func() {
+			outer := w.hidden
+			w.Self, w.hidden = w.Derive(facts.OpSelf, value), w.text(keyword) == "class"
+			w.within(w.content(tag.body), members)
+			w.hidden = outer
+		})
+	})
+	for i := index + 1; local && kind == facts.Enum && i < len(w.Facts.Definitions); i++ {
+		w.DeclareNamed(w.Definition(i).Name, w.Def(i))
+	}
+	return value
+}
+
+func (w *walker) base(class int) {
+	end := w.nameEnd(w.at)
+	if end == w.at {
+		return
+	}
+	// The hierarchy looks for bases by their plain names.
+	base := w.instanceOf(w.path(cRange{w.at, end}, false))
+	w.Definition(class).Bases = append(w.Definition(class).Bases, base)
+	w.at = end
+}
+
+func (w *walker) enumerator(scoped bool) {
+	start := w.at
+	if w.kind(start) != cName {
+		return
+	}
+	if w.text(start+1) == "(" {
+		w.invocation(start)
+		w.at = w.afterArguments(start)
+		return
+	}
+	end := w.seek(start, ",", ",")
+	d := w.outline(facts.Constant, w.text(start), start, start, start+1, end)
+	if scoped || w.plus && w.InType() && w.Definition(w.Parent).Kind != facts.Enum {
+		d.Flags = facts.Static
+	}
+	if w.Container >= 0 && w.Definition(w.Container).Kind == facts.Enum {
+		d.Type = w.Instance(w.Def(w.Container))
+	}
+	w.Define(d)
+	w.within(cRange{start + 1, end}, w.expressions)
+	w.at = end
+}

@@ -1,0 +1,89 @@
+package csharp
+
+import (
+	_ "embed"
+	"path"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/lang/nominal"
+	"github.com/dossier/dossier/internal/code/resolve"
+)
+
+func Dialect() *resolve.Dialect {
+	return &resolve.Dialect{
+		NewLayout: func(r *resolve.Resolver) resolve.Layout {
+			l, usings := nominal.NewLayout(r), &globalUsings{Resolver: r, byFolder: map[string][]nominal.Imported{}}
+			l.Nested, l.Ambient = true, usings.of
+			return l
+		},
+		Prelude: prelude, PreludePath: "prelude.cs",
+		List:  "List",
+		Index: []string{indexerName}, Each: []string{"_Each"}, Await: []string{"_Await"},
+		Typed: true, ImplicitThis: true, Overloads: true, Nominal: true,
+	}
+}
+
+// globalUsings finds the imports that hold in a whole project: "global using" lines, and Using items of MSBuild files.
+type globalUsings struct {
+	*resolve.Resolver
+	projects map[string][]nominal.Imported // by the folder of a project file or of shared properties
+	byFolder map[string][]nominal.Imported
+}
+
+var usingItem = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<Using\s+Include="([\w.]+)"`) })
+
+func (u *globalUsings) of(from *resolve.File) []nominal.Imported {
+	if u.projects == nil {
+		u.load(from.Family)
+	}
+	list, ok := u.byFolder[from.Folder()]
+	if !ok {
+		for folder := range resolve.FoldersAbove(from.Path) {
+			list = append(list, u.projects[folder]...)
+		}
+		u.byFolder[from.Folder()] = list
+	}
+	return list
+}
+
+func (u *globalUsings) load(fam *resolve.Family) {
+	u.projects = map[string][]nominal.Imported{}
+	items := &resolve.File{File: &facts.File{Exprs: make([]facts.Expr, 1)}, Family: fam}
+	for _, entry := range u.Source.Files() {
+		if !strings.HasSuffix(entry.Path, ".csproj") && path.Base(entry.Path) != "Directory.Build.props" {
+			continue
+		}
+		folder := path.Dir(entry.Path)
+		list := u.projects[folder]
+		content, _ := u.Source.Snapshot().Text(entry.Path) // one that cannot be read adds nothing
+		for _, match := range usingItem().FindAllStringSubmatch(content, -1) {
+			list = append(list, nominal.Imported{Name: facts.Wildcard, Value: resolve.Thunk{File: items, ID: facts.ExprID(len(items.Exprs))}})
+			items.Exprs = append(items.Exprs, facts.Expr{Op: facts.OpModule, Name: match[1]})
+		}
+		u.projects[folder] = list
+	}
+	for _, entry := range u.Files.Mentioning("global") {
+		if entry.Language == nil || entry.Language.Family != fam.Name || u.Files.File(entry.Path) == nil {
+			continue
+		}
+		f, project := u.Files.File(entry.Path), u.projectOf(entry.Path)
+		for _, export := range f.Exports {
+			u.projects[project] = append(u.projects[project], nominal.Imported{Name: export.Name, Value: resolve.Thunk{File: f, ID: export.Value}})
+		}
+	}
+}
+
+func (u *globalUsings) projectOf(file string) string {
+	for folder := range resolve.FoldersAbove(file) {
+		if _, ok := u.projects[folder]; ok {
+			return folder
+		}
+	}
+	return "."
+}
+
+//go:embed prelude.cs.txt
+var prelude string

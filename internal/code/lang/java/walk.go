@@ -1,0 +1,259 @@
+package java
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	javagrammar "github.com/smacker/go-tree-sitter/java"
+
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/lang/nominal"
+	"github.com/dossier/dossier/internal/code/parse"
+)
+
+var javaGrammar = parse.Grammar{Load: javagrammar.GetLanguage, Comment: "//"}
+
+type walker struct{ nominal.Walker }
+
+func walkJava(ctx context.Context, b *parse.Builder) error {
+	w := walker{nominal.NewWalker(b)}
+	starts := []string{"public ", "class ", "final ", "abstract ", "interface ", "enum ", "record "}
+	return javaGrammar.WalkFile(ctx, b, starts, func(n parse.Node) { w.value(n) })
+}
+
+// declaration walks n if it is one.
+func (w *walker) declaration(n parse.Node) bool {
+	switch n.Kind() {
+	case "package_declaration":
+		w.Facts.Package = strings.Join(strings.Fields(n.LastChild().Text()), "")
+	case "import_declaration":
+		w.ImportPath(n, javaPath(n.Child(0)), "", n.Has("asterisk"))
+	case "module_declaration":
+	case "class_declaration", "record_declaration":
+		w.class(facts.Class, n)
+	case "interface_declaration", "annotation_type_declaration":
+		w.class(facts.Interface, n)
+	case "enum_declaration":
+		w.class(facts.Enum, n)
+	case "enum_constant":
+		w.enumConstant(n)
+	case "method_declaration", "annotation_type_element_declaration":
+		w.method(facts.Method, n)
+	case "constructor_declaration":
+		w.method(facts.Constructor, n)
+	case "field_declaration", "constant_declaration":
+		w.fields(n)
+	case "local_variable_declaration":
+		w.value(n.Find("modifiers"))
+		declared := w.typeOf(n.Field("type"))
+		for declarator := range n.Children() {
+			if declarator.Kind() == "variable_declarator" {
+				w.local(declarator, declared)
+			}
+		}
+	case "resource":
+		if !n.Field("name").Exists() {
+			return false
+		}
+		w.local(n, w.typeOf(n.Field("type")))
+	case "catch_formal_parameter":
+		w.local(n, w.AnyOf(w.typesOf(n.Find("catch_type"))))
+	case "type_pattern", "record_pattern_component":
+		w.Declare(n.LastChild().Text(), w.typeOf(n.Child(0)))
+	default:
+		return false
+	}
+	return true
+}
+
+func javaPath(n parse.Node) []parse.Node {
+	if n.Kind() == "scoped_identifier" {
+		return append(javaPath(n.Field("scope")), n.Field("name"))
+	}
+	return []parse.Node{n}
+}
+
+func (w *walker) class(kind facts.Kind, n parse.Node) {
+	w.value(n.Find("modifiers"))
+	name, body := n.Field("name"), n.Field("body")
+	d := w.Outline(kind, n, name, body)
+	if slices.ContainsFunc(w.Facts.Imports, func(imp facts.Import) bool { return strings.HasPrefix(imp.Module, "lombok") }) {
+		d.Flags |= facts.Open
+	}
+	w.DefineType(d, func(d *facts.Definition) {
+		d.TypeParams = w.typeParams(n)
+		for _, base := range w.typesOf(n.Field("superclass")) {
+			d.Bases = append(d.Bases, w.Concrete(base))
+		}
+		d.Bases = append(d.Bases, w.typesOf(n.Field("interfaces").Or(n.Find("extends_interfaces")).Child(0))...)
+		if kind == facts.Enum {
+			d.Bases = append(d.Bases, w.Builtin("Enum", w.OwnType()))
+		}
+	}, func() {
+		w.value(n.Field("permits"))
+		w.components(name, n.Field("parameters"))
+		w.children(body)
+	})
+}
+
+// components defines a record's constructor and fields.
+func (w *walker) components(name, list parse.Node) {
+	if !list.Exists() {
+		return
+	}
+	var params []facts.Param
+	w.DefineCallable(nominal.HeaderConstructor(name, list), func(d *facts.Definition) {
+		params = w.parameters(list, 0)
+		d.Params = params
+	})
+	position := 0
+	for n := range list.Children() {
+		if position < len(params) && n.Field("name").Text() == params[position].Name {
+			field := w.Outline(facts.Field, n, n.Field("name"), n.None())
+			field.Type, field.Flags = params[position].Type, facts.Property
+			w.Define(field)
+		}
+		position++
+	}
+}
+
+func (w *walker) enumConstant(n parse.Node) {
+	w.value(n.Find("modifiers"))
+	enum, body := w.OwnType(), n.Field("body")
+	w.DefineEnumConstant(n, n.Field("name"), body, func() {
+		if arguments := n.Field("arguments"); arguments.Exists() {
+			w.Delegate(enum, arguments.Line(), w.arguments(arguments))
+		}
+		if body.Exists() {
+			w.AnonymousClass(n, body, []facts.ExprID{enum}, func() { w.children(body) })
+		}
+	})
+}
+
+func (w *walker) method(kind facts.Kind, n parse.Node) {
+	w.value(n.Find("modifiers"))
+	body := n.Field("body")
+	d := w.Outline(kind, n, n.Field("name"), body)
+	if !body.Exists() {
+		d.Flags |= facts.Declaration
+	}
+	w.DefineCallable(d, func(d *facts.Definition) {
+		d.TypeParams = w.typeParams(n)
+		d.Type = w.typeOf(n.Field("type"))
+		d.Params, w.Function.Declared = w.parameters(n.Field("parameters"), 0), d.Type
+		w.value(n.Find("throws"))
+		w.value(body.Or(n.Field("value")))
+	})
+}
+
+// parameters declares those of a method, or of a lambda that is expected to have a type.
+func (w *walker) parameters(list parse.Node, expected facts.ExprID) []facts.Param {
+	var params []facts.Param
+	for n := range list.Children() {
+		w.value(n.Find("modifiers"))
+		p := facts.Param{Name: n.Field("name").Or(n).Text()}
+		var held facts.ExprID
+		switch n.Kind() {
+		case "receiver_parameter":
+			continue
+		case "spread_parameter":
+			name := n.Find("variable_declarator")
+			p = facts.Param{Name: name.Field("name").Text(), Variadic: true}
+			for c := range n.Children() {
+				if c != name && c.Kind() != "modifiers" {
+					p.Type = w.typeOf(c)
+				}
+			}
+			held = w.Collection(0, p.Type)
+		default:
+			if p.Type = w.dimensioned(w.typeOf(n.Field("type")), n); p.Type == 0 {
+				p.Type = w.DeriveN(facts.OpParam, expected, len(params))
+			}
+			held = p.Type
+		}
+		w.Declare(p.Name, held)
+		params = append(params, p)
+	}
+	return params
+}
+
+func (w *walker) fields(n parse.Node) {
+	w.value(n.Find("modifiers"))
+	declared, kind := w.typeOf(n.Field("type")), facts.Field
+	if n.Kind() == "constant_declaration" || nominal.HasModifier(n, "static") && nominal.HasModifier(n, "final") {
+		kind = facts.Constant
+	}
+	for declarator := range n.Children() {
+		if declarator.Kind() == "variable_declarator" {
+			initial := declarator.Field("value")
+			d := w.Outline(kind, n, declarator.Field("name"), initial)
+			d.Type = w.dimensioned(declared, declarator)
+			w.DefineValue(d, func() facts.ExprID { return w.valueAs(initial, declared) })
+		}
+	}
+}
+
+func (w *walker) local(n parse.Node, declared facts.ExprID) {
+	if value := w.valueAs(n.Field("value"), declared); declared == 0 {
+		declared = value
+	}
+	w.Declare(n.Field("name").Text(), w.dimensioned(declared, n))
+}
+
+// dimensioned makes an array of a type, once for each pair of brackets that n has.
+func (w *walker) dimensioned(element facts.ExprID, n parse.Node) facts.ExprID {
+	for c := range n.Children() {
+		switch c.Kind() {
+		case "dimensions":
+			for range min(strings.Count(c.Text(), "["), parse.MaxAlternatives) {
+				element = w.Collection(0, element)
+			}
+		case "dimensions_expr":
+			w.children(c)
+			element = w.Collection(0, element)
+		}
+	}
+	return element
+}
+
+func (w *walker) typeParams(n parse.Node) []facts.ExprID {
+	return w.DeclareTypeParams(n.Field("type_parameters"), "type_identifier", func(param parse.Node) facts.ExprID {
+		return w.AnyOf(w.typesOf(param.Find("type_bound")))
+	})
+}
+
+func (w *walker) typesOf(list parse.Node) []facts.ExprID {
+	var types []facts.ExprID
+	for n := range list.Children() {
+		types = append(types, w.typeOf(n))
+	}
+	return types
+}
+
+// typeOf returns a value of the type n.
+func (w *walker) typeOf(n parse.Node) facts.ExprID {
+	switch n.Kind() {
+	case "integral_type", "floating_point_type", "boolean_type", "void_type":
+		return w.Builtin(n.Text())
+	case "array_type":
+		return w.dimensioned(w.typeOf(n.Field("element")), n)
+	case "generic_type":
+		return w.genericType(n.Child(0), w.typesOf(n.Find("type_arguments")))
+	case "wildcard", "annotated_type":
+		return w.typeOf(n.LastChild())
+	case "type_identifier", "scoped_type_identifier", "identifier", "scoped_identifier":
+		return w.genericType(n, nil)
+	}
+	return 0
+}
+
+func (w *walker) genericType(n parse.Node, args []facts.ExprID) facts.ExprID {
+	if n.Child(0).Exists() {
+		return w.NamedType(w.typeOf(n.Child(0)), n.LastChild().Text(), n.EndLine(), args)
+	}
+	if n.Text() == "var" {
+		return 0
+	}
+	return w.NamedType(0, n.Text(), n.Line(), args)
+}

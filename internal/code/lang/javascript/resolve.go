@@ -1,0 +1,195 @@
+package javascript
+
+import (
+	_ "embed"
+	"path"
+	"strings"
+
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/resolve"
+)
+
+func Dialect() *resolve.Dialect {
+	return &resolve.Dialect{
+		NewLayout: func(r *resolve.Resolver) resolve.Layout {
+			return &layout{Resolver: r, resolved: map[[2]string]resolution{}, configs: map[string]*scriptConfig{}}
+		},
+		Lenient: isJavaScript,
+		Prelude: prelude, PreludePath: "prelude.ts",
+		Library: func(module, name string) string { return strings.TrimSuffix(module, ".default") + "_" + name },
+		List:    "Array",
+		Index:   []string{"$item"}, Each: []string{"$each"}, Await: []string{"$await"},
+		ExplicitExports: true, KeysAreMembers: true,
+	}
+}
+
+func isJavaScript(file string) bool {
+	switch path.Ext(file) {
+	case ".js", ".jsx", ".mjs", ".cjs":
+		return true
+	}
+	return false
+}
+
+// layout resolves modules as TypeScript and Node do. A module is a file.
+type layout struct {
+	*resolve.Resolver
+	resolved map[[2]string]resolution
+	configs  map[string]*scriptConfig
+	packages map[string]*scriptPackage // by name
+}
+
+// resolution is where a specifier leads: to a file, or else perhaps to where one should be.
+type resolution struct {
+	file  string
+	local bool
+}
+
+func (l *layout) Module(from *resolve.File, specifier string) resolve.Values {
+	r := l.resolve(from.Path, specifier)
+	f := l.Files.File(r.file)
+	switch {
+	case f != nil:
+		return resolve.ModuleValue(&resolve.Module{Family: from.Family, Path: r.file}).With(l.Names.Listed(f, f.Exports, -1, facts.WholeModule))
+	case r.file != "":
+		return resolve.Unknown
+	case r.local:
+		return resolve.Gone
+	}
+	return resolve.ExternalModule(specifier)
+}
+
+func (l *layout) Member(m *resolve.Module, name string) resolve.Values {
+	f := l.Files.File(m.Path)
+	if name != resolve.DefaultExport {
+		return l.Names.Exported(f, name)
+	}
+	// The default of a CommonJS module or a component is the module itself.
+	whole := l.Names.Listed(f, f.Exports, -1, facts.WholeModule)
+	if found := l.Names.Listed(f, f.Exports, -1, name).Or(whole); len(found) > 0 {
+		return found
+	}
+	if isJavaScript(f.Path) || f.Scripts != nil || f.Partial {
+		return resolve.ModuleValue(m)
+	}
+	return resolve.Absent
+}
+
+// Visible finds a global, which a file that is not a module defines.
+func (l *layout) Visible(from *resolve.File, name string) resolve.Values {
+	if from.IsPrelude || strings.Contains(scriptGlobals, " "+name+" ") {
+		return from.Standard(name).Or(resolve.External)
+	}
+	found := l.Names.TopLevel(from.Family, name, nil, func(f *resolve.File) bool {
+		return len(f.Exports) == 0 && len(f.Imports) == 0 && f.Scripts == nil || strings.HasSuffix(f.Path, ".d.ts") && len(f.Exports) == 0
+	})
+	// Nothing says that a script is loaded beside this file, if another has the name too.
+	if len(found) > 1 || len(found) == 1 && isJavaScript(found[0].Def.File.Path) && len(from.Imports) > 0 {
+		return resolve.Unknown
+	}
+	return found
+}
+
+const scriptGlobals = " Array Boolean Buffer Date Error Event File Function Headers JSON Map Math Node Number Object" +
+	" Promise Proxy Reflect RegExp Request Response Set String Symbol URL URLSearchParams WeakMap WeakSet afterAll" +
+	" afterEach atob beforeAll beforeEach btoa clearInterval clearTimeout console crypto describe document expect exports" +
+	" fetch globalThis isFinite isNaN it module navigator parseFloat parseInt performance process queueMicrotask require" +
+	" setInterval setTimeout structuredClone test window "
+
+func (l *layout) Extends(file string, owner resolve.Def) bool {
+	return isJavaScript(file) && owner.Get().Kind != facts.Module
+}
+
+func (l *layout) Reach(d resolve.Def) func(string) bool {
+	if strings.HasPrefix(d.Get().Name, "#") {
+		return func(file string) bool { return file == d.File.Path }
+	}
+	return nil
+}
+
+func (l *layout) Imported(from *resolve.File, imp facts.Import) []string {
+	if r := l.resolve(from.Path, imp.Module); r.file != "" {
+		return []string{r.file}
+	}
+	return nil
+}
+
+func (l *layout) resolve(from, specifier string) resolution {
+	key := [2]string{path.Dir(from), specifier}
+	r, ok := l.resolved[key]
+	if !ok {
+		specifier, _, _ = strings.Cut(specifier, "?")
+		if specifier == "." || specifier == ".." || strings.HasPrefix(specifier, "./") || strings.HasPrefix(specifier, "../") {
+			target := path.Join(key[0], specifier)
+			if strings.HasSuffix(specifier, "/") || strings.HasSuffix(specifier, ".") {
+				r.file = l.inFolder(target)
+			} else {
+				r.file = l.fileAt(target)
+			}
+			r.local = !strings.HasPrefix(target, "..")
+		} else {
+			r = l.resolveBare(from, specifier)
+		}
+		l.resolved[key] = r
+	}
+	return r
+}
+
+func (l *layout) resolveBare(from, specifier string) resolution {
+	aliased := l.resolveAlias(from, specifier)
+	if aliased.file != "" {
+		return aliased
+	}
+	if file := l.resolvePackage(from, specifier); file != "" {
+		return resolution{file: file}
+	}
+	// Bundlers' usual aliases for the source folder are often set only in their own config.
+	for prefix, folder := range map[string]string{"@/": "src", "~/": "src", "$lib/": "src/lib"} {
+		if rest, ok := strings.CutPrefix(specifier, prefix); ok {
+			for above := range resolve.FoldersAbove(from) {
+				if file := l.fileAt(path.Join(above, folder, rest)); file != "" {
+					return resolution{file: file}
+				}
+			}
+		}
+	}
+	return aliased
+}
+
+// fileAt finds the file that a path means, trying extensions and then a folder.
+func (l *layout) fileAt(target string) string {
+	if file := l.withExtension(target); file != "" {
+		return file
+	}
+	return l.inFolder(target)
+}
+
+func (l *layout) withExtension(target string) string {
+	// TypeScript is imported by the name of what it compiles to.
+	stem, extensions := target, []string{"", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".d.ts", ".mts", ".cts", ".vue", ".svelte", ".json"}
+	switch extension := path.Ext(target); extension {
+	case ".js", ".jsx":
+		stem, extensions = strings.TrimSuffix(target, extension), []string{".ts", ".tsx", extension, ".jsx", ".d.ts"}
+	case ".mjs", ".cjs":
+		stem, extensions = strings.TrimSuffix(target, extension), []string{extension[:2] + "ts", extension}
+	}
+	for _, extension := range extensions {
+		if _, ok := l.Source.Snapshot().Lookup(stem + extension); ok {
+			return stem + extension
+		}
+	}
+	return ""
+}
+
+func (l *layout) inFolder(folder string) string {
+	if file := l.withExtension(path.Join(folder, "index")); file != "" {
+		return file
+	}
+	if p := l.readPackage(path.Join(folder, "package.json")); p != nil {
+		return l.entryOf(p, ".")
+	}
+	return ""
+}
+
+//go:embed prelude.ts.txt
+var prelude string

@@ -1,0 +1,68 @@
+// Package lang lists the languages, each of which has a folder here. A path goes in,
+// and the parser for it comes out, with the rules by which its names are resolved.
+package lang
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/internal/code/lang/c"
+	"github.com/dossier/dossier/internal/code/lang/csharp"
+	"github.com/dossier/dossier/internal/code/lang/golang"
+	"github.com/dossier/dossier/internal/code/lang/java"
+	"github.com/dossier/dossier/internal/code/lang/javascript"
+	"github.com/dossier/dossier/internal/code/lang/kotlin"
+	"github.com/dossier/dossier/internal/code/lang/php"
+	"github.com/dossier/dossier/internal/code/lang/python"
+	"github.com/dossier/dossier/internal/code/lang/ruby"
+	"github.com/dossier/dossier/internal/code/lang/rust"
+	"github.com/dossier/dossier/internal/code/parse"
+	"github.com/dossier/dossier/internal/code/resolve"
+)
+
+// families groups the languages whose files can use each other's definitions.
+var families = []struct {
+	languages []*parse.Language
+	dialect   func() *resolve.Dialect
+}{
+	{c.Languages, c.Dialect},
+	{csharp.Languages, csharp.Dialect},
+	{golang.Languages, golang.Dialect},
+	{slices.Concat(java.Languages, kotlin.Languages), kotlin.Dialect},
+	{javascript.Languages, javascript.Dialect},
+	{php.Languages, php.Dialect},
+	{python.Languages, python.Dialect},
+	{ruby.Languages, ruby.Dialect},
+	{rust.Languages, rust.Dialect},
+}
+
+var byExtension = func() map[string]*parse.Language {
+	languages := map[string]*parse.Language{}
+	for _, family := range families {
+		for _, language := range family.languages {
+			for _, extension := range language.Extensions {
+				languages[extension] = language
+			}
+		}
+	}
+	return languages
+}()
+
+// Detect returns the language of the file at path, or nil if it is not parsed.
+func Detect(file string) *parse.Language {
+	if strings.HasSuffix(file, ".blade.php") {
+		return nil // a template, whose code is not in PHP's tags
+	}
+	return byExtension[strings.ToLower(path.Ext(file))]
+}
+
+// Dialect returns the rules of a [parse.Language.Family], or nil.
+func Dialect(name string) *resolve.Dialect {
+	for _, family := range families {
+		if family.languages[0].Family == name {
+			return family.dialect()
+		}
+	}
+	return nil
+}

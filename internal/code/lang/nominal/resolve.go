@@ -1,0 +1,237 @@
+package nominal
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/resolve"
+)
+
+// Layout serves Java, Kotlin and C#. A module is a package or namespace,
+// which files declare themselves part of wherever they lie.
+type Layout struct {
+	*resolve.Resolver
+	// Ambient lists the imports that a file has without writing them. It may be nil.
+	Ambient func(from *resolve.File) []Imported
+	Nested  bool // a namespace sees what those around it hold
+
+	scopes     map[resolve.Def]string
+	namespaces map[string][]string // the files of those that were asked for
+	folders    map[string][]string // source files, by the lower-case last word of their folder
+}
+
+func NewLayout(r *resolve.Resolver) *Layout {
+	return &Layout{Resolver: r, scopes: map[resolve.Def]string{}, namespaces: map[string][]string{}}
+}
+
+// Imported is a binding, with the file that has its value.
+type Imported struct {
+	Name  string
+	Value resolve.Thunk
+}
+
+func isKotlin(f *resolve.File) bool {
+	return strings.HasSuffix(f.Path, ".kt") || strings.HasSuffix(f.Path, ".kts")
+}
+
+func isJava(f *resolve.File) bool { return strings.HasSuffix(f.Path, ".java") }
+
+// namespaceAt is the one around a definition, or that of the file if its index is -1.
+func (l *Layout) namespaceAt(d resolve.Def) string {
+	for d.Index >= 0 && d.Get().Kind != facts.Module {
+		d, _ = d.Parent()
+	}
+	if d.Index < 0 {
+		return d.File.Package
+	}
+	if _, ok := l.scopes[d]; !ok {
+		l.scopes[d] = strings.Join(append(resolve.ScopeNames(d), d.Get().Name), ".")
+	}
+	return l.scopes[d]
+}
+
+// namespacesAround lists those whose members need no import at a place, innermost first.
+func (l *Layout) namespacesAround(place resolve.Def) []string {
+	list := []string{l.namespaceAt(place)}
+	for name := list[0]; l.Nested && name != ""; {
+		name = name[:max(0, strings.LastIndexByte(name, '.'))]
+		list = append(list, name)
+	}
+	return list
+}
+
+// declaredIn lists what a namespace holds under a name.
+func (l *Layout) declaredIn(fam *resolve.Family, namespace, name string) resolve.Values {
+	return l.Eval.RememberedFor(resolve.MemberKey{Value: resolve.Value{Kind: resolve.ModuleKind, Name: fam.Name + " " + namespace}, Name: name}, func() resolve.Values {
+		return resolve.NamedValues(slices.DeleteFunc(l.Files.Definitions(name, fam, nil), func(d resolve.Def) bool {
+			parent, nested := d.Parent()
+			return nested && parent.Get().Kind != facts.Module || d.Get().Kind == facts.Module || l.namespaceAt(d) != namespace
+		}))
+	})
+}
+
+// filesOf lists the files of a namespace that lie in folders named after it, as the convention is.
+func (l *Layout) filesOf(fam *resolve.Family, namespace string) []string {
+	if l.folders == nil {
+		l.folders = map[string][]string{}
+		for _, entry := range l.Source.Files() {
+			if entry.Language != nil && entry.Language.Family == fam.Name {
+				word := strings.ToLower(resolve.LastPart(path.Dir(entry.Path)))
+				l.folders[word] = append(l.folders[word], entry.Path)
+			}
+		}
+	}
+	files, ok := l.namespaces[namespace]
+	if ok {
+		return files
+	}
+	// One file speaks for its folder.
+	declares := map[string]bool{}
+	for _, candidate := range l.folders[strings.ToLower(resolve.LastPart(namespace))] {
+		folder := path.Dir(candidate)
+		if _, known := declares[folder]; !known {
+			if f := l.Files.File(candidate); f != nil && len(f.Definitions) > 0 {
+				declares[folder] = l.namespaceAt(resolve.Def{File: f, Index: 0}) == namespace
+			}
+		}
+		if declares[folder] {
+			files = append(files, candidate)
+		}
+	}
+	l.namespaces[namespace] = files
+	return files
+}
+
+// Module gives a type if the dotted name is one of the project's, and otherwise a namespace.
+func (l *Layout) Module(from *resolve.File, specifier string) resolve.Values {
+	if found := l.qualified(from.Family, specifier); len(found) > 0 {
+		return l.nearest(from, found)
+	}
+	return resolve.ModuleValue(&resolve.Module{Family: from.Family, Name: specifier})
+}
+
+// qualified finds the project's types of a full name.
+func (l *Layout) qualified(fam *resolve.Family, name string) resolve.Values {
+	last := resolve.LastPart(name)
+	if len(l.Files.Defining(last)) == 0 {
+		return nil
+	}
+	namespace := name[:max(0, len(name)-len(last)-1)]
+	found := l.declaredIn(fam, namespace, last)
+	if len(found) == 0 && namespace != "" {
+		found = l.qualified(fam, namespace).FlatMap(func(outer *resolve.Value) resolve.Values { return l.membersOf(outer, last) })
+	}
+	return found.Filter(isType)
+}
+
+func isType(v *resolve.Value) bool { return v.Kind == resolve.NamedKind && v.Def.IsType() }
+
+func (l *Layout) Member(m *resolve.Module, name string) resolve.Values {
+	found := l.declaredIn(m.Family, m.Name, name)
+	switch {
+	case len(found) > 0:
+		return found
+	case isStandardNamespace(m.Name) || len(l.filesOf(m.Family, m.Name)) == 0:
+		if standard := m.Family.Standard(name); len(standard) > 0 && isStandardNamespace(m.Name) {
+			return standard
+		}
+		return resolve.ExternalModule(m.Name + "." + name)
+	case strings.HasSuffix(name, "Kt"): // how Java reaches the top level of a Kotlin file
+		return resolve.ModuleValue(m)
+	case l.Files.HiddenByErrors(m.Family, name):
+		return resolve.Unknown
+	}
+	return resolve.Absent
+}
+
+func isStandardNamespace(name string) bool {
+	root, _, _ := strings.Cut(name, ".")
+	return root == "java" || root == "javax" || root == "kotlin" || root == "System"
+}
+
+// nearest drops what is private to other files, and of several modules' copies
+// of a type keeps that whose path is most like the user's.
+func (l *Layout) nearest(from *resolve.File, found resolve.Values) resolve.Values {
+	found = found.Filter(func(v *resolve.Value) bool {
+		return !isNamed(v) || v.Def.File == from || !isPrivate(v.Def)
+	})
+	return found.Filter(func(v *resolve.Value) bool {
+		return !isType(v) || !slices.ContainsFunc(found, func(other *resolve.Value) bool {
+			return isType(other) && areCopies(v.Def, other.Def) && resolve.SharedFolders(from.Path, other.Def.File.Path) > resolve.SharedFolders(from.Path, v.Def.File.Path)
+		})
+	})
+}
+
+// areCopies tells two types of one name from the parts of one, from Kotlin's variants for each platform,
+// and from C#'s types that differ in their type parameters.
+func areCopies(x, y resolve.Def) bool {
+	return !x.Get().Is(facts.Reopened) && !isKotlin(x.File) && len(x.Get().TypeParams) == len(y.Get().TypeParams)
+}
+
+// importsAt lists the imports that hold at a place.
+func (l *Layout) importsAt(place resolve.Def, name string) []resolve.Thunk {
+	var list []resolve.Thunk
+	for _, binding := range place.File.Bindings {
+		if binding.Name == name && (binding.Within < 0 || place.Within(resolve.Def{File: place.File, Index: binding.Within})) {
+			list = append(list, resolve.Thunk{File: place.File, ID: binding.Value})
+		}
+	}
+	if l.Ambient != nil && !place.File.IsPrelude {
+		for _, imp := range l.Ambient(place.File) {
+			if imp.Name == name {
+				list = append(list, imp.Value)
+			}
+		}
+	}
+	return list
+}
+
+func (l *Layout) Visible(*resolve.File, string) resolve.Values { return nil }
+
+func (l *Layout) Imported(from *resolve.File, imp facts.Import) []string {
+	found := l.Module(from, imp.Module)
+	if v := found[0]; v.Kind == resolve.ModuleKind && imp.Name != facts.Wildcard {
+		found = l.nearest(from, l.Member(v.Module, imp.Name))
+	} else if v.Kind == resolve.ModuleKind {
+		// Of a whole namespace, only the files whose types are named count.
+		return slices.DeleteFunc(slices.Clone(l.filesOf(from.Family, imp.Module)), func(candidate string) bool {
+			return !l.Source.Mentions(from.Path, strings.TrimSuffix(path.Base(candidate), path.Ext(candidate)))
+		})
+	}
+	var paths []string
+	for _, s := range resolve.Symbols(found.Defs()) {
+		paths = append(paths, s.Path)
+	}
+	return paths
+}
+
+func (l *Layout) Extends(_ string, owner resolve.Def) bool { return owner.Get().Is(facts.Reopened) }
+
+func (l *Layout) Reach(d resolve.Def) func(string) bool {
+	if !isPrivate(d) {
+		return nil
+	}
+	return func(file string) bool { return file == d.File.Path }
+}
+
+// isPrivate reports whether only its own file can refer to a definition.
+func isPrivate(d resolve.Def) bool {
+	parent, ok := d.Parent()
+	return !d.Get().Exported && !d.File.IsPrelude && (!ok || !parent.Get().Is(facts.Reopened|facts.Open))
+}
+
+// Unbound doubts what one of Kotlin's smart casts may explain.
+func (l *Layout) Unbound(f *resolve.File, r *facts.Reference, verdict bool) bool {
+	e := &f.Exprs[r.Target]
+	if !verdict || !isKotlin(f) || e.Op == facts.OpTypeName || r.Use == facts.Imported {
+		return verdict
+	}
+	receivers := l.Eval.Read(resolve.Thunk{File: f, ID: e.A})
+	return !slices.ContainsFunc(l.Files.Definitions(r.Name, f.Family, nil), func(d resolve.Def) bool {
+		return d.IsMember() && (e.Op == facts.OpName || slices.ContainsFunc(receivers, func(v *resolve.Value) bool {
+			return v.Kind == resolve.InstanceKind && l.Hierarchy.AnyCarrier(d, func(t resolve.Def) bool { return l.Hierarchy.Descends(t, v.Def) })
+		}))
+	})
+}

@@ -1,0 +1,337 @@
+package nominal
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/resolve"
+)
+
+// selection evaluates a.b.
+func (l *Layout) selection(t resolve.Thunk) resolve.Values {
+	e := t.Expr()
+	owners := l.Eval.Read(t.At(e.A))
+	switch {
+	case e.Name == facts.This: // a lambda's receiver, from the type that is expected of it
+		return owners.Filter(func(v *resolve.Value) bool { return v.Is(facts.OpRecord) || isUntyped(v) }).
+			FlatMap(func(v *resolve.Value) resolve.Values { return l.Members.Member(v, facts.This) })
+	case t.At(e.A).Expr().Op == facts.OpModule: // an import takes all that has the name
+		return l.nearest(t.File, owners.FlatMap(func(v *resolve.Value) resolve.Values { return l.membersOf(v, e.Name) }))
+	}
+	if found, _ := l.suited(t, l.inNamespace(t, owners, e.Name)); len(found) > 0 {
+		return found
+	}
+	return owners.FlatMap(func(owner *resolve.Value) resolve.Values {
+		return l.firstFitting(t, func(yield func(resolve.Values) bool) { l.selectable(t, owner, yield) })
+	}).Prefer(func(v *resolve.Value) bool { return !v.Missing() })
+}
+
+// selectable gives what a.b may mean for one value of a, from what wins to what loses.
+func (l *Layout) selectable(t resolve.Thunk, owner *resolve.Value, yield func(resolve.Values) bool) {
+	e := t.Expr()
+	members := l.membersOf(owner, e.Name)
+	if isJava(t.File) || l.namesType(t.At(e.A), owner) {
+		yield(members)
+		return
+	}
+	// The prelude writes the standard library's extensions as members, and the project's own win over those.
+	members = members.Filter(isPlain)
+	if !yield(members.Filter(isOurs)) {
+		return
+	}
+	if isType(owner) && isKotlin(t.File) {
+		owner = l.companionOr(owner)
+	}
+	extensions := l.extensionsOn(t, placeOf(t), owner)
+	if ours := extensions.Filter(isOurs); len(ours) > 0 && l.mayBeHidden(t, owner, ours[0].Def) {
+		extensions = ours.With(resolve.Unknown)
+	}
+	if !yield(extensions.Filter(func(v *resolve.Value) bool { return isOurs(v) || v.Kind == resolve.UnknownKind })) || !yield(members) || !yield(extensions) {
+		return
+	}
+	if l.Nested && e.Name == "Value" && members.Missing() { // of a nullable struct
+		yield(resolve.Values{owner})
+	} else if !l.Nested && l.importsByName(t.File, e.Name) { // a library's extension
+		yield(resolve.Vague)
+	}
+}
+
+// namesType reports whether the value before a dot is a type, which takes no extensions unless it is a Kotlin object.
+func (l *Layout) namesType(t resolve.Thunk, v *resolve.Value) bool {
+	if l.Nested {
+		return isType(v) || v.Kind == resolve.UnboundKind
+	}
+	return v.Kind <= resolve.ExternalKind && t.Expr().Op == facts.OpName && isCapitalized(t.Expr().Name) && !l.Eval.Named(t).Found()
+}
+
+// mayBeHidden reports whether a receiver whose type is not known may have a member that wins over an extension.
+func (l *Layout) mayBeHidden(t resolve.Thunk, receiver *resolve.Value, extension resolve.Def) bool {
+	if typeLabel(receiver) != "" {
+		return false
+	}
+	extended := l.Eval.Read(resolve.Thunk{File: extension.File, ID: extension.Get().Params[0].Type})
+	return len(extended) == 1 && slices.Contains(numbers, typeLabel(extended[0])) ||
+		isUntyped(receiver) && !l.importsByName(t.File, t.Expr().Name) && !resolve.IsDistinctive(t.Expr().Name)
+}
+
+func (l *Layout) importsByName(f *resolve.File, name string) bool {
+	return len(l.importsAt(resolve.Def{File: f, Index: -1}, name)) > 0
+}
+
+// membersOf lists all that a value has under a name, of any sort. Beside
+// definitions it may hold what a library's base may have.
+func (l *Layout) membersOf(v *resolve.Value, name string) resolve.Values {
+	switch {
+	case v.Kind == resolve.ModuleKind:
+		return l.Member(v.Module, name)
+	case isType(v):
+		return l.Eval.InstanceOf(v, resolve.Thunk{}).FlatMap(func(instance *resolve.Value) resolve.Values { return l.membersOf(instance, name) })
+	case v.Is(facts.OpFunc) || v.Is(facts.OpRecord):
+		if strings.Contains(" invoke Invoke apply get call test accept compare ", " "+name+" ") {
+			return resolve.Values{v}
+		}
+		return resolve.External
+	case v.Is(facts.OpCollection):
+		list := v.Def.File.Standard(v.Def.File.List)[0].Def
+		items := &resolve.Env{Names: resolve.TypeParamNames(list), Known: []resolve.Values{l.Eval.Element(v, facts.OpEach, 0)}}
+		return l.membersOf(&resolve.Value{Kind: resolve.InstanceKind, Def: list, Env: items}, name)
+	case v.Kind == resolve.ExternalKind || v.Kind == resolve.UnboundKind:
+		return resolve.Values{{Kind: resolve.ExternalKind, Vague: v.Vague}}
+	case v.Kind != resolve.InstanceKind:
+		return resolve.Unknown
+	}
+	return l.Eval.RememberedFor(resolve.MemberKey{Value: *v, Name: "." + name}, func() resolve.Values {
+		found := l.inheritedMembers(v, name)
+		for _, other := range accessorNames(name) {
+			if !found.Found() && !l.Nested {
+				found = l.inheritedMembers(v, other).Filter(func(m *resolve.Value) bool { return isOurs(m) && l.goesBy(m.Def, name) }).Or(found)
+			}
+		}
+		return found
+	})
+}
+
+// inheritedMembers lists the members of an instance's type and its ancestors, but not those that are hidden.
+func (l *Layout) inheritedMembers(v *resolve.Value, name string) resolve.Values {
+	var found, doubt resolve.Values
+	holders := l.Hierarchy.Ancestors(v)
+	if len(holders) >= resolve.MaxAncestors {
+		doubt = resolve.Unknown
+	}
+	if object := v.Def.File.Standard("Object"); len(object) > 0 {
+		holders = append(holders, l.Names.SelfOf(object[0].Def)...)
+	}
+	for i, holder := range holders {
+		d, f := holder.Def.Get(), holder.Def.File
+		if i > 0 || !v.Super {
+			found = l.withMembers(found, v, holder, name)
+		}
+		for _, base := range l.Hierarchy.Bases(holder) {
+			if base.Kind != resolve.InstanceKind && (base.Concrete || base.Kind != resolve.ExternalKind || v.Def.Get().Kind == facts.Interface || isKotlin(f)) {
+				doubt = doubt.With(l.membersOf(base, name))
+			}
+		}
+		if f.IsPrelude && i < len(holders)-1 {
+			doubt = doubt.With(resolve.Values{{Kind: resolve.ExternalKind, Vague: len(d.TypeParams) > 0}})
+		} else if len(found) == 0 && (f.Partial || d.Is(facts.Open)) {
+			doubt = doubt.With(resolve.Unknown)
+		}
+	}
+	if len(found) > 0 {
+		return append(found, doubt.Filter(func(v *resolve.Value) bool { return v.Kind == resolve.ExternalKind })...)
+	}
+	return doubt.Or(resolve.Absent)
+}
+
+// withMembers adds those of one holder, and of its companion, to what nearer ones have.
+func (l *Layout) withMembers(found resolve.Values, receiver, holder *resolve.Value, name string) resolve.Values {
+	own, nearer := l.Members.OwnMembers(holder.Def, name), found
+	for _, d := range own {
+		if !slices.ContainsFunc(nearer, func(m *resolve.Value) bool { return l.hidesMember(m.Def, d) }) {
+			found = append(found, &resolve.Value{Kind: resolve.NamedKind, Def: d, Env: resolve.MemberEnv(receiver, holder)})
+		}
+	}
+	if companion := l.companionOr(holder); companion.Def != holder.Def {
+		found = append(found, l.membersOf(companion, name).Filter(isOurs)...)
+	}
+	return found
+}
+
+func (l *Layout) hidesMember(nearer, further resolve.Def) bool {
+	if nearer.Get().Kind.Callable() && further.Get().Kind.Callable() {
+		return l.Hierarchy.SameParams(nearer, further) && (slices.EqualFunc(nearer.Get().Params, further.Get().Params, func(p, q facts.Param) bool {
+			return nearer.File.IsTypeParam(p.Type) == further.File.IsTypeParam(q.Type)
+		}) || slices.Contains(l.Hierarchy.OverriddenByName(nearer), further))
+	}
+	return nearer.Get().Kind.Callable() == further.Get().Kind.Callable() && nearer.IsType() == further.IsType()
+}
+
+// companionOr is the companion object of a Kotlin class, or else an instance of the class.
+func (l *Layout) companionOr(v *resolve.Value) *resolve.Value {
+	if isKotlin(v.Def.File) {
+		for _, inner := range v.Def.Children(facts.Class) {
+			if inner.Get().Is(facts.Static) {
+				return l.Names.SelfOf(inner)[0]
+			}
+		}
+	}
+	return l.Names.SelfOf(v.Def)[0]
+}
+
+// accessorNames lists the names of a property's accessors, or that of an accessor's property.
+func accessorNames(name string) []string {
+	for _, prefix := range []string{"get", "set", "is"} {
+		if rest, ok := strings.CutPrefix(name, prefix); ok && rest != "" && rest[0] >= 'A' && rest[0] <= 'Z' {
+			return []string{strings.ToLower(rest[:1]) + rest[1:]}
+		}
+	}
+	if name == "" || name[0] < 'a' || name[0] > 'z' {
+		return nil
+	}
+	capital := strings.ToUpper(name[:1]) + name[1:]
+	return []string{"get" + capital, "set" + capital}
+}
+
+// goesBy reports whether a member can be reached under one of its accessorNames: Java sees
+// accessors for Kotlin's properties and for Lombok's fields, and Kotlin sees a property for Java's getter.
+func (l *Layout) goesBy(d resolve.Def, name string) bool {
+	definition := d.Get()
+	owner, ok := d.Parent()
+	if !ok || !slices.Contains(accessorNames(definition.Name), name) && !slices.Contains(accessorNames(name), definition.Name) {
+		return false
+	}
+	if definition.Kind == facts.Field {
+		return len(name) > len(definition.Name) && (isKotlin(d.File) || owner.Get().Is(facts.Open))
+	}
+	return definition.Kind == facts.Method && isJava(d.File) && len(definition.Params) == 0 && strings.HasPrefix(definition.Name, "get")
+}
+
+// OtherLeads lists the names beside its own under which code may use d.
+func (l *Layout) OtherLeads(d resolve.Def) []resolve.Lead {
+	name := d.Get().Name
+	if short, ok := strings.CutSuffix(name, "Attribute"); ok && l.Nested && short != "" {
+		return []resolve.Lead{{Name: short, Word: short, Of: d}}
+	}
+	var leads []resolve.Lead
+	users := ".kt"
+	if d.HoldsValue() {
+		users = ".java"
+	}
+	for _, other := range accessorNames(name) {
+		if !l.Nested && l.goesBy(d, other) {
+			leads = append(leads, resolve.Lead{Name: other, Word: other, Of: d, Suffix: users})
+		}
+	}
+	return leads
+}
+
+// extensionsOn lists the extensions of t's name that are visible at a place and can take the receiver.
+func (l *Layout) extensionsOn(t resolve.Thunk, place resolve.Def, receiver *resolve.Value) resolve.Values {
+	name := t.Expr().Name
+	var found resolve.Values
+	for _, v := range l.visibleExtensions(t, place, name) {
+		d := v.Def.Get()
+		declared := v.At(d.Params[0].Type)
+		if l.match(resolve.Values{receiver}, declared) == mismatches {
+			continue
+		}
+		bound := &resolve.Value{Kind: resolve.NamedKind, Def: v.Def, Bound: receiver, Env: &resolve.Env{Outer: v.Env, Names: resolve.TypeParamNames(v.Def)}}
+		for _, param := range bound.Env.Names {
+			bound.Env.Known = append(bound.Env.Known, l.Generics.Unify(declared, resolve.Values{receiver}, param))
+		}
+		found = append(found, bound)
+	}
+	return found
+}
+
+func (l *Layout) visibleExtensions(t resolve.Thunk, place resolve.Def, name string) resolve.Values {
+	var found resolve.Values
+	if l.Nested {
+		found = resolve.NamedValues(slices.DeleteFunc(l.Files.Definitions(name, t.File.Family, nil), func(d resolve.Def) bool {
+			return !d.Get().Is(facts.Extension) || !l.seesNamespaceOf(place, d)
+		}))
+	} else {
+		for c := place; c.Index >= 0 && len(l.Files.Defining(name)) > 0; c, _ = c.Parent() {
+			if c.IsType() {
+				found = append(found, l.membersOf(l.Names.SelfOf(c)[0], name)...)
+			} else {
+				found = append(found, resolve.NamedValues(t.File.Declared(c.Index, name))...)
+			}
+		}
+		for level := range l.outerScopes(place, name) {
+			found = found.With(level)
+		}
+	}
+	return found.Filter(func(v *resolve.Value) bool {
+		return isNamed(v) && v.Def.Get().Is(facts.Extension) && len(v.Def.Get().Params) > 0
+	})
+}
+
+func (l *Layout) seesNamespaceOf(place, d resolve.Def) bool {
+	home := l.namespaceAt(d)
+	owner, _ := d.Parent()
+	return slices.Contains(l.namespacesAround(place), home) || slices.ContainsFunc(l.importsAt(place, facts.Wildcard), func(t resolve.Thunk) bool {
+		return slices.ContainsFunc(l.Eval.Named(t), func(v *resolve.Value) bool {
+			return v.Def == owner || v.Kind == resolve.ModuleKind && slices.Contains(l.spellings(place, v.Module.Name), home)
+		})
+	})
+}
+
+// callResult evaluates the calls that the common rules do not: of an accessor that is
+// defined as a field, and of a library, which cannot give one of the project's values unless it is given one.
+func (l *Layout) callResult(t resolve.Thunk) (resolve.Values, bool) {
+	e := t.Expr()
+	callee := t.At(e.A)
+	callees := l.Eval.Named(callee)
+	switch {
+	case isJava(t.File) && len(callees) > 0 && isNamed(callees[0]) && callees[0].Def.HoldsValue():
+		return l.Eval.Contents(callees), true
+	case len(callees) == 0 || callees.Found() || callees.Has(resolve.UnknownKind) || callees.Has(resolve.AbsentKind):
+		return nil, false
+	}
+	name := callee.Expr().Name
+	if result := commonResult(name); result != "" {
+		return l.Eval.Instances(t.File.Standard(result), resolve.Thunk{}).Or(resolve.ExternalModule(result)), true
+	}
+	given := slices.ContainsFunc(callees, func(v *resolve.Value) bool { return v.Vague }) || callee.Expr().Op == facts.OpApply || slices.ContainsFunc(e.List, func(id facts.ExprID) bool {
+		return slices.ContainsFunc(l.Eval.Read(t.At(id)), func(v *resolve.Value) bool {
+			return (v.Kind != resolve.ExternalKind || v.Vague) && !isFinal(typeLabel(v))
+		})
+	})
+	if callee.Expr().Op == facts.OpName && isKotlin(t.File) && isCapitalized(name) {
+		return resolve.Values{{Kind: resolve.ExternalKind, Name: name, Vague: given}}, true
+	}
+	return resolve.Values{{Kind: resolve.ExternalKind, Vague: given}}, true
+}
+
+// commonResult is the type that a library's method of that name has everywhere, or "".
+func commonResult(method string) string {
+	switch method {
+	case "toString", "ToString", "getMessage", "format", "Format":
+		return "String"
+	case "equals", "Equals", "isEmpty", "contains", "Contains":
+		return "boolean"
+	case "hashCode", "GetHashCode", "toInt", "intValue":
+		return "int"
+	case "getClass":
+		return "Class"
+	case "toLong", "longValue":
+		return "long"
+	}
+	return ""
+}
+
+// component takes an instance apart by the order of its fields.
+func (l *Layout) component(t resolve.Thunk) (resolve.Values, bool) {
+	e := t.Expr()
+	whole := l.Eval.Read(t.At(e.A))
+	if len(whole) != 1 || whole[0].Kind != resolve.InstanceKind {
+		return nil, false
+	}
+	fields := whole[0].Def.Children(facts.Field)
+	if int(e.N) >= len(fields) {
+		return nil, false
+	}
+	return l.Eval.Contents(l.membersOf(whole[0], fields[e.N].Get().Name).Filter(isNamed)), true
+}

@@ -1,0 +1,337 @@
+package nominal
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/resolve"
+)
+
+func (l *Layout) Evaluate(t resolve.Thunk) (resolve.Values, bool) {
+	switch e := t.Expr(); e.Op {
+	case facts.OpTypeName:
+		return l.typeName(t), true
+	case facts.OpName:
+		if e.Name == facts.This {
+			return l.innermostReceiver(t), true
+		}
+		return l.firstFitting(t, l.scopesOf(t)), true
+	case facts.OpMember:
+		return l.selection(t), true
+	case facts.OpCall:
+		return l.callResult(t)
+	case facts.OpNth:
+		return l.component(t)
+	case facts.OpFirst:
+		return l.Eval.Read(t.At(e.List[0])).Or(l.Eval.Read(t.At(e.List[1]))), true
+	}
+	return nil, false
+}
+
+func placeOf(t resolve.Thunk) resolve.Def { return resolve.Def{File: t.File, Index: int(t.Expr().N)} }
+
+// unknownName stands for a name that the project does not define. It keeps the name, which tells types apart.
+func unknownName(name string) resolve.Values {
+	return resolve.Values{{Kind: resolve.UnboundKind, Name: name}}
+}
+
+func (l *Layout) typeName(t resolve.Thunk) resolve.Values {
+	e := t.Expr()
+	found := l.typeNamed(t, e.Name)
+	if l.Nested && !found.Found() {
+		if attribute := l.typeNamed(t, e.Name+"Attribute"); attribute.Found() {
+			return attribute
+		}
+	}
+	return found
+}
+
+func (l *Layout) typeNamed(t resolve.Thunk, name string) resolve.Values {
+	e := t.Expr()
+	types := func(found resolve.Values) resolve.Values {
+		return found.Filter(func(v *resolve.Value) bool {
+			return v.Kind != resolve.NamedKind || isType(v) && (!l.Nested || len(v.Def.Get().TypeParams) == len(e.List))
+		})
+	}
+	if e.A != 0 {
+		return types(l.qualifiedBy(t, name)).Or(resolve.Unknown)
+	}
+	place := placeOf(t)
+	for c := place; c.Index >= 0 && len(l.Files.Defining(name)) > 0; c, _ = c.Parent() {
+		if !c.IsType() {
+			continue
+		}
+		if found := types(l.membersOf(l.Names.SelfOf(c)[0], name)).Filter(isType); len(found) > 0 {
+			return found
+		}
+	}
+	for level := range l.outerScopes(place, name) {
+		if found := types(level); len(found) > 0 {
+			return found
+		}
+	}
+	return unknownName(name)
+}
+
+// qualifiedBy finds a name in the type or namespace that the A of t names.
+func (l *Layout) qualifiedBy(t resolve.Thunk, name string) resolve.Values {
+	owners := l.Eval.Named(t.At(t.Expr().A))
+	if found := l.inNamespace(t, owners, name); len(found) > 0 {
+		return found
+	}
+	return owners.FlatMap(func(owner *resolve.Value) resolve.Values { return l.membersOf(owner, name) })
+}
+
+// inNamespace finds a name in the namespace that the A of t spells out, if the owners do not explain that.
+func (l *Layout) inNamespace(t resolve.Thunk, owners resolve.Values, name string) resolve.Values {
+	if owners.Found() {
+		return nil
+	}
+	namespace, e := "", t.At(t.Expr().A).Expr()
+	for ; e.Op == facts.OpMember && e.List == nil || e.Op == facts.OpTypeName && e.A != 0; e = &t.File.Exprs[e.A] {
+		if namespace = "." + e.Name + namespace; len(namespace) > resolve.MaxNesting {
+			return nil
+		}
+	}
+	if e.Op != facts.OpName && e.Op != facts.OpTypeName {
+		return nil
+	}
+	namespace = e.Name + namespace
+	for _, outer := range append(l.namespacesAround(resolve.Def{File: t.File, Index: int(e.N)}), "") {
+		if found := l.declaredIn(t.File.Family, strings.TrimPrefix(outer+"."+namespace, "."), name); len(found) > 0 {
+			return l.nearest(t.File, found)
+		}
+	}
+	if isStandardNamespace(namespace) {
+		return t.File.Standard(name).Filter(isType)
+	}
+	return nil
+}
+
+// outerScopes gives what a name means outside all classes, from the scope that wins to that which loses.
+func (l *Layout) outerScopes(place resolve.Def, name string) iter.Seq[resolve.Values] {
+	return func(yield func(resolve.Values) bool) {
+		f := place.File
+		if f.IsPrelude {
+			yield(f.Standard(name))
+			return
+		}
+		var named, all, doubt resolve.Values
+		for _, t := range l.importsAt(place, name) {
+			named = named.With(l.Eval.Named(t))
+		}
+		if !yield(named) {
+			return
+		}
+		for _, namespace := range l.namespacesAround(place) {
+			if !yield(l.nearest(f, l.declaredIn(f.Family, namespace, name))) {
+				return
+			}
+		}
+		for _, t := range l.importsAt(place, facts.Wildcard) {
+			for _, source := range l.Eval.Named(t) {
+				if source.Kind != resolve.ModuleKind {
+					all = all.With(l.membersOf(source, name).Filter(isNamed))
+					continue
+				}
+				for _, namespace := range l.spellings(place, source.Module.Name) {
+					all = all.With(l.declaredIn(f.Family, namespace, name))
+				}
+				// C# imports only whole namespaces, so that would put every name in doubt.
+				if !l.Nested && len(l.filesOf(f.Family, source.Module.Name)) == 0 {
+					doubt = resolve.ExternalModule(name)
+				}
+			}
+		}
+		if !yield(l.nearest(f, all)) || !yield(f.Standard(name)) {
+			return
+		}
+		if strings.HasSuffix(name, "Kt") {
+			doubt = resolve.ModuleValue(&resolve.Module{Family: f.Family, Name: f.Package})
+		}
+		yield(doubt)
+	}
+}
+
+func isNamed(v *resolve.Value) bool { return v.Kind == resolve.NamedKind }
+
+// spellings lists the namespaces that a name may mean at a place.
+func (l *Layout) spellings(place resolve.Def, namespace string) []string {
+	list := []string{namespace}
+	for _, outer := range l.namespacesAround(place) {
+		if l.Nested && outer != "" {
+			list = append(list, outer+"."+namespace)
+		}
+	}
+	return list
+}
+
+// implicitReceivers gives the values whose members a bare name can mean, innermost first.
+func (l *Layout) implicitReceivers(t resolve.Thunk) iter.Seq[*resolve.Value] {
+	return func(yield func(*resolve.Value) bool) {
+		for _, id := range t.At(t.Expr().A).Expr().List {
+			for _, receiver := range l.Eval.Read(t.At(id)) {
+				if !yield(receiver) {
+					return
+				}
+			}
+		}
+		for c := placeOf(t); c.Index >= 0; c, _ = c.Parent() {
+			if c.IsType() && !yield(l.Names.SelfOf(c)[0]) {
+				return
+			}
+		}
+	}
+}
+
+func (l *Layout) innermostReceiver(t resolve.Thunk) resolve.Values {
+	for receiver := range l.implicitReceivers(t) {
+		// Few of the lambdas that a library takes have a receiver.
+		if !isUntyped(receiver) {
+			return resolve.Values{receiver}
+		}
+	}
+	return resolve.Unknown
+}
+
+func (l *Layout) hasUntypedReceiver(t resolve.Thunk) bool {
+	for receiver := range l.implicitReceivers(t) {
+		if isUntyped(receiver) {
+			return true
+		}
+	}
+	return false
+}
+
+// scopesOf gives what a bare name may mean, innermost scope first.
+func (l *Layout) scopesOf(t resolve.Thunk) iter.Seq[resolve.Values] {
+	return func(yield func(resolve.Values) bool) {
+		place, name := placeOf(t), t.Expr().Name
+		for c := place; c.Index >= 0; c, _ = c.Parent() {
+			if !c.IsType() && c.Get().Kind != facts.Module && !yield(resolve.NamedValues(t.File.Declared(c.Index, name)).Filter(isPlain)) {
+				return
+			}
+		}
+		for receiver := range l.implicitReceivers(t) {
+			if !yield(l.membersOf(receiver, name).Filter(isPlain)) {
+				return
+			}
+			if isKotlin(t.File) && receiver.Kind >= resolve.ExternalKind && !isUntyped(receiver) && !yield(l.extensionsOn(t, place, receiver)) {
+				return
+			}
+		}
+		for level := range l.outerScopes(place, name) {
+			if !yield(level.Filter(isPlain)) {
+				return
+			}
+		}
+		if isKotlin(t.File) && t.Expr().A != 0 {
+			if found := l.extensionsOn(t, place, resolve.Unknown[0]).Filter(isOurs); len(found) > 0 && l.hasUntypedReceiver(t) {
+				if l.mayBeHidden(t, resolve.Unknown[0], found[0].Def) {
+					found = found.With(resolve.Unknown)
+				}
+				yield(found)
+			}
+		}
+	}
+}
+
+// isPlain leaves out Kotlin's extensions, which Kotlin cannot call without a receiver.
+func isPlain(v *resolve.Value) bool {
+	return v.Kind != resolve.NamedKind || !v.Def.Get().Is(facts.Extension) || !isKotlin(v.Def.File)
+}
+
+// isUntyped reports whether a value may be of any type. A library's generic type is vague too, but has a name.
+func isUntyped(v *resolve.Value) bool {
+	return v.Kind == resolve.UnknownKind || v.Vague && v.Name == ""
+}
+
+func isOurs(v *resolve.Value) bool { return v.Kind == resolve.NamedKind && !v.Def.File.IsPrelude }
+
+// firstFitting takes the first scope with something that can stand where t does.
+// If the arguments fit nothing, it is the first that would do with other arguments.
+func (l *Layout) firstFitting(t resolve.Thunk, scopes iter.Seq[resolve.Values]) resolve.Values {
+	var unfit, doubt resolve.Values
+	standard := false
+	for level := range scopes {
+		standard = standard || slices.ContainsFunc(level, func(v *resolve.Value) bool { return isNamed(v) && !isOurs(v) })
+		found, fits := l.suited(t, level.Filter(isNamed))
+		if fits {
+			if level.Has(resolve.UnknownKind) {
+				return found.With(resolve.Unknown)
+			}
+			return found
+		}
+		if len(doubt) == 0 || !isKotlin(t.File) { // or else a library's receiver may well have it
+			unfit = unfit.Or(found)
+		}
+		if len(unfit) == 0 && len(level) == 1 && level[0].Kind == resolve.ExternalKind && level[0].Name != "" {
+			return level // imported from a library
+		}
+		doubt = doubt.With(level.Filter(func(v *resolve.Value) bool { return !isNamed(v) && !v.Missing() }))
+	}
+	// A library that is known to have the name may well have overloads of it.
+	if len(doubt) > 0 && slices.ContainsFunc(unfit, func(v *resolve.Value) bool {
+		return isOurs(v) && (standard || v.Def.Get().Is(facts.Overriding) || v.Bound != nil && typeLabel(v.Bound) == "" && !resolve.IsDistinctive(v.Def.Get().Name)) ||
+			!v.Def.IsMember() && v.Bound == nil
+	}) {
+		return doubt
+	}
+	if e := t.Expr(); e.Op == facts.OpName {
+		// A name in capitals is more likely a library's type than a member of a library's base.
+		if len(unfit) == 0 && e.List == nil && !l.Nested && isCapitalized(e.Name) && len(doubt) > 0 && !doubt.Found() {
+			return resolve.ExternalModule(e.Name)
+		}
+		return unfit.Or(doubt).Or(unknownName(e.Name))
+	}
+	return unfit.Or(doubt).Or(resolve.Absent)
+}
+
+func isCapitalized(name string) bool {
+	return len(name) > 1 && name[0] >= 'A' && name[0] <= 'Z' && name[1] >= 'a' && name[1] <= 'z'
+}
+
+// suited keeps the definitions of the sort that t needs, and reports whether they fit its arguments.
+func (l *Layout) suited(t resolve.Thunk, found resolve.Values) (resolve.Values, bool) {
+	e := t.Expr()
+	found = found.Filter(func(v *resolve.Value) bool { return v.Def.File == t.File || !isPrivate(v.Def) })
+	callables := found.Filter(resolve.IsCallable)
+	others := found.Filter(func(v *resolve.Value) bool { return !resolve.IsCallable(v) })
+	switch {
+	case e.List == nil:
+		others = others.Prefer(func(v *resolve.Value) bool { return !isType(v) }).Prefer(func(v *resolve.Value) bool { return len(v.Def.Get().TypeParams) == 0 })
+		if l.Nested { // a method group
+			others = others.Or(callables)
+		}
+		for _, v := range callables {
+			if v.Def.Get().Name != e.Name && isKotlin(t.File) {
+				others = others.With(resolve.Values{{Kind: resolve.NamedKind, Def: v.Def, Env: v.Env, Getter: true}})
+			}
+		}
+		return others, len(others) > 0
+	case isJava(t.File):
+		others = others.Filter(func(v *resolve.Value) bool { return v.Def.Get().Is(facts.Property) || v.Def.Get().Name != e.Name })
+	case l.Nested:
+		others = others.Filter(func(v *resolve.Value) bool { return !isType(v) })
+	}
+	if e.List[0] == 0 {
+		return callables.Or(others), len(callables)+len(others) > 0
+	}
+	call := t.At(e.List[0])
+	if best := l.bestOverloads(call, callables); len(best) > 0 {
+		return best, true
+	}
+	if callable := others.Filter(func(v *resolve.Value) bool { return isType(v) || isJava(t.File) || l.mayBeCalled(v) }); len(callable) > 0 {
+		return callable, len(callables) == 0 || isType(callable[0]) || len(call.Expr().List) == 0
+	}
+	return callables, false
+}
+
+// mayBeCalled reports whether a field or variable may hold a function.
+func (l *Layout) mayBeCalled(v *resolve.Value) bool {
+	return slices.ContainsFunc(l.Eval.Contents(resolve.Values{v}), func(held *resolve.Value) bool {
+		return held.Kind <= resolve.ExternalKind && !isFinal(typeLabel(held)) || len(l.Calls.Signatures(held)) > 0
+	})
+}

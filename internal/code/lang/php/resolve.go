@@ -1,0 +1,215 @@
+package php
+
+import (
+	"encoding/json"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/resolve"
+)
+
+func Dialect() *resolve.Dialect {
+	return &resolve.Dialect{
+		NewLayout: func(r *resolve.Resolver) resolve.Layout {
+			return &layout{Resolver: r, namespaces: map[string]resolve.Values{}, owned: map[string]bool{}}
+		},
+		Index: []string{"offsetGet"}, Call: []string{"__invoke"},
+		Nominal: true,
+	}
+}
+
+// layout gives a module for each sort of name in each namespace.
+type layout struct {
+	resolve.PlainLayout
+	*resolve.Resolver
+	namespaces map[string]resolve.Values
+	owned      map[string]bool
+	packages   []composerManifest
+}
+
+type composerManifest struct {
+	Autoload    composerAutoload
+	AutoloadDev composerAutoload `json:"autoload-dev"`
+	Require     map[string]any
+	RequireDev  map[string]any `json:"require-dev"`
+}
+
+type composerAutoload struct {
+	Roots map[string]any `json:"psr-4"`
+}
+
+func (l *layout) Module(from *resolve.File, specifier string) resolve.Values {
+	if l.namespaces[specifier] == nil {
+		l.namespaces[specifier] = resolve.ModuleValue(&resolve.Module{Family: from.Family, Name: specifier})
+	}
+	return l.namespaces[specifier]
+}
+
+func (l *layout) Member(m *resolve.Module, name string) resolve.Values {
+	specifier, orGlobal := strings.CutSuffix(m.Name, orGlobal)
+	sort, namespace, _ := strings.Cut(specifier, " ")
+	in := func(namespace string) resolve.Values {
+		return resolve.NamedValues(slices.DeleteFunc(l.Files.Definitions(name, m.Family, nil), func(d resolve.Def) bool {
+			return phpSortOf(d) != nameKind(sort+" ") || !strings.EqualFold(phpNamespaceOf(d), namespace)
+		}))
+	}
+	switch found := in(namespace); {
+	case len(found) > 0:
+		return found
+	case orGlobal || namespace == "":
+		return in("").Or(resolve.Unbound)
+	case l.owns(m.Family, namespace) && !l.isNamespace(m.Family, namespace+`\`+name):
+		return resolve.Unbound
+	}
+	return resolve.ExternalModule(namespace + `\` + name)
+}
+
+func phpSortOf(d resolve.Def) nameKind {
+	switch definition := d.Get(); {
+	case d.IsType():
+		return className
+	case definition.Kind == facts.Function:
+		return functionName
+	case definition.Kind == facts.Constant && definition.Owner == "":
+		return constantName
+	}
+	return ""
+}
+
+func phpNamespaceOf(d resolve.Def) string {
+	for parent, ok := d.Parent(); ok; parent, ok = parent.Parent() {
+		if parent.Get().Kind == facts.Module {
+			return parent.Get().Name
+		}
+	}
+	return d.File.Package
+}
+
+// isNamespace reports whether a file declares the namespace. Those in a folder of its name are tried first.
+func (l *layout) isNamespace(fam *resolve.Family, namespace string) bool {
+	const maxTried = 20
+	last := resolve.LastPart(namespace)
+	entries := l.Files.Mentioning(last)
+	for _, inFolder := range []bool{true, false} {
+		tried := 0
+		for _, entry := range entries {
+			if entry.Language == nil || entry.Language.Family != fam.Name || (path.Base(path.Dir(entry.Path)) == last) != inFolder {
+				continue
+			}
+			if f := l.Files.File(entry.Path); f != nil && f.Package == namespace {
+				return true
+			}
+			if tried++; tried == maxTried {
+				break
+			}
+		}
+	}
+	return false
+}
+
+// owns reports whether the classes of a namespace are the project's to define.
+func (l *layout) owns(fam *resolve.Family, namespace string) bool {
+	owned, ok := l.owned[namespace]
+	if !ok {
+		owned = slices.ContainsFunc(l.manifests(), func(m composerManifest) bool { return m.autoloads(namespace) }) || l.isNamespace(fam, namespace)
+		l.owned[namespace] = owned
+	}
+	return owned
+}
+
+func (l *layout) manifests() []composerManifest {
+	if l.packages == nil {
+		l.packages = []composerManifest{}
+		for _, entry := range l.Source.Files() {
+			if path.Base(entry.Path) != "composer.json" {
+				continue
+			}
+			var manifest composerManifest
+			if content, err := l.Source.Snapshot().Text(entry.Path); err == nil && json.Unmarshal([]byte(content), &manifest) == nil {
+				l.packages = append(l.packages, manifest)
+			}
+		}
+	}
+	return l.packages
+}
+
+// autoloads reports whether a namespace lies under one of the package's roots, and
+// is not that of a dependency, as Acme\Mail is of acme/mail under the root Acme\.
+func (m *composerManifest) autoloads(namespace string) bool {
+	for _, roots := range []map[string]any{m.Autoload.Roots, m.AutoloadDev.Roots} {
+		for root := range roots {
+			if rest, ok := strings.CutPrefix(namespace+`\`, root); ok && root != "" {
+				if next, _, _ := strings.Cut(rest, `\`); next == "" || !m.dependsOn(strings.ToLower(next)) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+func (m *composerManifest) dependsOn(word string) bool {
+	for _, list := range []map[string]any{m.Require, m.RequireDev} {
+		for name := range list {
+			if strings.Contains(strings.ReplaceAll(path.Base(name), "-", ""), word) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (l *layout) Imported(from *resolve.File, imp facts.Import) []string {
+	if imp.Name == "" {
+		for folder := range resolve.FoldersAbove(from.Path) {
+			if file := path.Join(folder, imp.Module); l.Source.Has(file) {
+				return []string{file}
+			}
+		}
+		return nil
+	}
+	var paths []string
+	for _, d := range l.Files.Definitions(imp.Name, from.Family, nil) {
+		if phpSortOf(d) != "" && phpNamespaceOf(d) == imp.Module {
+			paths = append(paths, d.File.Path)
+		}
+	}
+	return paths
+}
+
+func (l *layout) Reach(d resolve.Def) func(string) bool {
+	if parent, ok := d.Parent(); d.Get().Exported || !ok || parent.Get().Kind == facts.Interface {
+		return nil
+	}
+	return func(path string) bool { return path == d.File.Path }
+}
+
+func (l *layout) Evaluate(t resolve.Thunk) (resolve.Values, bool) { return l.Members.FieldOrMethod(t) }
+
+func (l *layout) Revise(f *resolve.File, r *facts.Reference, m *resolve.Meaning) {
+	if e := &f.Exprs[r.Target]; e.Op != facts.OpMember || f.Exprs[e.A].Op != facts.OpModule || len(m.Targets) < 2 {
+		return
+	}
+	// Scripts and fixtures may each have their own definition of one name.
+	others := len(m.Targets)
+	m.Targets = resolve.PreferDefs(m.Targets, func(d resolve.Def) bool { return d.File == f || d.IsMember() })
+	m.Ambiguous = len(m.Targets) == others && slices.ContainsFunc(m.Targets, func(d resolve.Def) bool { return !d.IsMember() && d.File != m.Targets[0].File })
+}
+
+// Excuses arguments beyond the parameters, which PHP ignores.
+func (l *layout) Excuses(f *resolve.File, r *facts.Reference, d resolve.Def) bool {
+	args := l.Calls.ArgumentsAt(f, r)
+	args.Lenient = true
+	return args.Misfit(d.Get().Params) == ""
+}
+
+func (l *layout) Unbound(f *resolve.File, r *facts.Reference, verdict bool) bool {
+	e := &f.Exprs[r.Target]
+	if global := f.Exprs[e.A].Name; f.Exprs[e.A].Op == facts.OpModule && (strings.HasSuffix(global, " ") || strings.HasSuffix(global, orGlobal)) {
+		return verdict && !isStandardPHPName(r.Name)
+	}
+	// Code outside a class can make a property by assigning to it.
+	return verdict && (e.N != facts.ReadsField || f.Exprs[e.A].Op == facts.OpSelf || !l.Eval.Read(resolve.Thunk{File: f, ID: e.A}).Has(resolve.InstanceKind))
+}

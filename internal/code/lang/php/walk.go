@@ -1,0 +1,257 @@
+package php
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	phpgrammar "github.com/smacker/go-tree-sitter/php"
+
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/parse"
+)
+
+var phpGrammar = parse.Grammar{Load: phpgrammar.GetLanguage, Comment: "//"}
+
+type walker struct {
+	*parse.Builder
+	namespace string
+	uses      map[phpAlias]string // the whole name behind each alias
+	unbraced  int                 // the module of a later "namespace X;", or -1
+	class     *phpClass
+}
+
+// phpClass is the class that is being walked.
+type phpClass struct {
+	index    int
+	untyped  map[string]int // the properties that hold whatever is assigned to them
+	declared map[string]bool
+}
+
+func walkPHP(ctx context.Context, b *parse.Builder) error {
+	b.KeepsArguments = true
+	t, err := phpGrammar.ParseFile(ctx, b.Source)
+	if err != nil {
+		return err
+	}
+	w := walker{Builder: b, uses: map[phpAlias]string{}, unbraced: -1}
+	b.Source, b.Facts.Partial = t.Source, t.Cut || t.Root().Broken()
+	for n := range t.Root().Children() {
+		if w.value(n); w.unbraced >= 0 {
+			w.Definition(w.unbraced).Span.End = n.EndLine()
+		}
+	}
+	return nil
+}
+
+// definitionOf walks n if it defines or imports something, and reports whether it does.
+func (w *walker) definitionOf(n parse.Node) bool {
+	switch n.Kind() {
+	case "namespace_definition":
+		w.namespaceDefinition(n)
+	case "namespace_use_declaration":
+		w.useDeclaration(n)
+	case "class_declaration":
+		w.classDefinition(n, w.outline(n, facts.Class, n.Field("name"), n.Field("body")))
+	case "interface_declaration", "trait_declaration":
+		w.classDefinition(n, w.outline(n, facts.Interface, n.Field("name"), n.Field("body")))
+	case "enum_declaration":
+		w.classDefinition(n, w.outline(n, facts.Enum, n.Field("name"), n.Field("body")))
+	case "function_definition", "method_declaration":
+		w.functionDefinition(n)
+	case "property_declaration":
+		w.properties(n)
+	case "const_declaration":
+		w.constants(n)
+	case "enum_case":
+		d := w.outline(n, facts.Constant, n.Field("name"), n.Field("value").Or(n.Find(";")))
+		d.Flags, d.Type = facts.Static, w.Self
+		w.Define(d)
+	default:
+		return false
+	}
+	return true
+}
+
+func (w *walker) outline(n parse.Node, kind facts.Kind, name, body parse.Node) facts.Definition {
+	d := n.Outline(kind, name, body)
+	if attributes := n.Field("attributes"); attributes.Exists() {
+		d.Signature.From = attributes.Next().Or(n).From()
+	}
+	d.Name, d.Exported = strings.TrimPrefix(d.Name, "$"), n.Find("visibility_modifier").Text() != "private"
+	if n.Has("static_modifier") {
+		d.Flags = facts.Static
+	}
+	return d
+}
+
+func (w *walker) namespaceDefinition(n parse.Node) {
+	name, body := n.Field("name"), n.Field("body")
+	w.namespace, w.uses, w.Parent, w.unbraced = name.Text(), map[phpAlias]string{}, -1, -1
+	switch {
+	case !name.Exists():
+		w.values(body)
+	case body.Exists():
+		w.InDefinition(w.Define(w.outline(n, facts.Module, name, body)), func() { w.values(body) })
+	case w.Facts.Package == "" && len(w.Facts.Definitions) == 0:
+		w.Facts.Package = w.namespace
+	default:
+		w.unbraced = w.Define(w.outline(n, facts.Module, name, n.Find(";")))
+		w.Parent = w.unbraced
+	}
+}
+
+// classDefinition defines a class, interface, trait or enum, and returns a value of it.
+func (w *walker) classDefinition(n parse.Node, d facts.Definition) facts.ExprID {
+	w.value(n.Field("attributes"))
+	body, doc := n.Field("body").Or(n.Find("declaration_list")), phpDoc(n)
+	var bases []facts.ExprID
+	for _, clause := range []parse.Node{n.Find("base_clause"), n.Find("class_interface_clause")} {
+		for name := range clause.Children() {
+			bases = append(bases, w.Instance(w.className(name)))
+		}
+	}
+	class := &phpClass{untyped: map[string]int{}, declared: map[string]bool{}}
+	// A trait's method hides that of the parent.
+	for member := range body.Children() {
+		for c := range member.Children() {
+			switch {
+			case member.Kind() == "use_declaration" && c.Kind() != "use_list":
+				d.Bases = append(d.Bases, w.Instance(w.className(c)))
+			case c.Kind() == "use_list", c.Role() == "name" && (strings.HasPrefix(c.Text(), "__call") || c.Text() == "__get"):
+				d.Flags |= facts.Open
+			case c.Kind() == "property_element":
+				class.declared[c.Child(0).Child(0).Text()] = true
+			case c.Role() == "parameters":
+				for p := range c.Children() {
+					if p.Kind() == "property_promotion_parameter" {
+						class.declared[p.Field("name").Child(0).Text()] = true
+					}
+				}
+			}
+		}
+	}
+	if d.Kind == facts.Enum || doc.has("@method") || doc.has("@property") || doc.has("@mixin") {
+		d.Flags |= facts.Open
+	}
+	d.Bases = append(d.Bases, bases...)
+	outer := w.class
+	class.index, w.class = w.Define(d), class
+	w.InContainer(class.index, func() {
+		if n.Kind() == "trait_declaration" {
+			w.Self = w.Union(w.Self, 0) // it has the members of whatever uses it
+		}
+		for member := range body.Children() {
+			if member.Kind() != "use_declaration" {
+				w.value(member)
+			}
+		}
+	})
+	w.class = outer
+	return w.Instance(w.Def(class.index))
+}
+
+func (w *walker) functionDefinition(n parse.Node) {
+	w.value(n.Field("attributes"))
+	body, doc := n.Field("body"), phpDoc(n)
+	d := w.outline(n, facts.Function, n.Field("name"), body.Or(n.Find(";")))
+	if n.Kind() == "method_declaration" {
+		if d.Kind = facts.Method; d.Name == "__construct" {
+			d.Kind = facts.Constructor
+		}
+	}
+	if !body.Exists() {
+		d.Flags |= facts.Declaration
+	}
+	index, outer := w.Define(d), w.Scope
+	w.Scope = &parse.Scope{Kind: parse.FileScope} // it sees no variable from outside
+	var params []facts.Param
+	walked := w.InFunction(index, func() {
+		params = w.parameters(n.Field("parameters"), doc, func(name string) facts.ExprID {
+			return w.Add(facts.Expr{Op: facts.OpPassed, Name: name, N: int32(index)})
+		})
+		w.Function.Declared = w.declaredType(n.Field("return_type"), doc.typeOf("@return", ""))
+		w.Definition(index).Params = params
+		w.value(body)
+	})
+	w.Scope = outer
+	w.Definition(index).Type = cmp.Or(walked.Declared, w.AnyOf(walked.Returns))
+	position := 0
+	for p := range n.Field("parameters").Children() {
+		if p.Kind() == "property_promotion_parameter" && position < len(params) {
+			field := w.outline(p, facts.Field, p.Field("name"), p.Field("default_value"))
+			field.Type, field.Flags = params[position].Type, facts.Assigned
+			w.Define(field)
+		}
+		position++
+	}
+}
+
+// parameters declares those of a function. Implied gives the value of one that has no type.
+func (w *walker) parameters(list parse.Node, doc phpComment, implied func(name string) facts.ExprID) (params []facts.Param) {
+	for n := range list.Children() {
+		w.value(n.Field("attributes"))
+		variable := n.Field("name").Find("variable_name").Or(n.Field("name")).Text()
+		p := facts.Param{
+			Name: strings.TrimPrefix(variable, "$"), Optional: n.Field("default_value").Exists(), Variadic: n.Kind() == "variadic_parameter",
+			Type: w.declaredType(n.Field("type"), doc.typeOf("@param", variable)),
+		}
+		w.value(n.Field("default_value"))
+		switch {
+		case p.Variadic:
+			w.DeclareUntyped(variable, w.Collection(0, p.Type))
+		case p.Type == 0:
+			w.DeclareUntyped(variable, implied(p.Name))
+		default:
+			w.DeclareUntyped(variable, p.Type)
+		}
+		params = append(params, p)
+	}
+	return params
+}
+
+func (w *walker) properties(n parse.Node) {
+	w.value(n.Field("attributes"))
+	declared := w.declaredType(n.Field("type"), phpDoc(n).typeOf("@var", ""))
+	for c := range n.Children() {
+		if c.Kind() != "property_element" {
+			continue
+		}
+		d := w.outline(n, facts.Field, c.Child(0), c.Find("property_initializer").Or(n.Find(";")))
+		d.Type = declared
+		index := w.Define(d)
+		if w.value(c.Find("property_initializer")); declared == 0 && w.class != nil {
+			w.class.untyped[d.Name] = index
+		}
+	}
+}
+
+// assignProperty notes what "$this->name = value" says of a property that has no type, or no declaration.
+func (w *walker) assignProperty(statement, name parse.Node, value facts.ExprID) {
+	index, ok := w.class.untyped[name.Text()]
+	switch {
+	case ok && w.Definition(index).Type == 0:
+		w.Definition(index).Type = value
+	case ok:
+		merged := w.Union(w.Definition(index).Type, value)
+		w.Definition(index).Type = merged
+	case !w.class.declared[name.Text()] && len(w.Definition(w.class.index).Bases) == 0:
+		d := statement.Outline(facts.Field, name, statement.Field("right"))
+		d.Flags, d.Type, d.Exported, d.Owner = facts.Assigned, value, true, w.Definition(w.class.index).Name
+		w.InDefinition(w.class.index, func() { w.class.untyped[d.Name] = w.Define(d) })
+	}
+}
+
+func (w *walker) constants(n parse.Node) {
+	for c := range n.Children() {
+		if c.Kind() == "const_element" {
+			d := w.outline(n, facts.Constant, c.Child(0), c.Child(1))
+			if w.InType() {
+				d.Flags = facts.Static
+			}
+			index := w.Define(d)
+			value := w.value(c.Child(1))
+			w.Definition(index).Type = value
+		}
+	}
+}

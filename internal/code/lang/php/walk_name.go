@@ -1,0 +1,240 @@
+package php
+
+import (
+	"strings"
+
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/parse"
+)
+
+// nameKind says which of a namespace's three kinds of name is meant. It starts the specifier of
+// a module, and the namespace follows: "class App\Models".
+type nameKind string
+
+// The sorts of name.
+const (
+	className    nameKind = "class "
+	functionName nameKind = "function "
+	constantName nameKind = "const "
+)
+
+// orGlobal ends the specifier where a name that the namespace lacks is a global one.
+const orGlobal = "?"
+
+type phpAlias struct {
+	sort nameKind
+	name string
+}
+
+func splitPHPName(whole string) (namespace, name string) {
+	i := strings.LastIndexByte(whole, '\\')
+	return whole[:max(i, 0)], whole[i+1:]
+}
+
+func joinPHPName(namespace, name string) string { return strings.Trim(namespace+`\`+name, `\`) }
+
+func (w *walker) whole(sort nameKind, name string) facts.ExprID {
+	namespace, last := splitPHPName(name)
+	return w.Member(w.Module(string(sort)+namespace), last)
+}
+
+// resolve gives a name as it is written here. A file alone decides what the whole name is.
+func (w *walker) resolve(sort nameKind, written string) facts.ExprID {
+	head, rest, qualified := strings.Cut(written, `\`)
+	switch alias, used := w.uses[phpAlias{className, head}]; {
+	case head == "":
+		return w.whole(sort, rest)
+	case head == "namespace":
+		return w.whole(sort, joinPHPName(w.namespace, rest))
+	case qualified && used:
+		return w.whole(sort, joinPHPName(alias, rest))
+	}
+	if alias, used := w.uses[phpAlias{sort, written}]; used {
+		return w.whole(sort, alias)
+	}
+	if !qualified && sort != className {
+		return w.Member(w.Module(string(sort)+w.namespace+orGlobal), written)
+	}
+	return w.whole(sort, joinPHPName(w.namespace, written))
+}
+
+func (w *walker) name(sort nameKind, n parse.Node) facts.ExprID {
+	_, last := splitPHPName(n.Text())
+	return w.Refer(last, n.Line(), w.resolve(sort, n.Text()))
+}
+
+// className walks what stands where a class is expected.
+func (w *walker) className(n parse.Node) facts.ExprID {
+	if relative, ok := w.relativeClass(n.Text()); ok {
+		return relative
+	}
+	if n.Kind() == "name" || n.Kind() == "qualified_name" {
+		return w.name(className, n)
+	}
+	return w.value(n)
+}
+
+func (w *walker) relativeClass(name string) (facts.ExprID, bool) {
+	switch {
+	case name != "self" && name != "static" && name != "parent" && name != "__CLASS__":
+		return 0, false
+	case w.class == nil:
+		return 0, true
+	case name == "static" || w.Expr(w.Self).Op == facts.OpUnion && name == "self":
+		return w.Derive(facts.OpMeta, w.Self), true
+	case name == "parent":
+		return w.Derive(facts.OpSuper, w.Self), true
+	}
+	return w.Def(w.class.index), true
+}
+
+func (w *walker) useDeclaration(n parse.Node) {
+	sortOf := func(n parse.Node, otherwise nameKind) nameKind {
+		if n.Has("function") {
+			return functionName
+		} else if n.Has("const") {
+			return constantName
+		}
+		return otherwise
+	}
+	for clause := range n.Find("namespace_use_group").Or(n).Children() {
+		sort := sortOf(clause, sortOf(n, className))
+		whole := joinPHPName(n.Find("namespace_name").Text(), clause.Child(0).Text())
+		namespace, name := splitPHPName(whole)
+		alias := clause.Find("namespace_aliasing_clause").Child(0).Text()
+		w.Imports(namespace, name, alias, n.Span())
+		if alias == "" {
+			alias = name
+		}
+		w.uses[phpAlias{sort, alias}] = whole
+		w.ReferImported(name, clause.Line(), w.whole(sort, whole))
+	}
+}
+
+// declaredType walks a type. What a doc comment says is taken where the type says nothing, or only that it is a list.
+func (w *walker) declaredType(n parse.Node, documented string) facts.ExprID {
+	declared := w.typeOf(n)
+	if e := w.Expr(declared); documented != "" && (declared == 0 || e.Op == facts.OpCollection) {
+		if t := w.documentedType(documented, 0); t != 0 {
+			return t
+		}
+	}
+	return declared
+}
+
+func (w *walker) typeOf(n parse.Node) facts.ExprID {
+	switch n.Kind() {
+	case "":
+		return 0
+	case "named_type":
+		if t, ok := w.primitive(n.Text()); ok {
+			return t
+		}
+		return w.Instance(w.className(n.Child(0)))
+	case "primitive_type", "bottom_type":
+		t, _ := w.primitive(n.Text())
+		return t
+	}
+	var parts []facts.ExprID
+	for c := range n.Children() {
+		parts = append(parts, w.typeOf(c))
+	}
+	return w.AnyOf(parts)
+}
+
+func (w *walker) primitive(name string) (facts.ExprID, bool) {
+	switch name {
+	case "array", "iterable", "list":
+		return w.Collection(0, 0), true
+	case "null", "void", "never", "false":
+		return w.Null(), true
+	case "mixed", "object", "callable":
+		return 0, true
+	case "static", "$this":
+		return w.Self, true
+	case "string", "int", "integer", "float", "bool", "boolean", "true", "resource":
+		return w.Builtin(name), true
+	}
+	return 0, false
+}
+
+// phpComment is the text of a doc comment.
+type phpComment string
+
+func phpDoc(n parse.Node) phpComment {
+	if c := n.Previous(); c.IsComment() && strings.HasPrefix(c.Text(), "/**") {
+		return phpComment(c.Text())
+	}
+	return ""
+}
+
+func (c phpComment) has(tag string) bool { return strings.Contains(string(c), tag) }
+
+// typeOf finds the type after a tag, for a variable unless that is "".
+func (c phpComment) typeOf(tag, variable string) string {
+	for rest, found := string(c), true; found; {
+		if _, rest, found = strings.Cut(rest, tag+" "); found {
+			line, _, _ := strings.Cut(strings.TrimLeft(rest, " "), "\n")
+			parts := append(splitOutsideBrackets(line, ' '), "")
+			if variable == "" || strings.TrimLeft(parts[1], ".&") == variable {
+				return parts[0]
+			}
+		}
+	}
+	return ""
+}
+
+// splitOutsideBrackets leaves out empty parts.
+func splitOutsideBrackets(s string, separator byte) (parts []string) {
+	depth, start := 0, 0
+	for i := 0; i <= len(s); i++ {
+		switch {
+		case i == len(s) || s[i] == separator && depth == 0:
+			if part := strings.TrimSpace(s[start:i]); part != "" {
+				parts = append(parts, part)
+			}
+			start = i + 1
+		case s[i] == '<' || s[i] == '(' || s[i] == '{':
+			depth++
+		case s[i] == '>' || s[i] == ')' || s[i] == '}':
+			depth--
+		}
+	}
+	return parts
+}
+
+// documentedType reads a type such as "?Item", "Item[]|null" or "array<string, Item>". Its names are no references.
+func (w *walker) documentedType(written string, depth int) facts.ExprID {
+	const maxDocDepth = 4
+	var alternatives []facts.ExprID
+	for _, part := range splitOutsideBrackets(written, '|') {
+		name, arguments, _ := strings.Cut(strings.TrimPrefix(part, "?"), "<")
+		t, isPrimitive := w.primitive(strings.TrimPrefix(name, "non-empty-"))
+		relative, isRelative := w.relativeClass(name)
+		switch list := splitOutsideBrackets(strings.TrimSuffix(arguments, ">"), ','); {
+		case depth == maxDocDepth:
+		case strings.HasSuffix(part, "[]"):
+			t = w.Collection(0, w.documentedType(strings.TrimSuffix(part, "[]"), depth+1))
+		case w.Expr(t).Op == facts.OpCollection && len(list) > 0:
+			t = w.Collection(0, w.documentedType(list[len(list)-1], depth+1))
+		case isPrimitive:
+		case isRelative:
+			t = w.Instance(relative)
+		case isPHPClassName(name):
+			t = w.Instance(w.resolve(className, name))
+		}
+		alternatives = append(alternatives, t)
+	}
+	return w.AnyOf(alternatives)
+}
+
+// isPHPClassName leaves out what is likely a template's parameter, such as T or TValue.
+func isPHPClassName(name string) bool {
+	for i := range len(name) {
+		if !text.IsWordByte(name[i]) && name[i] != '\\' {
+			return false
+		}
+	}
+	return len(name) > 1 && (name[0] != 'T' || !parse.StartsUpper(name[1:]))
+}

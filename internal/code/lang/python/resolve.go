@@ -1,0 +1,225 @@
+package python
+
+import (
+	"cmp"
+	_ "embed"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/resolve"
+)
+
+func Dialect() *resolve.Dialect {
+	return &resolve.Dialect{
+		NewLayout: func(r *resolve.Resolver) resolve.Layout {
+			return &layout{Resolver: r, modules: map[[2]string]resolve.Values{}}
+		},
+		Prelude: prelude, PreludePath: "prelude.py",
+		Library: pythonLibrary,
+		List:    "list",
+		Index:   []string{"__getitem__"}, Each: []string{"__iter__", "__next__"},
+		Await: []string{"__await__"}, Call: []string{"__call__"},
+		Fallback:   "__getattr__",
+		ClassScope: true, TypeVariables: true, ExplicitSelf: true,
+	}
+}
+
+func pythonLibrary(module, name string) string {
+	switch top, _, _ := strings.Cut(module, "."); top {
+	case "typing", "typing_extensions", "collections", "contextvars", "copy", "functools", "itertools", "weakref", "queue", "contextlib":
+		return name
+	}
+	return ""
+}
+
+// layout gives each module as its path without an extension.
+type layout struct {
+	resolve.PlainLayout
+	*resolve.Resolver
+	roots     []string // the folders that an installed project would have on its path
+	manifests []string
+	modules   map[[2]string]resolve.Values
+}
+
+func (l *layout) exists(file string) bool {
+	_, ok := l.Source.Snapshot().Lookup(file)
+	return ok
+}
+
+// sourceOf is the file that holds a module's code, or "".
+func (l *layout) sourceOf(module string) string {
+	for _, file := range []string{
+		path.Join(module, "__init__.py"), module + ".py", path.Join(module, "__init__.pyi"), module + ".pyi",
+	} {
+		if l.exists(file) {
+			return file
+		}
+	}
+	return ""
+}
+
+// isNamespace reports whether a folder is a package without an __init__.py.
+func (l *layout) isNamespace(folder string) bool {
+	for _, entry := range l.Source.Snapshot().Under(folder) {
+		if strings.HasSuffix(entry.Path, ".py") {
+			return true
+		}
+	}
+	return false
+}
+
+// inPackage reports whether a folder is a package or lies in one.
+func (l *layout) inPackage(folder string) bool {
+	for above := range resolve.FoldersAbove(path.Join(folder, "x")) {
+		if above != "." && l.exists(path.Join(above, "__init__.py")) {
+			return true
+		}
+	}
+	return false
+}
+
+func (l *layout) findRoots() {
+	l.roots = []string{".", "src", "lib"}
+	for _, entry := range l.Source.Snapshot().Files() {
+		switch folder, name := path.Dir(entry.Path), path.Base(entry.Path); {
+		case name == "pyproject.toml" || name == "setup.py" || name == "setup.cfg":
+			l.roots = append(l.roots, folder, path.Join(folder, "src"))
+			l.manifests = append(l.manifests, entry.Path)
+		case name == "Pipfile" || strings.HasSuffix(name, ".txt") && strings.Contains(entry.Path, "requirements"):
+			l.manifests = append(l.manifests, entry.Path)
+		case name == "__init__.py" && !l.inPackage(path.Dir(folder)) && !classify.Vendored(entry.Path):
+			l.roots = append(l.roots, path.Dir(folder))
+		}
+	}
+	slices.SortFunc(l.roots, func(x, y string) int {
+		return cmp.Or(convert.Bit(classify.Test(x+"/x"))-convert.Bit(classify.Test(y+"/x")), len(x)-len(y), cmp.Compare(x, y))
+	})
+	l.roots = slices.Compact(l.roots)
+}
+
+func (l *layout) Module(from *resolve.File, specifier string) resolve.Values {
+	key := [2]string{from.Folder(), specifier}
+	if _, ok := l.modules[key]; !ok {
+		l.modules[key] = l.findModule(from, specifier)
+	}
+	return l.modules[key]
+}
+
+func (l *layout) findModule(from *resolve.File, specifier string) resolve.Values {
+	name := strings.TrimLeft(specifier, ".")
+	relative := strings.ReplaceAll(name, ".", "/")
+	if dots := len(specifier) - len(name); dots > 0 {
+		return l.moduleAt(from.Family, path.Join(from.Folder(), strings.Repeat("../", dots-1), relative)).Or(resolve.Gone)
+	}
+	top, _, _ := strings.Cut(name, ".")
+	if from.IsPrelude || isStandardPython(top) {
+		return resolve.ExternalModule(name)
+	}
+	if l.roots == nil {
+		l.findRoots()
+	}
+	// A script or a test has its own folder on the path.
+	roots := slices.DeleteFunc(slices.Collect(resolve.FoldersAbove(from.Path)), l.inPackage)
+	roots = append(roots, l.roots...)
+	result := resolve.ExternalModule(name)
+	for _, root := range roots {
+		if l.sourceOf(path.Join(root, relative)) != "" {
+			return l.moduleAt(from.Family, path.Join(root, relative))
+		}
+		if l.sourceOf(path.Join(root, top)) != "" {
+			result = resolve.Gone
+		}
+	}
+	for _, root := range roots {
+		if found := l.moduleAt(from.Family, path.Join(root, relative)); found != nil {
+			return found
+		}
+	}
+	return result
+}
+
+func (l *layout) moduleAt(fam *resolve.Family, at string) resolve.Values {
+	if l.sourceOf(at) == "" && !l.isNamespace(at) {
+		return nil
+	}
+	return resolve.ModuleValue(&resolve.Module{Family: fam, Path: at})
+}
+
+func (l *layout) Member(m *resolve.Module, name string) resolve.Values {
+	source := l.sourceOf(m.Path)
+	f := l.Files.File(source)
+	found := resolve.Unknown
+	if f != nil {
+		if found = l.Names.Exported(f, name); found.Missing() && len(f.Declared(-1, f.Fallback)) > 0 {
+			found = resolve.Unknown
+		}
+	} else if source == "" {
+		found = resolve.Absent
+	}
+	if found.Found() || source == m.Path+".py" {
+		return found
+	}
+	return l.moduleAt(m.Family, path.Join(m.Path, name)).Or(found)
+}
+
+func (l *layout) Visible(_ *resolve.File, name string) resolve.Values {
+	if strings.Contains(pythonBuiltins, " "+name+" ") {
+		return resolve.External
+	}
+	return nil
+}
+
+func (l *layout) Imported(from *resolve.File, imp facts.Import) []string {
+	v := l.Module(from, imp.Module)[0]
+	if v.Kind != resolve.ModuleKind {
+		return nil
+	}
+	if inner := l.sourceOf(path.Join(v.Module.Path, imp.Name)); inner != "" {
+		return []string{inner}
+	}
+	if source := l.sourceOf(v.Module.Path); source != "" {
+		return []string{source}
+	}
+	return nil
+}
+
+// Undeclared reports whether a dotted name is from a top-level module that is
+// neither standard nor a dependency, and so can only have been the project's.
+func (l *layout) Undeclared(name string) bool {
+	top, _, qualified := strings.Cut(name, ".")
+	if !qualified || isStandardPython(top) {
+		return false
+	}
+	plain := strings.NewReplacer("-", "", "_", "")
+	return !slices.ContainsFunc(l.manifests, func(manifest string) bool {
+		content, _ := l.Source.Snapshot().Text(manifest)
+		return strings.Contains(plain.Replace(strings.ToLower(content)), plain.Replace(strings.ToLower(top)))
+	})
+}
+
+func isStandardPython(module string) bool { return strings.Contains(pythonModules, " "+module+" ") }
+
+// pythonBuiltins are those that the prelude does not declare.
+const pythonBuiltins = " abs all any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile complex" +
+	" delattr dir divmod eval exec exit float format getattr globals hasattr hash help hex id input int isinstance" +
+	" issubclass len locals memoryview object oct open ord pow print property range repr round setattr slice" +
+	" staticmethod sum type vars Exception BaseException ValueError TypeError KeyError RuntimeError OSError" +
+	" TimeoutError ConnectionError PermissionError FileNotFoundError NotImplementedError Warning "
+
+// pythonModules are the standard modules that a project's own file could be mistaken for.
+const pythonModules = " __future__ abc argparse array ast asyncio atexit base64 binascii bisect builtins bz2 calendar" +
+	" cmd codecs collections concurrent configparser contextlib contextvars copy csv ctypes dataclasses datetime decimal" +
+	" difflib dis email encodings enum errno fcntl fnmatch fractions functools gc getpass gettext glob graphlib gzip" +
+	" hashlib heapq hmac html http importlib inspect io ipaddress itertools json keyword linecache locale logging lzma" +
+	" math mimetypes mmap multiprocessing numbers operator optparse os pathlib pickle pkgutil platform posixpath pprint" +
+	" queue random re runpy secrets select selectors shlex shutil signal smtplib socket socketserver sqlite3 ssl stat" +
+	" statistics string struct subprocess sys sysconfig tarfile tempfile textwrap threading time timeit tokenize tomllib" +
+	" traceback types typing typing_extensions unicodedata unittest urllib uuid warnings weakref webbrowser wsgiref xml" +
+	" zipfile zlib zoneinfo "
+
+//go:embed prelude.py.txt
+var prelude string

@@ -1,0 +1,319 @@
+package rust
+
+import (
+	"cmp"
+	_ "embed"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/resolve"
+)
+
+func Dialect() *resolve.Dialect {
+	return &resolve.Dialect{
+		NewLayout: func(r *resolve.Resolver) resolve.Layout {
+			return &layout{Resolver: r, parents: map[*resolve.File]resolve.Values{}}
+		},
+		Prelude: prelude, PreludePath: "prelude.rs",
+		Library: rustLibrary,
+		Index:   []string{"index"}, Each: []string{"into_iter", "next", "unwrap"}, Await: []string{"poll", "unwrap"},
+		Typed: true, Overloads: true, ExplicitSelf: true, Extensions: true,
+	}
+}
+
+func rustLibrary(module, name string) string {
+	if crate, _, _ := strings.Cut(module, "."); crate == "std" && strings.HasSuffix(module, ModuleSuffix) || name == "Result" {
+		return name
+	}
+	return ""
+}
+
+// layout gives each module as the file that holds it.
+type layout struct {
+	*resolve.Resolver
+	packages  map[string]*cargoManifest // by folder
+	libraries map[string]string         // the root file of each package's library, by the package's name
+	parents   map[*resolve.File]resolve.Values
+}
+
+type cargoManifest struct {
+	Package struct{ Name string }
+	Lib     struct{ Name, Path string }
+	cargoDependencies
+	Target map[string]cargoDependencies
+}
+
+type cargoDependencies struct {
+	Dependencies      map[string]any
+	DevDependencies   map[string]any `toml:"dev-dependencies"`
+	BuildDependencies map[string]any `toml:"build-dependencies"`
+}
+
+// dependency returns the entry for a crate, or nil.
+func (m *cargoManifest) dependency(crate string) any {
+	tables := []cargoDependencies{m.cargoDependencies}
+	for _, target := range slices.Sorted(maps.Keys(m.Target)) {
+		tables = append(tables, m.Target[target])
+	}
+	for _, table := range tables {
+		for _, entries := range []map[string]any{table.Dependencies, table.DevDependencies, table.BuildDependencies} {
+			for _, name := range []string{crate, strings.ReplaceAll(crate, "_", "-")} {
+				if entry, ok := entries[name]; ok {
+					return entry
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func crateName(name string) string { return strings.ReplaceAll(name, "-", "_") }
+
+func (l *layout) load() {
+	l.packages, l.libraries = map[string]*cargoManifest{}, map[string]string{}
+	for _, entry := range l.Source.Snapshot().Files() {
+		if path.Base(entry.Path) != "Cargo.toml" {
+			continue
+		}
+		// A manifest that cannot be read still marks a package.
+		manifest, folder := &cargoManifest{}, path.Dir(entry.Path)
+		content, _ := l.Source.Snapshot().Text(entry.Path)
+		_ = toml.Unmarshal([]byte(content), manifest)
+		l.packages[folder] = manifest
+		root := path.Join(folder, cmp.Or(manifest.Lib.Path, "src/lib.rs"))
+		for _, name := range []string{manifest.Package.Name, manifest.Lib.Name} {
+			if known := l.libraries[crateName(name)]; l.Source.Has(root) && (known == "" || len(root) < len(known)) {
+				l.libraries[crateName(name)] = root
+			}
+		}
+	}
+}
+
+// packageOf returns the folder and manifest of the package that holds a file.
+func (l *layout) packageOf(file string) (string, *cargoManifest) {
+	if l.packages == nil {
+		l.load()
+	}
+	for folder := range resolve.FoldersAbove(file) {
+		if manifest := l.packages[folder]; manifest != nil {
+			return folder, manifest
+		}
+	}
+	return ".", &cargoManifest{}
+}
+
+func (l *layout) Extends(path string, owner resolve.Def) bool {
+	folder, _ := l.packageOf(owner.File.Path)
+	return folder == "." || strings.HasPrefix(path, folder) && path[len(folder)] == '/'
+}
+
+func (l *layout) Reach(d resolve.Def) func(string) bool {
+	if d.Get().Exported {
+		return nil
+	}
+	return func(path string) bool { return l.Extends(path, d) }
+}
+
+func fileModule(f *resolve.File, path string) resolve.Values {
+	return resolve.ModuleValue(&resolve.Module{Family: f.Family, Path: path})
+}
+
+func (l *layout) Module(from *resolve.File, specifier string) resolve.Values {
+	if name, ok := strings.CutSuffix(specifier, MacroSuffix); ok {
+		return l.macro(from, name)
+	}
+	switch specifier {
+	case "self":
+		return fileModule(from, from.Path)
+	case "crate":
+		return fileModule(from, l.root(from).Path)
+	}
+	if child := l.child(from, specifier); child != "" {
+		return fileModule(from, child)
+	}
+	return resolve.Gone
+}
+
+// child is the file of a "mod" declaration, or "".
+func (l *layout) child(from *resolve.File, specifier string) string {
+	name, ok := strings.CutPrefix(specifier, ChildPrefix)
+	if !ok {
+		return ""
+	}
+	nested, beside := path.Join(strings.TrimSuffix(from.Path, ".rs"), name), path.Join(from.Folder(), name)
+	for _, file := range []string{nested + ".rs", nested + "/mod.rs", beside + ".rs", beside + "/mod.rs", beside, nested} {
+		if file != from.Path && l.Source.Has(file) {
+			return file
+		}
+	}
+	return ""
+}
+
+// parent finds the module that declares a file. A crate's root has none.
+func (l *layout) parent(f *resolve.File) resolve.Values {
+	found, ok := l.parents[f]
+	if ok {
+		return found
+	}
+	name := strings.TrimSuffix(strings.TrimSuffix(f.Path, ".rs"), "/mod")
+	folder := path.Dir(name)
+	candidates := []string{path.Join(folder, "mod.rs"), folder + ".rs", path.Join(folder, "lib.rs"), path.Join(folder, "main.rs")}
+	if found = l.declarer(f, candidates); found == nil && path.Base(name) != "lib" && path.Base(name) != "main" {
+		candidates = nil
+		for _, entry := range l.Files.Mentioning(path.Base(name)) {
+			if strings.HasSuffix(entry.Path, ".rs") && l.Extends(entry.Path, resolve.Def{File: f}) {
+				candidates = append(candidates, entry.Path)
+			}
+		}
+		found = l.declarer(f, candidates)
+	}
+	l.parents[f] = found
+	return found
+}
+
+func (l *layout) declarer(child *resolve.File, candidates []string) resolve.Values {
+	for _, candidate := range candidates {
+		f := l.Files.File(candidate)
+		if f == nil {
+			continue
+		}
+		for _, binding := range f.Bindings {
+			if e := &f.Exprs[binding.Value]; e.Op != facts.OpModule || l.child(f, e.Name) != child.Path {
+				continue
+			}
+			if binding.Within >= 0 {
+				return resolve.NamedValues([]resolve.Def{{File: f, Index: binding.Within}})
+			}
+			return fileModule(f, f.Path)
+		}
+	}
+	return nil
+}
+
+func (l *layout) root(f *resolve.File) *resolve.File {
+	const maxModuleDepth = 32
+	for range maxModuleDepth {
+		parent := l.parent(f)
+		if parent == nil {
+			break
+		}
+		f = l.Files.File(pathOf(parent[0]))
+	}
+	// A file that nothing is seen to declare, as when a macro does it, still belongs to its library.
+	folder, manifest := l.packageOf(f.Path)
+	if strings.HasPrefix(f.Path, path.Join(folder, "src")+"/") && !strings.Contains(f.Path, "/bin/") && len(f.Declared(-1, "main")) == 0 {
+		return cmp.Or(l.Files.File(l.libraries[crateName(manifest.Package.Name)]), f)
+	}
+	return f
+}
+
+// pathOf is the file that holds a module or a definition of the project, or "".
+func pathOf(v *resolve.Value) string {
+	switch v.Kind {
+	case resolve.ModuleKind:
+		return v.Module.Path
+	case resolve.NamedKind:
+		return v.Def.File.Path
+	}
+	return ""
+}
+
+func (l *layout) Member(m *resolve.Module, name string) resolve.Values {
+	f := l.Files.File(m.Path)
+	switch {
+	case f == nil:
+		return resolve.Unknown
+	case name == "super":
+		return l.parent(f).Or(resolve.Unknown)
+	}
+	found := l.Names.Exported(f, name)
+	switch {
+	case !found.Missing():
+		return found
+	case strings.HasSuffix(name, ModuleSuffix):
+		return l.Visible(f, name).Or(resolve.Gone)
+	}
+	// An import does not say whether it takes an item, a module or a macro.
+	return l.Members.Selected(nil, resolve.ModuleValue(m), name+ModuleSuffix).Filter(func(v *resolve.Value) bool { return !v.Missing() }).
+		Or(l.macro(f, name).Filter(func(v *resolve.Value) bool { return v.Kind == resolve.NamedKind })).Or(resolve.Absent)
+}
+
+// Visible finds the crates that a file can name.
+func (l *layout) Visible(from *resolve.File, name string) resolve.Values {
+	crate, ok := strings.CutSuffix(name, ModuleSuffix)
+	switch {
+	case !ok || from.IsPrelude:
+		return nil
+	case crate == "std" || crate == "core" || crate == "alloc":
+		return resolve.ExternalModule("std")
+	}
+	_, manifest := l.packageOf(from.Path)
+	dependency := manifest.dependency(crate)
+	if details, ok := dependency.(map[string]any); ok {
+		if renamed, ok := details["package"].(string); ok {
+			crate = crateName(renamed)
+		}
+	}
+	switch root := l.libraries[crate]; {
+	case root != "":
+		return fileModule(from, root)
+	case dependency != nil:
+		return resolve.ExternalModule(crate)
+	}
+	return nil
+}
+
+// macro finds a macro_rules macro: in the file, in its crate or the one that its path names, or exported by another.
+func (l *layout) macro(from *resolve.File, macroPath string) resolve.Values {
+	name := resolve.LastPart(macroPath)
+	for _, imp := range from.Imports {
+		if imp.Name == macroPath && imp.Module != "" {
+			macroPath = imp.Module
+		}
+	}
+	home := l.root(from)
+	if crate, _, _ := strings.Cut(macroPath, "::"); macroPath != name {
+		switch found := l.Visible(from, crate+ModuleSuffix); {
+		case found.Has(resolve.ExternalKind):
+			return resolve.External
+		case len(found) > 0:
+			home = l.Files.File(pathOf(found[0]))
+		}
+	}
+	macros := slices.DeleteFunc(l.Files.Definitions(name, from.Family, nil), func(d resolve.Def) bool {
+		return d.Get().Kind != facts.Macro || d.File != from && l.root(d.File) != home && (!d.Get().Exported || isStandardRustMacro(name))
+	})
+	macros = resolve.PreferDefs(macros, func(d resolve.Def) bool { return d.File == from })
+	macros = resolve.PreferDefs(macros, func(d resolve.Def) bool { return l.root(d.File) == home })
+	// A procedural macro is a function, and may be re-exported.
+	if len(macros) == 0 && (isStandardRustMacro(name) || len(l.Files.Definitions(name, from.Family, nil)) > 0) {
+		return resolve.External
+	}
+	return resolve.NamedValues(macros).Or(resolve.Unbound)
+}
+
+func (l *layout) Imported(from *resolve.File, imp facts.Import) []string {
+	if child := l.child(from, imp.Module); child != "" {
+		return []string{child}
+	}
+	var paths []string
+	for _, binding := range from.Bindings {
+		if binding.Name != cmp.Or(imp.Alias, imp.Name, resolve.LastPart(imp.Module)+ModuleSuffix) {
+			continue
+		}
+		for _, v := range l.Eval.Named(resolve.Thunk{File: from, ID: binding.Value}) {
+			if file := pathOf(v); file != "" {
+				paths = append(paths, file)
+			}
+		}
+	}
+	return paths
+}
+
+//go:embed prelude.rs.txt
+var prelude string

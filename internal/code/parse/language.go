@@ -1,0 +1,52 @@
+// Package parse is what every language's walk is made of: tree-sitter's trees, recovery from syntax
+// errors, scopes and a builder. Source and a walk go in, and facts come out.
+package parse
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/dossier/dossier/internal/code/facts"
+)
+
+// MaxSource bounds what is parsed: a syntax tree takes up to 100 times its source.
+const MaxSource = 2 << 20
+
+// Language is a grammar and the way from it to facts.
+type Language struct {
+	Name   string // differs for each grammar
+	Fence  string // the name of a Markdown code fence
+	Family string // shared by the languages whose files can use each other's definitions
+	// HasTemplate is set where only the lines of Facts.Scripts are parsed.
+	HasTemplate bool
+
+	Extensions []string // in lower case, with the dot
+	Version    int      // changes whenever the same source would give other facts
+	Walk       func(ctx context.Context, b *Builder) error
+}
+
+// Key names the language and the version of its extractor, for the cache.
+func (l *Language) Key() string { return l.Name + "." + strconv.Itoa(l.Version) }
+
+// Extract returns the facts of decoded source. It is safe for concurrent use.
+// Source that is too large, too deeply nested or wrong gives Partial facts,
+// always the same ones; a cancelled or endless parse gives an error.
+func (l *Language) Extract(ctx context.Context, source string) (parsed *facts.File, err error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if len(source) > MaxSource {
+		return &facts.File{Partial: true, Exprs: make([]facts.Expr, 1)}, nil
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			parsed, err = nil, fmt.Errorf("the %s extractor failed: %v; please report this", l.Name, cause)
+		}
+	}()
+	b := newBuilder(source)
+	if err := l.Walk(ctx, b); err != nil {
+		return nil, err
+	}
+	return b.finish(), nil
+}

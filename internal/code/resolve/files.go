@@ -1,0 +1,161 @@
+package resolve
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/internal/code/facts"
+)
+
+// Files reads each parsed file once, and finds those that define or mention a name.
+type Files struct {
+	*Resolver
+	files    map[string]*File
+	families map[string]*Family
+	definers map[string][]Entry
+}
+
+func (fs *Files) Def(s Symbol) (Def, bool) {
+	f := fs.File(s.Path)
+	return Def{f, s.Index}, f != nil && s.Index >= 0 && s.Index < len(f.Definitions)
+}
+
+// Defining lists the files that define name, without reading them.
+func (fs *Files) Defining(name string) []Entry {
+	files, ok := fs.definers[name]
+	if !ok {
+		files = fs.Source.Defining(name)
+		fs.definers[name] = files
+	}
+	return files
+}
+
+// Definitions lists those of a name in a family's files, or in all if it is
+// nil. Only files whose paths pass the test, which may be nil, are read.
+func (fs *Files) Definitions(name string, in *Family, within func(path string) bool) []Def {
+	var found []Def
+	for _, entry := range fs.Defining(name) {
+		if entry.Language == nil || in != nil && entry.Language.Family != in.Name || within != nil && !within(entry.Path) {
+			continue
+		}
+		if f := fs.File(entry.Path); f != nil {
+			found = append(found, f.Named(name)...)
+		}
+	}
+	return found
+}
+
+// Mentioning lists the files that may hold a name, or the name of a file such as "cart-item.spec".
+func (fs *Files) Mentioning(name string) []Entry {
+	longest := ""
+	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return strings.ContainsRune("-. @[]()+", r) }) {
+		if len(word) > len(longest) {
+			longest = word
+		}
+	}
+	return fs.Source.Mentioning(cmp.Or(longest, name))
+}
+
+// File returns nil unless the path is that of a parsed file.
+func (fs *Files) File(path string) *File {
+	f, ok := fs.files[path]
+	if ok {
+		return f
+	}
+	if language := fs.Source.Language(path); language != nil {
+		if parsed, fam := fs.Source.Facts(path), fs.family(language.Family); parsed != nil && fam != nil {
+			f = &File{File: parsed, Family: fam, Path: path}
+		}
+	}
+	fs.files[path] = f
+	return f
+}
+
+func (fs *Files) family(name string) *Family {
+	fam, ok := fs.families[name]
+	if !ok {
+		if d := fs.Source.Dialect(name); d != nil {
+			fam = &Family{Dialect: d, Name: name, source: fs.Source, Layout: d.NewLayout(fs.Resolver)}
+		}
+		fs.families[name] = fam
+	}
+	return fam
+}
+
+// reaching gives the parsed files that hold a word and can refer to d.
+func (fs *Files) reaching(word string, d Def) iter.Seq[*File] { return fs.ReachingIn("", word, d) }
+
+// ReachingIn is mentioning for the files whose paths have a suffix.
+func (fs *Files) ReachingIn(suffix, word string, d Def) iter.Seq[*File] {
+	return func(yield func(*File) bool) {
+		var entries []Entry
+		if IsLocal(d) {
+			entries = []Entry{{d.File.Path, fs.Source.Language(d.File.Path)}}
+		} else {
+			entries = fs.Mentioning(word)
+		}
+		reach := d.File.Layout.Reach(d)
+		for _, entry := range entries {
+			if entry.Language == nil || entry.Language.Family != d.File.Name || !strings.HasSuffix(entry.Path, suffix) ||
+				reach != nil && !reach(entry.Path) {
+				continue
+			}
+			if f := fs.File(entry.Path); f != nil && !yield(f) {
+				return
+			}
+		}
+	}
+}
+
+// Reference returns nil if there is no such reference.
+func (fs *Files) Reference(path string, index int) (*File, *facts.Reference) {
+	f := fs.File(path)
+	if f == nil || index < 0 || index >= len(f.References) {
+		return nil, nil
+	}
+	return f, &f.References[index]
+}
+
+// HiddenByErrors reports whether a file that was only partly understood may define the name.
+func (fs *Files) HiddenByErrors(fam *Family, name string) bool {
+	for _, entry := range fs.Mentioning(name) {
+		if entry.Language == nil || entry.Language.Family != fam.Name || fam.ExplicitExports {
+			continue
+		}
+		f := fs.File(entry.Path)
+		if f == nil || f.Partial && len(f.ReferencesNamed(name)) == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// Generates reports whether a file exports the name with an unknown value,
+// which is how languages with macros say that one may define it.
+func (fs *Files) Generates(fam *Family, name string) bool {
+	for _, entry := range fs.Mentioning(name) {
+		if entry.Language == nil || entry.Language.Family != fam.Name {
+			continue
+		}
+		if f := fs.File(entry.Path); f != nil && f.ExportsName(name) {
+			return true
+		}
+	}
+	return false
+}
+
+// Imports lists the project's files that a file imports, in order.
+func (fs *Files) Imports(path string) []string {
+	f := fs.File(path)
+	if f == nil {
+		return nil
+	}
+	var paths []string
+	for _, imp := range f.Imports {
+		paths = append(paths, f.Layout.Imported(f, imp)...)
+	}
+	slices.Sort(paths)
+	return slices.DeleteFunc(slices.Compact(paths), func(p string) bool { return p == path })
+}

@@ -1,0 +1,167 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/dossier/dossier/internal/code/facts"
+)
+
+// Value is one thing that an expression may be.
+type Value struct {
+	Kind valueKind
+	Def  Def          // of a named value or an instance; only the file, for a structure
+	id   facts.ExprID // of a structure
+	Env  *Env         // the type arguments and receiver that go with def or id
+	Of   *Value       // the instance whose type a meta value is
+
+	Bound *Value // the receiver that an extension takes as its first argument
+
+	Module *Module
+	Name   string // of an external value, as far as it is known
+
+	Super    bool // an instance whose own members are skipped
+	Getter   bool // a method that is called by reading it
+	Concrete bool // an external value that is not an interface
+	Vague    bool // an external value that could hand back one of the project's
+	depth    int  // how many bases away a member was found
+}
+
+type valueKind uint8
+
+const (
+	UnknownKind   valueKind = iota
+	AbsentKind              // a member that its owner is known to lack
+	goneKind                // a module of the project that does not exist
+	UnboundKind             // a name that nothing binds, which may be one of the language's globals
+	ExternalKind            // anything from outside the project
+	ModuleKind              // a file, package or namespace
+	NamedKind               // a definition itself
+	InstanceKind            // a value of the type def
+	MetaKind                // a type, as a value
+	structureKind           // a collection, tuple, function or record, as its expression describes it
+)
+
+// Values is what an expression may be. It is empty for null. Lists are shared, and never changed.
+type Values []*Value
+
+var (
+	Unknown  = Values{{Kind: UnknownKind}}
+	Absent   = Values{{Kind: AbsentKind}}
+	Gone     = Values{{Kind: goneKind}}
+	Unbound  = Values{{Kind: UnboundKind}}
+	External = Values{{Kind: ExternalKind, Concrete: true}}
+	Vague    = Values{{Kind: ExternalKind, Vague: true}}
+)
+
+// MaxValues bounds the alternatives that are followed.
+const MaxValues = 24
+
+// ExternalModule is a module from outside the project. With no name, it is a value of any of its types.
+func ExternalModule(name string) Values {
+	return Values{{Kind: ExternalKind, Name: name, Concrete: name != ""}}
+}
+
+func ModuleValue(m *Module) Values { return Values{{Kind: ModuleKind, Module: m}} }
+
+func NamedValues(defs []Def) Values {
+	var list Values
+	for _, d := range defs {
+		list = append(list, &Value{Kind: NamedKind, Def: d})
+	}
+	return list
+}
+
+func (v *Value) Expr() *facts.Expr { return &v.Def.File.Exprs[v.id] }
+
+func (v *Value) Is(op facts.Op) bool { return v.Kind == structureKind && v.Expr().Op == op }
+
+// Missing reports whether the value says that there is nothing.
+func (v *Value) Missing() bool {
+	return v.Kind == AbsentKind || v.Kind == goneKind || v.Kind == UnboundKind
+}
+
+// With returns the alternatives of both lists.
+func (vs Values) With(more Values) Values {
+	if len(vs) == 0 {
+		return more
+	}
+	for _, v := range more {
+		if len(vs) == MaxValues {
+			v = Unknown[0]
+		}
+		if len(vs) <= MaxValues && !slices.ContainsFunc(vs, func(have *Value) bool { return *have == *v }) {
+			vs = append(vs[:len(vs):len(vs)], v)
+		}
+	}
+	return vs
+}
+
+// FlatMap joins what f gives for each alternative.
+func (vs Values) FlatMap(f func(*Value) Values) Values {
+	var all Values
+	for _, v := range vs {
+		all = all.With(f(v))
+	}
+	return all
+}
+
+func (vs Values) Filter(keep func(*Value) bool) Values {
+	if !slices.ContainsFunc(vs, func(v *Value) bool { return !keep(v) }) {
+		return vs
+	}
+	return slices.DeleteFunc(slices.Clone(vs), func(v *Value) bool { return !keep(v) })
+}
+
+// Prefer keeps the alternatives that pass, or all if none does.
+func (vs Values) Prefer(keep func(*Value) bool) Values {
+	if slices.ContainsFunc(vs, keep) {
+		return vs.Filter(keep)
+	}
+	return vs
+}
+
+func (vs Values) Has(kind valueKind) bool {
+	return slices.ContainsFunc(vs, func(v *Value) bool { return v.Kind == kind })
+}
+
+// Found reports whether some alternative is more than unknown, external or missing.
+func (vs Values) Found() bool {
+	return slices.ContainsFunc(vs, func(v *Value) bool { return v.Kind > ExternalKind })
+}
+
+// Missing reports whether every alternative says that there is nothing.
+func (vs Values) Missing() bool {
+	return len(vs) > 0 && !slices.ContainsFunc(vs, func(v *Value) bool { return !v.Missing() })
+}
+
+// Or is vs, or other if vs is empty.
+func (vs Values) Or(other Values) Values {
+	if len(vs) == 0 {
+		return other
+	}
+	return vs
+}
+
+// Defs lists the definitions that are named.
+func (vs Values) Defs() []Def {
+	var defs []Def
+	for _, v := range vs {
+		if v.Kind == NamedKind && !slices.Contains(defs, v.Def) {
+			defs = append(defs, v.Def)
+		}
+	}
+	return defs
+}
+
+// Opaque is what derives from a value whose insides are not known.
+func Opaque(v *Value) Values {
+	switch {
+	case v.Kind == ExternalKind && v.Vague:
+		return Vague
+	case v.Kind == ExternalKind:
+		return ExternalModule("")
+	case v.Kind == UnboundKind:
+		return Vague
+	}
+	return Unknown
+}
