@@ -11,10 +11,7 @@ import (
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
-func isMarkdown(name string) bool {
-	extension := strings.ToLower(path.Ext(name))
-	return extension == ".md" || extension == ".markdown"
-}
+func isMarkdown(name string) bool { return classify.FormatOf(name).Name == "markdown" }
 
 func under(name, folder string) bool { return folder == "." || strings.HasPrefix(name, folder+"/") }
 

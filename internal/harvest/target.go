@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/know/knowledge"
 )
@@ -67,9 +68,9 @@ func (s *shelf) category(topic string, about []string) string {
 		name, _, _ = strings.Cut(name, "#")
 		if i := slices.IndexFunc(s.categories, func(c string) bool { return c != "core" && strings.Contains("/"+name, "/"+c+"/") }); i >= 0 {
 			vote(s.categories[i], 1)
-		} else if slices.Contains([]string{".css", ".scss", ".html", ".tsx", ".jsx", ".vue", ".svelte"}, path.Ext(name)) {
+		} else if format := classify.FormatOf(name).Name; slices.Contains([]string{"css", "html", "tsx", "jsx", "vue", "svelte"}, format) {
 			vote("ui", 1)
-		} else if slices.Contains([]string{".sql", ".prisma", ".ipynb"}, path.Ext(name)) {
+		} else if slices.Contains([]string{"sql", "prisma", "notebook"}, format) {
 			vote("data", 1)
 		}
 	}

@@ -151,8 +151,7 @@ func Changelog(file string) bool {
 
 // Prose reports whether the file is a document.
 func Prose(file string) bool {
-	return hasSuffix(strings.ToLower(file), ".md", ".mdx", ".mdc", ".markdown", ".rst", ".txt", ".adoc") &&
-		path.Base(file) != "CMakeLists.txt" && path.Base(file) != "conanfile.txt"
+	return FormatOf(file).Kind == Document && path.Base(file) != "CMakeLists.txt" && path.Base(file) != "conanfile.txt"
 }
 
 // Migration reports whether the file is a schema migration, which must keep its old form.

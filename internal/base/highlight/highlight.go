@@ -3,9 +3,10 @@
 package highlight
 
 import (
-	"path"
 	"slices"
 	"strings"
+
+	"github.com/dossier/dossier/internal/base/classify"
 )
 
 // Class says how a span is coloured. Plain code has none.
@@ -33,9 +34,9 @@ type Lexer struct {
 
 // For gives the lexer for a file. In an unknown language all text is plain.
 func For(file string) Lexer {
-	extension := strings.TrimPrefix(strings.ToLower(path.Ext(file)), ".")
+	language := classify.FormatOf(file).Language()
 	for i := range syntaxes {
-		if slices.Contains(strings.Fields(syntaxes[i].extensions), extension) {
+		if slices.Contains(strings.Fields(syntaxes[i].languages), language) {
 			return Lexer{syntax: &syntaxes[i]}
 		}
 	}

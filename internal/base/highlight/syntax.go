@@ -8,9 +8,9 @@ type pair struct {
 }
 
 type syntax struct {
-	extensions string
-	pairs      []pair // tried in order
-	keywords   string
+	languages string // their names in package classify
+	pairs     []pair // tried in order
+	keywords  string
 }
 
 var (
@@ -31,20 +31,20 @@ const (
 var syntaxes = []syntax{
 	{"go", []pair{slashes, block, double, single, backtick},
 		flow + "switch case default chan const defer fallthrough func go goto import interface map nil package range select struct type var"},
-	{"py pyi", []pair{hash, triple, {start: "'''", end: "'''", class: String, long: true, escapes: true}, double, single},
+	{"python", []pair{hash, triple, {start: "'''", end: "'''", class: String, long: true, escapes: true}, double, single},
 		flow + "False None True and as assert async await class def del elif except finally from global import in is lambda nonlocal not or pass raise try with yield"},
-	{"js jsx mjs cjs ts tsx mts cts vue svelte", []pair{slashes, block, double, single, backtick},
+	{"javascript typescript vue svelte", []pair{slashes, block, double, single, backtick},
 		classes + "abstract as async await declare delete export extends from function implements import in instanceof interface keyof let null of readonly super type typeof undefined var yield"},
-	{"java kt kts cs", []pair{slashes, block, triple, double, single},
+	{"java kotlin csharp", []pair{slashes, block, triple, double, single},
 		classes + "abstract async await extends final foreach fun implements import in instanceof interface internal is namespace null object override package readonly record sealed struct super throws using val var virtual when"},
-	{"c h cc cpp cxx hh hpp hxx", []pair{slashes, block, double, single},
+	{"c c-header cpp", []pair{slashes, block, double, single},
 		classes + "auto constexpr define delete endif extern goto ifdef ifndef include inline namespace nullptr override sizeof struct template typedef typename union using virtual"},
-	{"rs", []pair{slashes, block, double},
+	{"rust", []pair{slashes, block, double},
 		flow + "Self as async await const crate dyn enum fn impl in let loop match mod move mut pub ref self static struct super trait type unsafe use where"},
-	{"rb rake", []pair{hash, double, single},
+	{"ruby", []pair{hash, double, single},
 		flow + "and begin case class def do elsif end ensure in module next nil not or raise rescue self super then unless until when yield"},
 	{"php", []pair{slashes, block, double, single},
 		classes + "abstract as elseif extends final fn foreach function implements instanceof interface namespace null readonly trait use"},
-	{"sh bash", []pair{hash, double, single}, flow + "case do done elif esac export fi function in local then"},
-	{"json toml yaml yml", []pair{hash, double, single}, "true false null"},
+	{"shell", []pair{hash, double, single}, flow + "case do done elif esac export fi function in local then"},
+	{"json toml yaml", []pair{hash, double, single}, "true false null"},
 }

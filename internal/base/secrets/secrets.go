@@ -10,6 +10,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/dossier/dossier/internal/base/classify"
 )
 
 const masked = "[masked]"
@@ -24,7 +26,7 @@ type Finding struct {
 // Mask replaces each secret in text by [masked]. The result has the same number
 // of lines. The path tells code from configuration; without one, text is prose.
 func Mask(path, text string) string {
-	if name := strings.ToLower(path); strings.HasSuffix(name, ".md") || strings.HasSuffix(name, ".mdc") {
+	if classify.FormatOf(path).Language() == "markdown" {
 		return MaskDocument(path, text)
 	}
 	return maskSpans(path, text)

@@ -26,21 +26,18 @@ func syntaxOf(file string) syntax {
 	for _, suffix := range []string{".example", ".sample", ".dist", ".template", ".tmpl", ".tpl", ".j2", ".bak"} {
 		name = strings.TrimSuffix(name, suffix)
 	}
-	ext := strings.TrimPrefix(path.Ext(name), ".")
-	switch {
+	switch format := classify.FormatOf(name); {
 	case classify.Lockfile(file):
 		return lockfile
-	case ext == "yaml" || ext == "yml":
+	case format.Name == "yaml":
 		return yaml
-	case among(ext, " go py pyi js jsx mjs cjs ts tsx mts cts vue svelte java kt kts scala groovy gradle rs c h cc cpp cxx"+
-		" hpp hh cs fs rb php swift m mm dart lua pl ex exs erl hs ml clj r jl zig y proto graphql tf hcl nix jsonnet"+
-		" libsonnet css scss "):
-		return code
-	case among(ext, " sh bash zsh fish envrc mk bat cmd dockerfile netrc ") ||
-		hasPrefix(name, "dockerfile", "containerfile", "makefile"):
+	case format.Name == "shell" || format.Kind == classify.Commands:
 		return shell
-	case among(ext, " env ini cfg conf cnf config properties toml json jsonc json5 xml tfvars npmrc pypirc service ") ||
-		strings.HasPrefix(name, ".env") || name == "credentials":
+	case format.Kind == classify.Program || format.Kind == classify.Declarations:
+		return code
+	case hasPrefix(name, "dockerfile", "containerfile", "makefile"):
+		return shell
+	case format.Kind == classify.Settings || strings.HasPrefix(name, ".env") || name == "credentials":
 		return settings
 	}
 	return prose

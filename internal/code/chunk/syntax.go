@@ -1,56 +1,30 @@
 package chunk
 
-import (
-	"path"
-	"strings"
-)
+import "github.com/dossier/dossier/internal/base/classify"
 
 // Syntax is how a kind of file writes comments and strings. It is all that
 // comparing code needs, so that works in languages that are not parsed too.
 type Syntax uint8
 
 const (
-	slashComments Syntax = 1 << iota // and /* */
-	hashComments
-	dashComments
-	markupComments
-	doubleQuotes // and three of them
-	singleQuotes
-	backQuotes
-	program // names are the author's choice, and a copy may have others
+	slashComments  = Syntax(classify.SlashComments)
+	hashComments   = Syntax(classify.HashComments)
+	dashComments   = Syntax(classify.DashComments)
+	markupComments = Syntax(classify.MarkupComments)
+	doubleQuotes   = Syntax(classify.DoubleQuotes)
+	singleQuotes   = Syntax(classify.SingleQuotes)
+	backQuotes     = Syntax(classify.BackQuotes)
+
+	program Syntax = 1 << 7 // names are the author's choice, and a copy may have others
 )
 
 // SyntaxOf tells a file's syntax from its name.
 func SyntaxOf(file string) Syntax {
-	const quotes = doubleQuotes | singleQuotes
-	switch strings.ToLower(path.Ext(file)) {
-	case ".go", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts":
-		return program | slashComments | quotes | backQuotes
-	case ".vue", ".svelte", ".astro":
-		return program | slashComments | markupComments | quotes | backQuotes
-	case ".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx", ".m", ".mm", ".cs", ".java", ".kt", ".kts", ".dart",
-		".groovy", ".zig", ".sol":
-		return program | slashComments | quotes
-	case ".rs", ".swift", ".scala":
-		return program | slashComments | doubleQuotes
-	case ".php":
-		return program | slashComments | hashComments | quotes
-	case ".py", ".pyi", ".rb", ".rake", ".sh", ".bash", ".zsh", ".pl", ".pm", ".r", ".ex", ".exs", ".jl", ".ps1", ".nim":
-		return program | hashComments | quotes
-	case ".lua":
-		return program | dashComments | quotes
-	case ".hs", ".elm":
-		return program | dashComments | doubleQuotes
-	case ".sql":
-		return dashComments | slashComments
-	case ".css", ".scss", ".less", ".proto", ".gradle", ".jsonc", ".json5", ".jsonnet", ".libsonnet", ".s", ".y":
-		return slashComments
-	case ".md", ".mdx", ".markdown", ".html", ".htm", ".xml", ".csproj":
-		return markupComments
-	case ".rst", ".adoc", ".json":
-		return 0
+	format := classify.FormatOf(file)
+	if format.Kind == classify.Program {
+		return program | Syntax(format.Marks)
 	}
-	return hashComments
+	return Syntax(format.Marks)
 }
 
 // IsProgram reports whether the file is in a programming language, not prose, data or settings.

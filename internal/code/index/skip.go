@@ -2,8 +2,6 @@ package index
 
 import (
 	"errors"
-	"path"
-	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/sys/snapshot"
@@ -51,10 +49,7 @@ func skipByPath(entry snapshot.File, exclude func(string) bool) Reason {
 		return Finding
 	case classify.Lockfile(entry.Path):
 		return Lockfile
-	}
-	switch strings.ToLower(path.Ext(entry.Path)) {
-	case ".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".svg", ".pdf", ".woff", ".woff2", ".ttf", ".otf", ".eot",
-		".zip", ".gz", ".xz", ".jar", ".wasm", ".mp3", ".mp4", ".so", ".dll", ".exe", ".pyc", ".class":
+	case classify.FormatOf(entry.Path).Kind == classify.Binary:
 		return Binary
 	}
 	return ""

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -155,10 +154,8 @@ func TestSyntaxErrorCostsOneDefinition(t *testing.T) {
 }
 
 func eachLanguage(t *testing.T, test func(t *testing.T, extension string)) {
-	for _, extension := range slices.Sorted(maps.Keys(byExtension)) {
-		if l := byExtension[extension]; l.Extensions[0] == extension && !l.HasTemplate {
-			t.Run(l.Name, func(t *testing.T) { test(t, extension) })
-		}
+	for _, extension := range strings.Fields(".c .cc .cs .go .h .java .js .kt .php .py .rb .rs .ts .tsx") {
+		t.Run(Detect(extension).Name, func(t *testing.T) { test(t, extension) })
 	}
 }
 

@@ -3,10 +3,11 @@
 package lang
 
 import (
-	"path"
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/code/lang/c"
 	"github.com/dossier/dossier/internal/code/lang/csharp"
 	"github.com/dossier/dossier/internal/code/lang/golang"
@@ -37,13 +38,11 @@ var families = []struct {
 	{rust.Languages, rust.Dialect},
 }
 
-var byExtension = func() map[string]*parse.Language {
+var byName = func() map[string]*parse.Language {
 	languages := map[string]*parse.Language{}
 	for _, family := range families {
 		for _, language := range family.languages {
-			for _, extension := range language.Extensions {
-				languages[extension] = language
-			}
+			languages[language.Name] = language
 		}
 	}
 	return languages
@@ -54,7 +53,8 @@ func Detect(file string) *parse.Language {
 	if strings.HasSuffix(file, ".blade.php") {
 		return nil // a template, whose code is not in PHP's tags
 	}
-	return byExtension[strings.ToLower(path.Ext(file))]
+	format := classify.FormatOf(file)
+	return cmp.Or(byName[format.Name], byName[format.Base])
 }
 
 // Dialect returns the rules of a [parse.Language.Family], or nil.

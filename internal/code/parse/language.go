@@ -15,15 +15,14 @@ const MaxSource = 2 << 20
 
 // Language is a grammar and the way from it to facts.
 type Language struct {
-	Name   string // differs for each grammar
+	Name   string // that of its format in package classify, which knows the extensions
 	Fence  string // the name of a Markdown code fence
 	Family string // shared by the languages whose files can use each other's definitions
 	// HasTemplate is set where only the lines of Facts.Scripts are parsed.
 	HasTemplate bool
 
-	Extensions []string // in lower case, with the dot
-	Version    int      // changes whenever the same source would give other facts
-	Walk       func(ctx context.Context, b *Builder) error
+	Version int // changes whenever the same source would give other facts
+	Walk    func(ctx context.Context, b *Builder) error
 }
 
 // Key names the language and the version of its extractor, for the cache.

@@ -128,7 +128,7 @@ func family(file string, language *parse.Language) string {
 	if language != nil {
 		return language.Family
 	}
-	return strings.Replace(path.Ext(file), ".yml", ".yaml", 1)
+	return cmp.Or(classify.FormatOf(file).Name, path.Ext(file))
 }
 
 func (s *Searcher) groupProbes(snippets []Snippet, opts SimilarOptions) []probeGroup {
@@ -141,7 +141,7 @@ func (s *Searcher) groupProbes(snippets []Snippet, opts SimilarOptions) []probeG
 		parsed := s.view.Facts(snippet.Path)
 		definition := definitionAt(parsed, snippet.Span)
 		p.isFunction = parsed == nil && chunk.SyntaxOf(snippet.Path).IsProgram() || definition != nil && chunk.HasBody(definition)
-		p.isTest = classify.Test(snippet.Path) || inTestModule(parsed, definition)
+		p.isTest = classify.Test(snippet.Path) || inTest(parsed, definition)
 		p.passage = newPassage(snippet.Text, tokensOf(snippet, parsed))
 		if p.passage.substance < leastSubstance || p.isTest && p.passage.substance < 2*leastSubstance {
 			continue
@@ -204,15 +204,7 @@ func definitionAt(parsed *facts.File, span facts.Span) (found *facts.Definition)
 	return found
 }
 
-// inTestModule finds the tests that Rust keeps in the file that they test.
-func inTestModule(parsed *facts.File, d *facts.Definition) bool {
-	for d != nil && d.Parent >= 0 {
-		if d = &parsed.Definitions[d.Parent]; d.Kind == facts.Module && (d.Name == "tests" || d.Name == "test") {
-			return true
-		}
-	}
-	return false
-}
+func inTest(parsed *facts.File, d *facts.Definition) bool { return d != nil && parsed.InTest(d.Line) }
 
 // bestApart keeps the best matches that share no line.
 func bestApart(matches []Match, limit int) (kept []Match) {

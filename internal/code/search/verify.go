@@ -58,7 +58,7 @@ func (s *Searcher) match(p *pair, floor float64) (Match, bool) {
 	if definition != nil {
 		match.Symbol = definition.Qualified()
 	}
-	return match, classify.Test(p.file.Path) || inTestModule(parsed, definition) == p.probe.isTest
+	return match, classify.Test(p.file.Path) || inTest(parsed, definition) == p.probe.isTest
 }
 
 // passage is the candidate as a whole if it is a function of about the probe's

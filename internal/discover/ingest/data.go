@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/text"
 )
 
@@ -50,7 +51,7 @@ func relationKind(key string) string {
 // reading wants the key "findings", or a bare list that is plainly of findings.
 func readData(source, ext string, strict bool) (result, error) {
 	found, parse := result{adapter: "json"}, parseJSON
-	if ext == ".yaml" || ext == ".yml" {
+	if classify.FormatOf(ext).Name == "yaml" {
 		found.adapter, parse = "yaml", parseYAML
 	}
 	documents, err := parse(source)

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/secrets"
 	"github.com/dossier/dossier/internal/base/text"
 )
@@ -236,16 +237,16 @@ const (
 func extOf(name string) string { return strings.ToLower(path.Ext(name)) }
 
 func kindOf(ext string) kind {
-	switch ext {
-	case ".md", ".markdown", ".mdx", ".txt", ".rst":
+	switch classify.FormatOf(ext).Name {
+	case "markdown", "mdx", "txt", "rst":
 		return proseKind
-	case ".yaml", ".yml", ".json", ".jsonl", ".ndjson":
+	case "yaml", "json", "jsonl":
 		return dataKind
-	case ".html", ".htm", ".xhtml":
+	case "html":
 		return pageKind
-	case ".pdf":
+	case "pdf":
 		return pdfKind
-	case ".url":
+	case "shortcut":
 		return shortcutKind
 	}
 	return unknownKind

@@ -1,13 +1,12 @@
 package words
 
 import (
-	"path"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/text"
 )
 
@@ -27,11 +26,6 @@ type Name struct {
 	Text  string
 	Shape Shape
 }
-
-var isExtension = sync.OnceValue(func() map[string]bool {
-	return Set(`.go .py .pyi .js .jsx .mjs .cjs .ts .tsx .mts .rs .java .kt .kts .cs .c .h .cc .cpp .hpp .rb .php .swift .scala .ex .exs .vue
-		.svelte .sh .sql .proto .md .rst .txt .json .yaml .yml .toml .xml .html .css .scss .mod .cfg .ini .gradle .tf .lua .dart`)
-})
 
 // Names lists the tokens of a text, each once with its most code-like shape.
 func Names(s string) []Name {
@@ -81,7 +75,7 @@ func shapeOf(name string, marked, opening bool) Shape {
 	switch {
 	case len(parts) == 0 || isProduct:
 		return Plain
-	case len(parts) > 1 && isExtension()[path.Ext(name)] || strings.Count(name, "/") > 1 || marked && strings.Contains(name, "/"):
+	case len(parts) > 1 && classify.HasCommonExtension(name) || strings.Count(name, "/") > 1 || marked && strings.Contains(name, "/"):
 		return Path
 	case marked || strings.ContainsAny(name, ".:#") && len(parts[len(parts)-1]) > 1 && !unicode.IsDigit(rune(parts[len(parts)-1][0])):
 		return Code

@@ -6,7 +6,6 @@ import (
 	"math"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
 )
@@ -105,12 +104,15 @@ func newFocusPath(name string) focusPath {
 
 // impliedWords are what people call such a file.
 func impliedWords(name string) string {
-	extension := strings.TrimPrefix(path.Ext(name), ".")
-	words := map[string]string{
-		"ts": "typescript", "tsx": "typescript react component", "js": "javascript", "jsx": "javascript react component",
-		"py": "python", "rs": "rust", "rb": "ruby", "kt": "kotlin", "cs": "csharp", "sh": "shell", "go": "go",
-		"java": "java", "swift": "swift", "php": "php", "sql": "sql", "css": "css", "vue": "vue component",
-	}[extension]
+	format, words := classify.FormatOf(name), ""
+	switch {
+	case format.Name == "tsx" || format.Name == "jsx":
+		words = format.Base + " react component"
+	case format.Name == "vue":
+		words = "vue component"
+	case format.Kind == classify.Program || format.Name == "sql" || format.Name == "css":
+		words = format.Name
+	}
 	switch {
 	case classify.Manifest(name) || classify.Lockfile(name):
 		return "dependency"

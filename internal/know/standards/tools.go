@@ -4,10 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/glob"
 	"github.com/dossier/dossier/internal/base/looseyaml"
 	"github.com/dossier/dossier/internal/sys/config"
@@ -52,7 +52,7 @@ func texts(list looseyaml.Value) []string {
 	return texts
 }
 
-func isYAML(name string) bool { return path.Ext(name) == ".yaml" || path.Ext(name) == ".yml" }
+func isYAML(name string) bool { return classify.FormatOf(name).Name == "yaml" }
 
 // readSettings reads another tool's YAML or JSON. A fault in it is that tool's to reject, so it only warns.
 func (s *Set) readSettings(name string) looseyaml.Value {

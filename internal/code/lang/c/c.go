@@ -10,15 +10,14 @@ import (
 
 // Languages is C, C++, and the headers that may be either.
 var Languages = []*parse.Language{
-	language("c", "c", func([]cToken) bool { return false }, ".c"),
-	language("c-header", "cpp", usesCpp, ".h"),
-	language("cpp", "cpp", func([]cToken) bool { return true },
-		".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".inl", ".tpp", ".tcc", ".cu", ".cuh"),
+	language("c", "c", func([]cToken) bool { return false }),
+	language("c-header", "cpp", usesCpp),
+	language("cpp", "cpp", func([]cToken) bool { return true }),
 }
 
-func language(name, fence string, isPlus func([]cToken) bool, extensions ...string) *parse.Language {
+func language(name, fence string, isPlus func([]cToken) bool) *parse.Language {
 	return &parse.Language{
-		Name: name, Fence: fence, Family: "c", Extensions: extensions, Version: 2,
+		Name: name, Fence: fence, Family: "c", Version: 2,
 		Walk: func(_ context.Context, b *parse.Builder) error {
 			walkC(b, isPlus)
 			return nil

@@ -6,5 +6,5 @@ import "github.com/dossier/dossier/internal/code/parse"
 
 // Languages is C#.
 var Languages = []*parse.Language{{
-	Name: "csharp", Fence: "csharp", Family: "csharp", Extensions: []string{".cs"}, Version: 1, Walk: walkCSharp,
+	Name: "csharp", Fence: "csharp", Family: "csharp", Version: 1, Walk: walkCSharp,
 }}

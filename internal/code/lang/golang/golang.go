@@ -6,5 +6,5 @@ import "github.com/dossier/dossier/internal/code/parse"
 
 // Languages is Go.
 var Languages = []*parse.Language{{
-	Name: "go", Fence: "go", Family: "go", Extensions: []string{".go"}, Version: 1, Walk: walkGo,
+	Name: "go", Fence: "go", Family: "go", Version: 1, Walk: walkGo,
 }}

@@ -6,5 +6,5 @@ import "github.com/dossier/dossier/internal/code/parse"
 
 // Languages is Java.
 var Languages = []*parse.Language{{
-	Name: "java", Fence: "java", Family: "jvm", Extensions: []string{".java"}, Version: 1, Walk: walkJava,
+	Name: "java", Fence: "java", Family: "jvm", Version: 1, Walk: walkJava,
 }}

@@ -10,13 +10,13 @@ import (
 
 // Languages is JavaScript, TypeScript, and the components that hold them.
 var Languages = []*parse.Language{
-	language("typescript", walkTypeScript, false, ".ts", ".mts", ".cts"),
-	language("tsx", walkTSX, false, ".tsx"),
-	language("javascript", walkJavaScript, false, ".js", ".jsx", ".mjs", ".cjs"),
-	language("vue", walkComponent, true, ".vue"),
-	language("svelte", walkComponent, true, ".svelte"),
+	language("typescript", walkTypeScript, false),
+	language("tsx", walkTSX, false),
+	language("javascript", walkJavaScript, false),
+	language("vue", walkComponent, true),
+	language("svelte", walkComponent, true),
 }
 
-func language(name string, walk func(context.Context, *parse.Builder) error, hasTemplate bool, extensions ...string) *parse.Language {
-	return &parse.Language{Name: name, Fence: name, Family: "script", HasTemplate: hasTemplate, Extensions: extensions, Version: 3, Walk: walk}
+func language(name string, walk func(context.Context, *parse.Builder) error, hasTemplate bool) *parse.Language {
+	return &parse.Language{Name: name, Fence: name, Family: "script", HasTemplate: hasTemplate, Version: 3, Walk: walk}
 }

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
@@ -23,13 +24,7 @@ func Dialect() *resolve.Dialect {
 	}
 }
 
-func isJavaScript(file string) bool {
-	switch path.Ext(file) {
-	case ".js", ".jsx", ".mjs", ".cjs":
-		return true
-	}
-	return false
-}
+func isJavaScript(file string) bool { return classify.FormatOf(file).Language() == "javascript" }
 
 // layout resolves modules as TypeScript and Node do. A module is a file.
 type layout struct {

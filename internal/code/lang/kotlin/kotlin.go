@@ -6,5 +6,5 @@ import "github.com/dossier/dossier/internal/code/parse"
 
 // Languages is Kotlin.
 var Languages = []*parse.Language{{
-	Name: "kotlin", Fence: "kotlin", Family: "jvm", Extensions: []string{".kt", ".kts"}, Version: 2, Walk: walkKotlin,
+	Name: "kotlin", Fence: "kotlin", Family: "jvm", Version: 2, Walk: walkKotlin,
 }}

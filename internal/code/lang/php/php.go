@@ -6,5 +6,5 @@ import "github.com/dossier/dossier/internal/code/parse"
 
 // Languages is PHP.
 var Languages = []*parse.Language{{
-	Name: "php", Fence: "php", Family: "php", Extensions: []string{".php", ".phtml"}, Version: 2, Walk: walkPHP,
+	Name: "php", Fence: "php", Family: "php", Version: 2, Walk: walkPHP,
 }}

@@ -6,6 +6,5 @@ import "github.com/dossier/dossier/internal/code/parse"
 
 // Languages is Python.
 var Languages = []*parse.Language{{
-	Name: "python", Fence: "python", Family: "python",
-	Extensions: []string{".py", ".pyi", ".pyw"}, Version: 2, Walk: walkPython,
+	Name: "python", Fence: "python", Family: "python", Version: 2, Walk: walkPython,
 }}

@@ -6,5 +6,5 @@ import "github.com/dossier/dossier/internal/code/parse"
 
 // Languages is Ruby.
 var Languages = []*parse.Language{{
-	Name: "ruby", Fence: "ruby", Family: "ruby", Extensions: []string{".rb", ".rake", ".gemspec", ".ru"}, Version: 3, Walk: walkRuby,
+	Name: "ruby", Fence: "ruby", Family: "ruby", Version: 3, Walk: walkRuby,
 }}

@@ -6,5 +6,5 @@ import "github.com/dossier/dossier/internal/code/parse"
 
 // Languages is Rust.
 var Languages = []*parse.Language{{
-	Name: "rust", Fence: "rust", Family: "rust", Extensions: []string{".rs"}, Version: 3, Walk: walkRust,
+	Name: "rust", Fence: "rust", Family: "rust", Version: 3, Walk: walkRust,
 }}
