@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/discover/ingest"
 	"github.com/dossier/dossier/internal/know/findings"
 )
@@ -32,7 +32,7 @@ var harms = sync.OnceValue(func() []harm {
 })
 
 func harmOf(s string) harm {
-	said := " " + strings.Join(markdown.Words(s), " ") + " "
+	said := " " + strings.Join(words.Split(s), " ") + " "
 	for _, h := range harms() {
 		if slices.ContainsFunc(h.signs, func(sign string) bool { return strings.Contains(said, " "+sign) }) {
 			return h

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/words"
 )
 
 const (
@@ -27,7 +28,7 @@ type sign struct {
 // nameSign weighs a name. Agents shout; people's documents on the same words are mostly in lower case.
 func nameSign(name string) sign {
 	stem := classify.Stem(name)
-	words := slices.DeleteFunc(markdown.Words(stem), func(word string) bool { return word[0] <= '9' })
+	words := slices.DeleteFunc(words.Split(stem), func(word string) bool { return word[0] <= '9' })
 	if len(words) == 0 {
 		return sign{}
 	}
@@ -64,7 +65,7 @@ func titleSign(content string) sign {
 	lines := 0
 	for line := range strings.Lines(content) {
 		if markdown.HeadingLevel(line) > 0 {
-			words := markdown.Words(line)
+			words := words.Split(line)
 			if hasAny(words, "summary") || hasAny(words, "session") && hasAny(words, "notes", "log", "report") {
 				return sign{1, "its title"}
 			} else if hasAny(words, "overview", "session") {
@@ -103,10 +104,10 @@ func (s *source) weigh(signs []sign, ignored bool) {
 		if hasAny(folders, "docs", "doc", "documentation", "website", "site", "content", "wiki") && !hasAny(folders, "sessions", "summaries", "archive", "dev-notes", "reports") {
 			signs = append(signs, sign{-1, "it is among the documentation"})
 		}
-		if hasAny(folders, "templates", "template") || hasAny(markdown.Words(path.Base(s.Path)), "template") {
+		if hasAny(folders, "templates", "template") || hasAny(words.Split(path.Base(s.Path)), "template") {
 			signs = append(signs, sign{-9, "it looks like a template"})
 		}
-		if hasAny(markdown.Words(s.document.Title()), "guide", "tutorial", "manual", "reference", "specification") && nameSign(s.Path).weight < likelyFrom {
+		if hasAny(words.Split(s.document.Title()), "guide", "tutorial", "manual", "reference", "specification") && nameSign(s.Path).weight < likelyFrom {
 			signs = append(signs, sign{-2, "its title is that of a manual"})
 		}
 		if s.published() {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/harvest/distill"
 	"github.com/dossier/dossier/internal/harvest/journal"
 	"github.com/dossier/dossier/internal/know/knowledge"
@@ -41,7 +42,7 @@ func (k *known) runsOf(blocks []markdown.Block) (runs []uint64) {
 			said = rest
 		}
 		for _, line := range append(markdown.Sentences(said), b.Lines...) {
-			words := slices.DeleteFunc(markdown.Words(line), isEmpty)
+			words := slices.DeleteFunc(words.Split(line), isPadding)
 			for i := 0; i < len(words) && (i == 0 || i+run <= len(words)); i++ {
 				runs = append(runs, maphash.String(k.seed, strings.Join(words[i:min(i+run, len(words))], " ")))
 			}
@@ -50,9 +51,8 @@ func (k *known) runsOf(blocks []markdown.Block) (runs []uint64) {
 	return runs
 }
 
-func isEmpty(word string) bool {
-	return slices.Contains([]string{"a", "an", "the", "we", "our", "it", "its", "is", "are", "of", "that", "this", "now", "also"}, word)
-}
+// isPadding is narrower than words.IsGrammar: a repeat is dropped, and "to" for "from" makes another statement.
+var isPadding = words.Set("a an the we our it its is are of that this now also")
 
 func (k *known) add(where, fingerprint string, blocks []markdown.Block) {
 	if fingerprint != "" && k.fingerprints[fingerprint] == "" {

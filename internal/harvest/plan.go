@@ -7,6 +7,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/harvest/distill"
 	"github.com/dossier/dossier/internal/know/knowledge"
@@ -89,7 +90,7 @@ func (p *planner) newItem(s *source, section *distill.Section) Item {
 	if section.Kind == knowledge.Error {
 		heading += "Error: "
 	}
-	if words := markdown.Words(section.Title); section.Kind == knowledge.Guide && len(words) > 2 && (words[0] == "how" || strings.HasSuffix(words[0], "ing")) {
+	if words := words.Split(section.Title); section.Kind == knowledge.Guide && len(words) > 2 && (words[0] == "how" || strings.HasSuffix(words[0], "ing")) {
 		item.Topic = section.Title // a guide is looked for by what it does
 	}
 	item.Text, item.Preview = heading+section.Title+"\n\n"+strings.Join(section.Body, "\n"), preview(section.Body)

@@ -15,9 +15,9 @@ import (
 	"sync"
 
 	"github.com/dossier/dossier/internal/base/classify"
-	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/secrets"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/harvest/distill"
 	"github.com/dossier/dossier/internal/harvest/journal"
 	"github.com/dossier/dossier/internal/know/knowledge"
@@ -259,7 +259,7 @@ func (s *Scan) meant(candidates *knowledge.Paths, written, from string) string {
 		return beside.Path
 	}
 	// Far from the file, a name such as NOTES.md could be any.
-	generic := len(markdown.Words(written)) <= 2
+	generic := len(words.Split(written)) <= 2
 	if found := candidates.Find(written, from); len(found) == 1 && (!generic || path.Dir(found[0]) == "." || under(from, path.Dir(found[0]))) {
 		return found[0]
 	}

@@ -8,8 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/mention"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/harvest/journal"
 	"github.com/dossier/dossier/internal/know/knowledge"
 	"github.com/dossier/dossier/internal/sys/safefile"
@@ -57,7 +58,7 @@ func openShelf(p Project) (*shelf, error) {
 		}
 		s.known.addFile(found.document)
 		for _, m := range found.document.Mentions {
-			if list := s.byFile[m.Path]; m.Path != "" && m.Setting > knowledge.InCode && len(list) < maxRelated && !slices.Contains(list, found) {
+			if list := s.byFile[m.Path]; m.Path != "" && m.Setting > mention.InCode && len(list) < maxRelated && !slices.Contains(list, found) {
 				s.byFile[m.Path] = append(list, found)
 			}
 		}
@@ -134,7 +135,7 @@ func (s *shelf) kin(target string, about []string) []*slot {
 
 // nameWords gives the subject of a file, without the suffix of its kind.
 func nameWords(name string) []string {
-	return slices.DeleteFunc(markdown.Words(path.Base(name)), func(word string) bool {
+	return slices.DeleteFunc(words.Split(path.Base(name)), func(word string) bool {
 		return slices.Contains([]string{"md", "errors", "example", "examples", "notes"}, word)
 	})
 }

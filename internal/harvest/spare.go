@@ -8,6 +8,7 @@ import (
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
@@ -24,7 +25,7 @@ func hasAny(words []string, wanted ...string) bool {
 // spared says what a file is if, going by its path, it must never be offered.
 func (p Project) spared(name string) string {
 	lower := strings.ToLower(name)
-	words := markdown.Words(classify.Stem(name))
+	words := words.Split(classify.Stem(name))
 	joined, folders := strings.Join(words, ""), strings.Split(path.Dir(lower), "/")
 	holds := func(parts ...string) bool {
 		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(joined, part) })

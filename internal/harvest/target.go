@@ -5,10 +5,9 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/dossier/dossier/internal/base/classify"
-	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/know/knowledge"
 )
 
@@ -39,15 +38,15 @@ func (s *shelf) place(item *Item, kind knowledge.Kind, category, near string) {
 
 // onSubject finds a file of the kind whose whole name is among the item's words: the one with the longest.
 func (s *shelf) onSubject(item *Item, kind knowledge.Kind) string {
-	words := markdown.Words(item.Topic + " " + item.Title)
+	said := words.Split(item.Topic + " " + item.Title)
 	if kind == knowledge.Error { // a file of errors is about an area
-		words = append(words, markdown.Words(path.Base(item.Source)+" "+strings.Join(item.About, " "))...)
+		said = append(said, words.Split(path.Base(item.Source)+" "+strings.Join(item.About, " "))...)
 	}
 	best, longest := "", 0
-	for _, word := range words {
+	for _, word := range said {
 		for _, found := range s.byWord[word] {
 			subject := nameWords(found.path)
-			missing := slices.ContainsFunc(subject, func(word string) bool { return !slices.Contains(words, word) })
+			missing := slices.ContainsFunc(subject, func(word string) bool { return !slices.Contains(said, word) })
 			if !missing && len(subject) > longest && path.Base(path.Dir(found.path)) == kind.Folder() && (kind != knowledge.Guide || len(subject) > 1) {
 				best, longest = found.path, len(subject)
 			}
@@ -75,7 +74,7 @@ func (s *shelf) category(topic string, about []string) string {
 		}
 	}
 	for _, category := range s.categories {
-		if category != "core" && slices.Contains(markdown.Words(topic), strings.ToLower(category)) {
+		if category != "core" && slices.Contains(words.Split(topic), strings.ToLower(category)) {
 			vote(category, len(about)+1)
 		}
 	}
@@ -85,17 +84,9 @@ func (s *shelf) category(topic string, about []string) string {
 // fileName is made of letters, digits and hyphens only, so no title can lead out of the folder.
 func fileName(topic string, kind knowledge.Kind) string {
 	const longest = 48
-	slug := ""
-	for _, word := range markdown.Words(topic) {
-		first, _ := utf8.DecodeRuneInString(word)
-		last, _ := utf8.DecodeLastRuneInString(slug)
-		if slug != "" && (!markdown.Unspaced(first) || !markdown.Unspaced(last)) {
-			word = "-" + word
-		}
-		if len(slug)+len(word) > longest {
-			break
-		}
-		slug += word
+	slug, all := "", words.Split(topic)
+	for n := 1; n <= len(all) && len(words.Join(all[:n], "-")) <= longest; n++ {
+		slug = words.Join(all[:n], "-")
 	}
 	switch {
 	case kind == knowledge.Error:

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -203,6 +204,17 @@ func Walk(blocks []Block, visit func(*Block)) {
 		visit(&blocks[i])
 		Walk(blocks[i].Children, visit)
 	}
+}
+
+// ByLine gives the innermost block of each of a document's lines. That of a line between blocks has no kind.
+func ByLine(blocks []Block, lines int) []*Block {
+	byLine := slices.Repeat([]*Block{{}}, lines)
+	Walk(blocks, func(b *Block) {
+		for line := b.From; line <= b.To; line++ {
+			byLine[line-1] = b
+		}
+	})
+	return byLine
 }
 
 // Fenced gives lines of code as a block, with a fence that none of them can close.

@@ -54,7 +54,6 @@ func TestSentences(t *testing.T) {
 func TestInline(t *testing.T) {
 	for _, c := range [][2]string{
 		{Plain("✅ **🚀 Fast** [path](a.md) `**x` ⭐"), "Fast path `**x`"},
-		{strings.Join(Words("Größe: retry_max 缓存"), ","), "größe,retry,max,缓,存"},
 		{strings.Join(Cells("| a \\| b | `c|d` |"), ","), "a \\| b,`c|d`"},
 		{Links("`[no](x)` [yes](<a%20b.md#top> \"title\")")[0].File(), "a b.md"},
 		{Links("[site](https://example.com/a.md)")[0].File(), ""},
@@ -85,7 +84,6 @@ func FuzzParse(f *testing.F) {
 				t.Fatalf("the links of %q give %q", line, same)
 			}
 			Plain(line)
-			Words(line)
 			Cells(line)
 		}
 		if code := Parse(Fenced("", lines)); len(code) != 1 || !slices.Equal(code[0].Lines, lines) {

@@ -84,29 +84,3 @@ func endsSentence(before string, mark rune, after string) bool {
 	abbreviated := len(word) <= 2 || len(word) == 4 && word[1] == '.' || strings.Contains(" vs. cf. approx. incl. ca. bzw. ex. ", " "+word+" ")
 	return !unicode.IsLower(next) && (mark != '.' || !abbreviated || len(word) == 2 && !unicode.IsLetter(rune(word[0])) && len(before) > 2)
 }
-
-// Words lists the runs of letters and digits, in lower case. In scripts that
-// are written without spaces, each character is a word.
-func Words(s string) []string {
-	var words []string
-	s = strings.ToLower(s)
-	start := -1
-	for i, r := range s + " " {
-		inWord := unicode.IsLetter(r) || unicode.IsDigit(r) || r >= utf8.RuneSelf && unicode.IsMark(r) && !IsSymbol(r)
-		alone := inWord && Unspaced(r)
-		if start >= 0 && (!inWord || alone) {
-			words, start = append(words, s[start:i]), -1
-		}
-		if alone {
-			words = append(words, string(r))
-		} else if inWord && start < 0 {
-			start = i
-		}
-	}
-	return words
-}
-
-// Unspaced reports whether r is of a script that puts no spaces between words.
-func Unspaced(r rune) bool {
-	return r >= 0x0E00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai))
-}

@@ -32,7 +32,7 @@ func (s *scanner) assignment(at int) {
 	if s.syntax == code {
 		identifier = identifier[strings.LastIndexByte(identifier, '.')+1:]
 	}
-	t := site{name: splitName(identifier), isFlag: hasPrefix(identifier, "--")}
+	t := site{name: nameOf(identifier), isFlag: hasPrefix(identifier, "--")}
 	if t.level = t.name.suspicion(); t.level == innocent {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/words"
 )
 
 // MaskDocument is Mask for text that is written as Markdown, whatever its name. Besides what any file
@@ -39,7 +40,7 @@ func MaskDocument(name, content string) string {
 // maskValue asks whether a setting named like the label's end would be a secret, with the first word after it for a value.
 func maskValue(line, label, after string) string {
 	const shortest, labelWords = 6, 3
-	words, fields := markdown.Words(label), strings.Fields(strings.TrimLeft(after, "* "))
+	words, fields := words.Split(label), strings.Fields(strings.TrimLeft(after, "* "))
 	if len(words) == 0 || len(fields) == 0 {
 		return line
 	}

@@ -3,6 +3,8 @@ package secrets
 import (
 	"slices"
 	"strings"
+
+	"github.com/dossier/dossier/internal/base/words"
 )
 
 // suspicion is how strongly a name suggests that its value is a secret.
@@ -17,25 +19,14 @@ const (
 // name is an identifier, as its words in lower case.
 type name []string
 
-// splitName cuts at punctuation, digits and changes of case.
-func splitName(identifier string) name {
-	var words name
-	for i := 0; i < len(identifier); {
-		capitals := forward(identifier, i, isUpper)
-		end := forward(identifier, capitals, isLower)
-		if capitals-i > 1 && end > capitals {
-			end = capitals - 1 // the last capital of APIKey opens the next word
-		}
-		if end > i {
-			words = append(words, strings.ToLower(identifier[i:end]))
-		}
-		i = max(end, i+1)
-	}
+// nameOf drops the last words of an identifier where they only tell one variant from another.
+func nameOf(identifier string) name {
 	const variants = " value val str string text bytes base b hex prod production dev test staging local old new "
-	for len(words) > 1 && among(words.last(), variants) {
-		words = words[:len(words)-1]
+	n := name(words.LetterParts(identifier))
+	for len(n) > 1 && among(n.last(), variants) {
+		n = n[:len(n)-1]
 	}
-	return words
+	return n
 }
 
 func (n name) last() string { return n[len(n)-1] }
@@ -91,6 +82,6 @@ func (n name) isSpelledBy(value string) bool {
 	if len(value) > longestName || !every(value, isName) || some(value, isDigit) {
 		return false
 	}
-	words := splitName(value)
+	words := nameOf(value)
 	return len(words) >= min(len(n), 2) && len(words) <= len(n) && slices.Equal(words, n[len(n)-len(words):])
 }

@@ -19,6 +19,12 @@ func Identifiers(s string) iter.Seq[string] {
 }
 
 // IsWordByte reports whether b can be part of an identifier.
-func IsWordByte(b byte) bool {
-	return b|0x20 >= 'a' && b|0x20 <= 'z' || b >= '0' && b <= '9' || b == '_' || b >= 0x80
-}
+func IsWordByte(b byte) bool { return wordBytes[b] }
+
+// wordBytes is a table because indexing asks about every byte of every file.
+var wordBytes = func() (table [256]bool) {
+	for b := range table {
+		table[b] = b|0x20 >= 'a' && b|0x20 <= 'z' || b >= '0' && b <= '9' || b == '_' || b >= 0x80
+	}
+	return table
+}()

@@ -10,7 +10,7 @@ import (
 )
 
 // Version changes whenever a file's table would.
-const Version = 1
+const Version = 2
 
 // Table describes one file's chunks. It is used where it lies, without
 // decoding. Numbers are little-endian:

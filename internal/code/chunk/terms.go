@@ -2,10 +2,12 @@ package chunk
 
 import (
 	"iter"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/words"
 )
 
 // Term is the hash of a word's lower-case stem.
@@ -32,129 +34,45 @@ func Terms(s string) iter.Seq[Term] {
 // whole. So parseURL, parse_url and parseurl all end with the same term.
 func AppendTerms(terms []Term, name string) []Term {
 	var whole [longestName]byte
-	size, partStart, parts := 0, 0, 0
-	for i := range len(name) {
-		b := name[i]
-		if b >= utf8.RuneSelf {
-			return appendUnicodeTerms(terms, name[i-(size-partStart):])
+	size, parts := 0, 0
+	for from, to := 0, 0; to < len(name); {
+		from, to = words.NextPart(name, to)
+		part, bits := whole[size:min(size+to-from, longestName)], byte(0)
+		for i, b := range []byte(name[from:][:len(part)]) {
+			part[i], bits = b|0x20, bits|b // digits have this bit already
 		}
-		if size == longestName {
+		switch {
+		case bits >= utf8.RuneSelf:
+			terms, size = appendUnicode(terms, name[from:to]), 0
+		case size+len(part) == longestName && from+len(part) < len(name):
 			return terms
-		}
-		isWord := isUpper(b) || isLower(b) || isDigit(b)
-		if size > partStart && (!isWord || startsPart(name, i)) {
-			terms = appendWord(terms, whole[partStart:size])
-			partStart, parts = size, parts+1
-		}
-		if isWord {
-			whole[size] = b | 0x20 // digits have this bit already
-			size++
+		case len(part) > 0:
+			terms, size, parts = appendWord(terms, part), size+len(part), parts+1
 		}
 	}
-	if size > partStart {
-		terms = appendWord(terms, whole[partStart:size])
-		parts++
-	}
-	if parts > 1 {
+	if parts > 1 && utf8.RuneCountInString(name) == len(name) { // beyond ASCII, it may be a whole sentence
 		terms = appendWord(terms, whole[:size])
 	}
 	return terms
 }
 
-func isUpper(b byte) bool { return b-'A' < 26 }
-func isLower(b byte) bool { return b-'a' < 26 }
-func isDigit(b byte) bool { return b-'0' < 10 }
-
-// startsPart finds the humps of parseURL and HTTPServer, but not of URLs.
-func startsPart(name string, i int) bool {
-	if !isUpper(name[i]) {
-		return false
+// appendUnicode adds a part that is not ASCII. Where spaces do not mark off words, each pair of characters is one.
+func appendUnicode(terms []Term, part string) []Term {
+	runes := []rune(part)
+	if !words.Unspaced(runes[0]) && !unicode.Is(unicode.Hangul, runes[0]) {
+		return appendWord(terms, []byte(strings.ToLower(part)))
 	}
-	if !isUpper(name[i-1]) {
-		return true
+	for i := 1; i < len(runes); i++ {
+		terms = appendWord(terms, []byte(string(runes[i-1:i+1])))
 	}
-	rest := name[i+1:]
-	return rest != "" && isLower(rest[0]) && (rest[0] != 's' || len(rest) > 1 && isLower(rest[1]))
-}
-
-// appendUnicodeTerms handles any script. Those written without spaces give each pair of characters.
-func appendUnicodeTerms(terms []Term, name string) []Term {
-	var word []byte
-	var previous rune
-	for _, r := range name {
-		isLetter := unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
-		if !isLetter || unspaced(r) || unicode.IsUpper(r) && unicode.IsLower(previous) {
-			terms, word = appendWord(terms, word), word[:0]
-		}
-		if unspaced(r) && unspaced(previous) {
-			terms = appendWord(terms, []byte(string([]rune{previous, r})))
-		} else if isLetter && !unspaced(r) {
-			word = utf8.AppendRune(word, unicode.ToLower(r))
-		}
-		previous = r
-	}
-	return appendWord(terms, word)
-}
-
-func unspaced(r rune) bool {
-	return r >= 0x0e00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
+	return terms
 }
 
 func appendWord(terms []Term, word []byte) []Term {
 	if len(word) < 2 {
 		return terms
 	}
-	return append(terms, Term(mix(hash(stem(word)))))
-}
-
-// Stem is the start of a lower-case word that its relatives share.
-func Stem(word string) string { return word[:len(stem([]byte(word)))] }
-
-// stem returns the start of a lower-case word that its relatives share. It
-// goes further than the stemmers made for prose, since code calls the thing
-// that parses a parser: route, routes, router and routing all give "rout".
-func stem(word []byte) []byte {
-	if len(word) < 4 {
-		return word
-	}
-	if n := len(word); word[n-1] == 's' && word[n-2] != 's' && word[n-2] != 'u' {
-		word = word[:n-1]
-	}
-	word = cutEnding(word)
-	// What is left of "entries" and "entry", or "logging" and "log", must agree.
-	for len(word) > 3 {
-		n := len(word)
-		if last := word[n-1]; last != 'e' && last != 'i' && last != 'y' && (last != word[n-2] || isDigit(last)) {
-			break
-		}
-		word = word[:n-1]
-	}
-	return word
-}
-
-func cutEnding(word []byte) []byte {
-	n := len(word)
-	ends := func(ending string, leaving int) bool {
-		return n-len(ending) >= leaving && string(word[n-len(ending):]) == ending
-	}
-	switch {
-	case ends("ation", 4), ends("ating", 4):
-		return word[:n-5]
-	case ends("ator", 4), ends("ated", 4), ends("ment", 5):
-		return word[:n-4]
-	case ends("ing", 4), ends("ion", 5), ends("ate", 4):
-		return cutAgent(word[:n-3])
-	case ends("ed", 3), ends("ly", 4):
-		return cutAgent(word[:n-2])
-	}
-	return cutAgent(cutAgent(word))
-}
-
-func cutAgent(word []byte) []byte {
-	if n := len(word); n >= 6 && word[n-1] == 'r' && (word[n-2] == 'e' || word[n-2] == 'o') {
-		return word[:n-2]
-	}
-	return word
+	return append(terms, Term(mix(hash(words.Stem(word)))))
 }
 
 // hash is 32-bit FNV-1a.

@@ -62,7 +62,7 @@ func (s Syntax) scan(source string, i int) (size int, shape uint32, keep bool) {
 		size++
 	}
 	switch {
-	case size > 0 && isDigit(rest[0]):
+	case size > 0 && rest[0]-'0' < 10:
 		return size, numberShape, true
 	case size > 0 && IsKeyword(rest[:size]):
 		return size, 0, true

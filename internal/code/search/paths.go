@@ -1,54 +1,37 @@
 package search
 
 import (
-	"iter"
 	"math/bits"
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/dossier/dossier/internal/base/classify"
-	"github.com/dossier/dossier/internal/code/chunk"
+	"github.com/dossier/dossier/internal/base/words"
 )
 
 // pathWord is a word of a query, or a part of a name in it, in lower case.
 type pathWord struct{ text, stem string }
 
 func (q *question) addPathWords(name string) {
-	for part := range parts(name) {
-		w := pathWord{part, chunk.Stem(part)}
+	for _, part := range parts(name) {
+		w := pathWord{part, words.Stem(part)}
 		if len(q.words) < mostWords && !slices.ContainsFunc(q.words, func(known pathWord) bool { return known.stem == w.stem }) {
 			q.words = append(q.words, w)
 		}
 	}
 }
 
-// parts yields the words of a name that have two letters or more, in lower case.
-func parts(name string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		start, previous := 0, ' '
-		for i, r := range name + " " {
-			isWord := unicode.IsLetter(r) || unicode.IsDigit(r)
-			isHump := unicode.IsUpper(r) && (unicode.IsLower(previous) || i+2 < len(name) && unicode.IsLower(rune(name[i+1])))
-			if !isWord || isHump {
-				if i-start > 1 && !yield(strings.ToLower(name[start:i])) {
-					return
-				}
-				if start = i; !isWord {
-					start += len(string(r))
-				}
-			}
-			previous = r
-		}
-	}
+// parts lists the words of a name that have two letters or more.
+func parts(name string) []string {
+	return slices.DeleteFunc(words.Parts(name), func(part string) bool { return len(part) < 2 })
 }
 
 // covers is the share of a part of a path that the word accounts for: all of
 // "config" for "configuration", and some of "healthchecks" for "checking".
 func (w pathWord) covers(part string) float64 {
 	switch {
-	case part[0] == w.text[0] && (len(part) >= 3 && strings.HasPrefix(w.text, strings.TrimSuffix(part, "s")) || chunk.Stem(part) == w.stem):
+	case part[0] == w.text[0] && (len(part) >= 3 && strings.HasPrefix(w.text, strings.TrimSuffix(part, "s")) || words.Stem(part) == w.stem):
 		return 1
 	case len(w.stem) >= 4 && strings.Contains(part, w.stem):
 		return min(1, float64(len(w.text))/float64(len(part)))
@@ -62,7 +45,7 @@ type wordSet uint32
 // inName finds the words in the name of a file or folder, and the share of it that they make up.
 func (q *question) inName(name string) (found wordSet, share float64) {
 	count := 0
-	for part := range parts(name) {
+	for _, part := range parts(name) {
 		covered := 0.0
 		for i, w := range q.words {
 			if c := w.covers(part); c > 0 {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/code/index"
 )
@@ -25,11 +26,6 @@ type question struct {
 	qualifiers []string
 }
 
-func isFiller(word string) bool {
-	return strings.Contains(" a an and are as at be by can code do does for from how i in into is it its of on or that the their "+
-		"this to use used uses using via we what when where which who why with ", " "+strings.ToLower(word)+" ")
-}
-
 func parseQuestion(query string) *question {
 	identifiers := slices.Collect(text.Identifiers(query))
 	q := &question{interests: interestsOf(query), isSymbol: len(strings.Fields(query)) == 1 && len(identifiers) > 0}
@@ -39,11 +35,11 @@ func parseQuestion(query string) *question {
 		// Names such as $el and empty? are more than an identifier.
 		q.names = slices.Compact([]string{identifiers[last], strings.TrimSpace(query[strings.LastIndexAny(query, ".:#>")+1:])})
 	}
-	onlyFillers := !slices.ContainsFunc(identifiers, func(name string) bool { return !isFiller(name) })
+	onlyGrammar := !slices.ContainsFunc(identifiers, func(name string) bool { return !words.IsGrammar(name) })
 	weights := map[chunk.Term]float64{}
 	add := func(term chunk.Term, weight float64) { weights[term] = max(weights[term], weight) }
 	for i, name := range identifiers {
-		if isFiller(name) && !onlyFillers && !q.isSymbol {
+		if words.IsGrammar(name) && !onlyGrammar && !q.isSymbol {
 			continue
 		}
 		terms := chunk.AppendTerms(nil, name)
@@ -53,10 +49,10 @@ func parseQuestion(query string) *question {
 		addWord(name, terms, add)
 		q.addPathWords(name)
 		// "route group" should find RouteGroup, and "time to live" TTL.
-		if i > 0 && !isFiller(identifiers[i-1]) {
+		if i > 0 && !words.IsGrammar(identifiers[i-1]) {
 			q.addCompound(identifiers[i-1]+name, pairWeight, add)
 		}
-		if i > 1 && !isFiller(identifiers[i-2]) {
+		if i > 1 && !words.IsGrammar(identifiers[i-2]) {
 			q.addCompound(identifiers[i-2][:1]+identifiers[i-1][:1]+name[:1], initialsWeight, add)
 		}
 	}
@@ -92,7 +88,7 @@ func addWord(name string, terms []chunk.Term, add func(chunk.Term, float64)) {
 }
 
 func (q *question) addCompound(name string, weight float64, add func(chunk.Term, float64)) {
-	if !isFiller(name) && len(q.compounds) < 2*mostWords {
+	if !words.IsGrammar(name) && len(q.compounds) < 2*mostWords {
 		q.compounds = append(q.compounds, strings.ToLower(name))
 		addWhole(name, weight, add)
 	}

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/code/chunk"
-	"github.com/dossier/dossier/internal/discover/words"
 )
 
 // phrases become one word before anything else is done.
@@ -242,12 +242,12 @@ type lexicon struct {
 	absence      map[chunk.Term]bool
 	excess       map[chunk.Term]bool
 	omission     map[chunk.Term]bool
-	negation     map[string]bool
+	negation     func(word string) bool
 	sides, kinds map[chunk.Term][]int // the opposites' sides, where n faces n^1; the alternatives' lines
 }
 
 func termOf(word string) chunk.Term {
-	terms := chunk.AppendTerms(nil, chunk.Stem(word)) // stemming twice brings "generated" and "generates" together
+	terms := chunk.AppendTerms(nil, words.Stem(word)) // stemming twice brings "generated" and "generates" together
 	if len(terms) == 0 {
 		return chunk.Term(word[0])
 	}

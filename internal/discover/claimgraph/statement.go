@@ -8,9 +8,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/code/chunk"
-	"github.com/dossier/dossier/internal/discover/words"
+	keywords "github.com/dossier/dossier/internal/discover/words"
 )
 
 // The weights of concepts. Others lie between leastWeight and 1, by how unusual they are.
@@ -45,8 +45,8 @@ func NewStatement(summary, detail string, paths []string) *Statement {
 	s.summary, s.denied = conceptsOf(summary)
 	s.all, _ = conceptsOf(summary + "\n" + detail)
 	slices.SortFunc(s.all, func(a, b concept) int { return cmp.Compare(a.term, b.term) })
-	for _, name := range words.Names(summary) {
-		if name.Shape >= words.Code {
+	for _, name := range keywords.Names(summary) {
+		if name.Shape >= keywords.Code {
 			var parts []chunk.Term
 			for _, part := range tokens(strings.TrimSuffix(path.Base(name.Text), extensionOf(name))) {
 				parts = append(parts, english().termOf(part))
@@ -55,7 +55,7 @@ func NewStatement(summary, detail string, paths []string) *Statement {
 		}
 	}
 	s.discountPlaces(summary)
-	for field := range strings.FieldsSeq(words.Clean(summary)) {
+	for field := range strings.FieldsSeq(keywords.Clean(summary)) {
 		if number := strings.TrimFunc(field, func(r rune) bool { return !unicode.IsDigit(r) }); number != "" && !strings.Contains(field, "#") {
 			s.numbers = append(s.numbers, strings.ReplaceAll(number, ",", ""))
 		}
@@ -89,31 +89,20 @@ func (s *Statement) discountPlaces(summary string) {
 	}
 }
 
-func extensionOf(name words.Name) string {
-	if name.Shape == words.Path {
+func extensionOf(name keywords.Name) string {
+	if name.Shape == keywords.Path {
 		return path.Ext(name.Text)
 	}
 	return ""
 }
 
-// tokens cuts a text into lower-case words, and names at their humps.
-func tokens(s string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range s {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(r)
-		previous = r
-	}
-	return markdown.Words(spaced.String())
-}
+// tokens cuts a text into lower-case words, and names into their parts.
+func tokens(s string) []string { return words.Split(strings.Join(words.Parts(s), " ")) }
 
 func conceptsOf(text string) (concepts []concept, denied bool) {
 	const mostConcepts = 40 // further on, any two texts on one subject share much
 	l := english()
-	text = strings.NewReplacer("can't", "cannot", "won't", "not", "n't", " not", "'s ", " ", "macOS", "macos", "MySQL", "mysql", "SQLite", "sqlite").Replace(words.Clean(text))
+	text = strings.NewReplacer("can't", "cannot", "won't", "not", "n't", " not", "'s ", " ", "macOS", "macos", "MySQL", "mysql", "SQLite", "sqlite").Replace(keywords.Clean(text))
 	// A replacement takes the space that a phrase right after it needs, hence twice.
 	text = phrases().Replace(phrases().Replace(" " + strings.Join(tokens(text), " ") + " "))
 	seen := map[chunk.Term]bool{}
@@ -122,21 +111,21 @@ func conceptsOf(text string) (concepts []concept, denied bool) {
 		if stem, ok := strings.CutPrefix(word, "un"); ok && strings.HasSuffix(word, "ed") && l.canon[termOf(word)] == 0 && len(stem) > 4 { // untested
 			c.term, denied = l.termOf(stem), !denied
 		}
-		if stem, ok := strings.CutPrefix(word, "re"); ok && l.canon[c.term] == 0 && words.ShareOf(stem) > 10*words.ShareOf(word) && len(chunk.Stem(stem)) > 5 { // recompiled
+		if stem, ok := strings.CutPrefix(word, "re"); ok && l.canon[c.term] == 0 && keywords.ShareOf(stem) > 10*keywords.ShareOf(word) && len(words.Stem(stem)) > 5 { // recompiled
 			c.term = l.termOf(stem)
 		}
 		switch {
-		case l.negation[word] && l.canon[c.term] == 0 || l.absence[c.term]:
+		case l.negation(word) && l.canon[c.term] == 0 || l.absence[c.term]:
 			denied = !denied
 			continue
 		case l.symptom[c.term]:
 			c.weight = symptomWeight
-		case words.IsFiller(word) && l.kinds[c.term] == nil && l.sides[c.term] == nil && l.canon[c.term] == 0, word == "on":
+		case keywords.IsFiller(word) && l.kinds[c.term] == nil && l.sides[c.term] == nil && l.canon[c.term] == 0, word == "on":
 			continue
-		case l.vague[c.term] || words.IsFiller(word) && l.canon[c.term] == 0:
+		case l.vague[c.term] || keywords.IsFiller(word) && l.canon[c.term] == 0:
 			c.weight = vagueWeight
 		default:
-			c.weight = min(max(math.Log(words.ShareOf(word))/math.Log(words.Unusual), leastWeight), 1)
+			c.weight = min(max(math.Log(keywords.ShareOf(word))/math.Log(keywords.Unusual), leastWeight), 1)
 		}
 		if !seen[c.term] && len(concepts) < mostConcepts {
 			seen[c.term], concepts = true, append(concepts, c)

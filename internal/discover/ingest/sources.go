@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/words"
 )
 
 // notSources begins the names of files that describe a project, and report no problem.
@@ -184,7 +185,7 @@ func (o Options) wanted(at place, incidental bool) bool {
 
 // isWorkSummary knows an account of finished work, whose problems are solved.
 func isWorkSummary(name string) bool {
-	words := wordsOf(classify.Stem(name))
+	words := words.Split(classify.Stem(name))
 	has := func(list ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(list, word) })
 	}

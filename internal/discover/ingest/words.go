@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/words"
 )
 
 var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;]*m`) })
@@ -22,14 +23,10 @@ func evened(s string) string {
 
 func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
 
-func wordsOf(s string) []string {
-	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
 // squash makes relevance_score, relevanceScore and "Relevance Score" one key.
-func squash(s string) string { return strings.Join(wordsOf(norm.NFKC.String(s)), "") }
+func squash(s string) string { return strings.Join(words.Split(norm.NFKC.String(s)), "") }
 
-func slug(s string) string { return text.Clip(strings.Join(wordsOf(s), "_"), 60) }
+func slug(s string) string { return text.Clip(words.Join(words.Split(s), "_"), 60) }
 
 // wordCount counts two characters of a script without spaces as a word.
 func wordCount(s string) int {
@@ -42,7 +39,8 @@ func wordCount(s string) int {
 	return len(strings.Fields(s)) + ideographs/2
 }
 
-// sentences cuts the first paragraph of s.
+// sentences cuts the first paragraph of s. The ids of findings depend on where it cuts, so it cannot
+// give way to markdown.Sentences.
 func sentences(s string) []string {
 	paragraph, _, _ := strings.Cut(strings.TrimSpace(s), "\n\n")
 	words := strings.Fields(paragraph)

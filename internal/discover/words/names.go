@@ -1,13 +1,14 @@
 package words
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/dossier/dossier/internal/base/classify"
-	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/mention"
 )
 
 // Shape is what a token of a report looks like.
@@ -31,58 +32,47 @@ type Name struct {
 func Names(s string) []Name {
 	var names []Name
 	places := map[string]int{}
-	s = Clean(s)
-	quoted, opening := false, true
-	for i := 0; i < len(s); {
-		end := i
-		for end < len(s) && inName(s, end) {
-			end++
+	add := func(text string, shape Shape) {
+		if at, ok := places[text]; ok {
+			names[at].Shape = max(names[at].Shape, shape)
+		} else if len(text) > 1 && !unicode.IsDigit(rune(text[0])) && !isDigest(text) {
+			places[text], names = len(names), append(names, Name{text, shape})
 		}
-		if end == i {
-			r, size := utf8.DecodeRuneInString(s[i:])
-			quoted = quoted != (r == '`') && r != '\n'
-			opening, i = opening || strings.ContainsRune("\n:]", r), i+size
-			continue
+	}
+	for line := range strings.Lines(Clean(s)) {
+		for _, m := range mention.Find(line) {
+			if name := strings.Trim(strings.TrimPrefix(cmp.Or(m.Path, m.Text), "./"), "/"); !strings.Contains(name, "(") {
+				add(name, shapeOf(name, m.Setting > mention.InProse || m.Called))
+			}
 		}
-		name := Name{Text: strings.TrimLeft(strings.TrimRight(strings.TrimPrefix(s[i:end], "./"), "./-"), "-/")}
-		name.Shape = shapeOf(name.Text, quoted || strings.HasPrefix(s[end:], "()"), opening)
-		if at, ok := places[name.Text]; ok {
-			names[at].Shape = max(names[at].Shape, name.Shape)
-		} else if len(name.Text) > 1 && !unicode.IsDigit(rune(name.Text[0])) && !isDigest(name.Text) {
-			places[name.Text], names = len(names), append(names, name)
+		// Any other word may still be a folder, a type or a dependency.
+		opening := true
+		for field := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(" \n`\"'()[{}<>*,;!?=", r) }) {
+			switch word := strings.Trim(field, ".:]-/"); {
+			case strings.Count(word, "/") > 1 && !strings.Contains(path.Base(word), "."):
+				add(word, Path)
+			case word != "" && !opening && unicode.IsUpper(rune(word[0])) && !strings.ContainsAny(word, ".:"):
+				add(word, Capitalized)
+			default:
+				add(word, Plain)
+			}
+			opening = strings.ContainsAny(field[len(field)-1:], ".:]")
 		}
-		opening, i = s[end-1] == '.', end
 	}
 	return names
 }
 
-func inName(s string, i int) bool {
-	switch b := s[i]; b {
-	case '.', '/', '-', '@':
-		return true
-	case ':':
-		return strings.HasPrefix(s[i:], "::") || i > 0 && s[i-1] == ':'
-	case '#':
-		return i > 0 && i+1 < len(s) && unicode.IsLetter(rune(s[i-1])) && unicode.IsLower(rune(s[i+1]))
-	default:
-		return b < utf8.RuneSelf && text.IsWordByte(b)
-	}
-}
-
-func shapeOf(name string, marked, opening bool) Shape {
+// shapeOf is told whether the writer marked the name as code.
+func shapeOf(name string, marked bool) Shape {
 	parts := Parts(name)
-	isProduct := strings.HasSuffix(name, ".js") && len(parts) == 2 && unicode.IsUpper(rune(name[0])) // Node.js
 	switch {
-	case len(parts) == 0 || isProduct:
+	case len(parts) == 0, len(parts) == 2 && strings.HasSuffix(name, ".js") && unicode.IsUpper(rune(name[0])): // Node.js
 		return Plain
 	case len(parts) > 1 && classify.HasCommonExtension(name) || strings.Count(name, "/") > 1 || marked && strings.Contains(name, "/"):
 		return Path
-	case marked || strings.ContainsAny(name, ".:#") && len(parts[len(parts)-1]) > 1 && !unicode.IsDigit(rune(parts[len(parts)-1][0])):
+	case marked || strings.ContainsAny(name, ".:#") && len(parts[len(parts)-1]) > 1 && !unicode.IsDigit(rune(parts[len(parts)-1][0])),
+		slices.ContainsFunc(parts, func(part string) bool { return mention.Compound(part) && !IsUsual(part) }):
 		return Code
-	case slices.ContainsFunc(parts, func(part string) bool { return isCompound(part) && !IsUsual(part) }):
-		return Code
-	case !opening && unicode.IsUpper(rune(name[0])):
-		return Capitalized
 	}
 	return Plain
 }
@@ -90,14 +80,4 @@ func shapeOf(name string, marked, opening bool) Shape {
 // Parts cuts a qualified name or a path into its identifiers.
 func Parts(name string) []string {
 	return strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("./-:#@", r) })
-}
-
-func isCompound(name string) bool {
-	for i := 1; i < len(name); i++ {
-		isHump := unicode.IsUpper(rune(name[i])) && (unicode.IsLower(rune(name[i-1])) || i+2 < len(name) && unicode.IsLower(rune(name[i+1])))
-		if isHump || name[i] == '_' || name[i-1] == '_' {
-			return true
-		}
-	}
-	return false
 }

@@ -1,13 +1,13 @@
-// Package words takes a report apart into the words and code names that say
-// what it is about, and knows how usual a word is in any software project.
+// Package words takes a report and gives the words and code names that say what it is about.
+// It also gives how usual a word is in any software project.
 package words
 
 import (
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/code/chunk"
 )
 
@@ -17,30 +17,12 @@ type Word struct {
 	Text string
 }
 
-// fillers are grammar, and the verbs and labels with which any change is announced.
-const fillers = `a about above after again all almost also always am an and another any anything are aren around as at be because been before
-	being below between both but by can cannot could couldn currently did didn do does doesn doing don down during each eg either else enough etc even
-	ever every for from further get gets got had has hasn have having he her here his how however ie if in instead into is isn it its itself just
-	let like ll longer may me might more most much must my need needs neither never no nor not now of off often on once one only onto or other otherwise
-	our out over own per please rather re really same see seem seems several shall she should shouldn since so some something sometimes still such than that the their them then there
-	these they this those though through thus to too under unless until up upon us use used uses using ve very via was wasn way we well were what when
-	whenever where whether which while who whose why will with within without won would yet you your
-	add added adding adds allow allows avoid bug bugfix chore closes ensure feat fix fixed fixes fixing improve improved issue make makes pr refactor
-	remove removed resolves support update updated`
+// announces knows the verbs and labels with which any change is announced.
+var announces = words.Set(`add added adding adds allow allows avoid bug bugfix chore closes ensure feat fix fixed fixes fixing improve
+	improved issue make makes pr refactor remove removed resolves support update updated`)
 
-var fillerSet = sync.OnceValue(func() map[string]bool { return Set(fillers) })
-
-// IsFiller reports whether a word says nothing of what a text is about.
-func IsFiller(word string) bool { return fillerSet()[strings.ToLower(word)] }
-
-// Set holds the words of a list.
-func Set(list string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(list) {
-		set[word] = true
-	}
-	return set
-}
+// IsFiller reports whether a word says nothing of what a report is about.
+func IsFiller(word string) bool { return words.IsStop(word) || announces(word) }
 
 // Of lists the words of a text, each once, without fillers, addresses, commit ids and trailers.
 func Of(s string) []Word {

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/mention"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/know/history"
@@ -170,7 +171,7 @@ func (c *checker) checkDocument(d document) {
 		switch {
 		case m.Name != "":
 			c.checkName(d, m)
-		case m.Setting != knowledge.InCode:
+		case m.Setting != mention.InCode:
 			c.checkPath(d, m)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/mention"
 	"github.com/dossier/dossier/internal/know/knowledge"
 )
 
@@ -24,9 +25,9 @@ func (c *checker) checkNavigation(pages []*knowledge.Document) {
 			}
 			// A drawn tree gives only names, which stand for files below the page.
 			for _, name := range c.code.Find(m.Path, page.Path) {
-				listed[name] = listed[name] || m.Setting != knowledge.InCode || strings.HasPrefix(name, folder+"/")
+				listed[name] = listed[name] || m.Setting != mention.InCode || strings.HasPrefix(name, folder+"/")
 			}
-			if m.Setting == knowledge.InCode {
+			if m.Setting == mention.InCode {
 				listed[folder+"//"+m.Path] = true
 			}
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/glob"
+	"github.com/dossier/dossier/internal/base/mention"
 	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/know/knowledge"
 	"github.com/dossier/dossier/internal/sys/change"
@@ -55,14 +56,14 @@ func (c *checker) loadPast(ctx context.Context) (err error) {
 func places(d document, m knowledge.Mention) []string {
 	written := strings.TrimPrefix(m.Path, "@")
 	all := []string{path.Join(".", written), path.Join(path.Dir(d.Path), written)}
-	if m.Setting == knowledge.Linked && !strings.HasPrefix(written, "/") || strings.HasPrefix(written, "../") {
+	if m.Setting == mention.Linked && !strings.HasPrefix(written, "/") || strings.HasPrefix(written, "../") {
 		slices.Reverse(all)
 	}
 	return slices.DeleteFunc(slices.Compact(all), func(name string) bool { return !snapshot.SafePath(name) && name != "." })
 }
 
 func (c *checker) exists(d document, m knowledge.Mention) bool {
-	if m.Setting != knowledge.Linked && len(c.code.Find(m.Path, d.Path)) > 0 || m.Setting == knowledge.Linked && c.code.Beside(m.Path, d.Path) {
+	if m.Setting != mention.Linked && len(c.code.Find(m.Path, d.Path)) > 0 || m.Setting == mention.Linked && c.code.Beside(m.Path, d.Path) {
 		return true
 	}
 	return slices.ContainsFunc(places(d, m), func(name string) bool {
@@ -89,7 +90,7 @@ func (c *checker) checkPath(d document, m knowledge.Mention) {
 		c.checkGlob(d, m)
 		return
 	}
-	outside := len(places(d, m)) == 0 || strings.HasPrefix(m.Path, "/") && m.Setting != knowledge.Linked
+	outside := len(places(d, m)) == 0 || strings.HasPrefix(m.Path, "/") && m.Setting != mention.Linked
 	if outside || !m.Recorded && isPlaceholder(m.Path) || c.exists(d, m) {
 		return
 	}
@@ -107,11 +108,11 @@ func (c *checker) checkPath(d document, m knowledge.Mention) {
 	case len(namesakes) == 1 && (isOwnName(m.Path) || classify.Prose(m.Path)):
 		p.Message += "; there is " + namesakes[0]
 	}
-	if m.Setting == knowledge.Linked {
+	if m.Setting == mention.Linked {
 		p.Kind, p.Message = brokenLink, "broken link: "+p.Message
 	}
 	where := places(d, m)
-	if homes := c.code.Find(path.Dir(path.Clean(m.Path)), d.Path); len(homes) == 1 && m.Setting != knowledge.Linked {
+	if homes := c.code.Find(path.Dir(path.Clean(m.Path)), d.Path); len(homes) == 1 && m.Setting != mention.Linked {
 		where = append(where, path.Join(homes[0], path.Base(m.Path)))
 	}
 	c.doubts = append(c.doubts, doubt{d, p, where})
@@ -121,28 +122,28 @@ func (c *checker) checkPath(d document, m knowledge.Mention) {
 func (c *checker) severity(d document, m knowledge.Mention, was string) string {
 	says := wordingAround(d, m)
 	nested := strings.Contains(strings.Trim(strings.TrimPrefix(m.Path, "./"), "/"), "/")
-	leads := m.Setting == knowledge.Linked && !isTemplate(d.Path) ||
-		d.isKnowledge && knowledge.IsNavigation(d.Path) && m.Setting == knowledge.Quoted && strings.HasSuffix(m.Path, ".md")
+	leads := m.Setting == mention.Linked && !isTemplate(d.Path) ||
+		d.isKnowledge && knowledge.IsNavigation(d.Path) && m.Setting == mention.Quoted && strings.HasSuffix(m.Path, ".md")
 	switch {
 	case m.Recorded:
 		return Error
-	case m.Setting == knowledge.Linked && !strings.ContainsAny(m.Path, "./"):
+	case m.Setting == mention.Linked && !strings.ContainsAny(m.Path, "./"):
 		return "" // a stand-in such as (url)
-	case says.pastTense && m.Setting != knowledge.Linked:
+	case says.pastTense && m.Setting != mention.Linked:
 		return ""
 	case leads && (says.planned || was == "" && (says.example || strings.HasPrefix(m.Path, "/") && path.Ext(m.Path) == "")):
 		return Warning // yet to be written, made up, or a page of a site
 	case leads:
 		return Error
 	case was != "" && (nested || isOwnName(m.Path)) && !classify.Vendored(was) && !classify.Fixture(was):
-		if says.hypothetical || isTemplate(d.Path) || !nested && m.Setting != knowledge.Quoted && !says.directs {
+		if says.hypothetical || isTemplate(d.Path) || !nested && m.Setting != mention.Quoted && !says.directs {
 			return Warning
 		}
 		return Error
 	case !m.NamesFile() || says.hypothetical || isTemplate(d.Path):
 		return ""
 	// Of files that never existed, settings and data are often the reader's to make. Code is not, nor is what they are sent to read.
-	case says.directs && classify.Prose(m.Path), lang.Detect(m.Path) != nil && c.topExists(d, m) && (says.directs || m.Setting == knowledge.Quoted && c.folderExists(d, m)):
+	case says.directs && classify.Prose(m.Path), lang.Detect(m.Path) != nil && c.topExists(d, m) && (says.directs || m.Setting == mention.Quoted && c.folderExists(d, m)):
 		return Error
 	case c.topExists(d, m):
 		return Warning
@@ -170,7 +171,7 @@ func (c *checker) checkGlob(d document, m knowledge.Mention) {
 	literal, _, _ := strings.Cut(m.Path, "*")
 	folder := path.Dir(literal)
 	says := wordingAround(d, m)
-	if m.Setting != knowledge.Quoted || !snapshot.SafePath(folder) || isPlaceholder(literal) || says.hypothetical || says.pastTense || isTemplate(d.Path) {
+	if m.Setting != mention.Quoted || !snapshot.SafePath(folder) || isPlaceholder(literal) || says.hypothetical || says.pastTense || isTemplate(d.Path) {
 		return
 	}
 	p := Problem{Severity: Warning, Kind: emptyGlob, Line: m.Line, Subject: m.Path, Message: m.Path + " matches no file"}

@@ -8,6 +8,7 @@ import (
 	"sort"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/mention"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
@@ -34,7 +35,7 @@ type unknownName struct {
 func (c *checker) checkName(d document, m knowledge.Mention) {
 	_, name := m.Parts()
 	if !m.Recorded {
-		if m.Setting == knowledge.Quoted && knowledge.Compound(name) && !isTemplate(d.Path) && !c.inCode(name) && !wordingAround(d, m).pastTense {
+		if m.Setting == mention.Quoted && mention.Compound(name) && !isTemplate(d.Path) && !c.inCode(name) && !wordingAround(d, m).pastTense {
 			c.unknown = append(c.unknown, unknownName{document: d, mention: m})
 		}
 		return
@@ -43,7 +44,7 @@ func (c *checker) checkName(d document, m knowledge.Mention) {
 	file := c.View.File(m.Path)
 	switch {
 	case slices.ContainsFunc(defined, func(s knowledge.Symbol) bool { return s.Path == m.Path }):
-	case len(defined) > 0 && (len(defined) == 1 && knowledge.Compound(m.Name) || c.renamed(m.Path, d) == defined[0].Path):
+	case len(defined) > 0 && (len(defined) == 1 && mention.Compound(m.Name) || c.renamed(m.Path, d) == defined[0].Path):
 		c.report(d, Problem{Error, missingSymbol, "", m.Line, m.String(), defined[0].String(), m.Name + " has moved from " + m.Path + " to " + defined[0].Path})
 	case file == nil && c.exists(d, m), file != nil && file.Partial && file.Mentions(knowledge.Bare(name)): // the file could not be analysed
 	default:

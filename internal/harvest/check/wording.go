@@ -4,10 +4,10 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/know/knowledge"
 )
 
@@ -40,15 +40,15 @@ func says(words, list string) bool {
 
 // wordsOf leaves out code spans and paths, whose words say nothing about themselves.
 func wordsOf(s string) string {
-	var words []string
+	var found []string
 	for span, isCode := range markdown.Spans(markdown.Plain(s)) {
 		for field := range strings.FieldsSeq(span) {
 			if !isCode && !strings.Contains(field, "/") && !strings.Contains(field, "_") {
-				words = append(words, markdown.Words(field)...)
+				found = append(found, words.Split(field)...)
 			}
 		}
 	}
-	return " " + strings.Join(words, " ") + " "
+	return " " + strings.Join(found, " ") + " "
 }
 
 // wordingAround reads the mention's sentence. The line that brings in its list, and its heading, can make it an example too.
@@ -92,17 +92,10 @@ func isPlaceholder(name string) bool {
 	if strings.ContainsAny(name, "{}<>[]$~%?…") || strings.Contains(name, "...") || strings.Contains(name, "path/to") {
 		return true
 	}
-	var spaced strings.Builder
-	for i, r := range name {
-		if unicode.IsUpper(r) && i > 0 && unicode.IsLower(rune(name[i-1])) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(r)
-	}
-	return slices.ContainsFunc(markdown.Words(spaced.String()), func(word string) bool {
-		return slices.Contains([]string{"foo", "bar", "baz", "my", "your", "xxx", "xyz", "yyyy", "nnn", "nnnn", "some", "something", "filename", "myfile", "name"}, word)
-	})
+	return slices.ContainsFunc(words.Parts(name), isMadeUp)
 }
+
+var isMadeUp = words.Set("foo bar baz my your xxx xyz yyyy nnn nnnn some something filename myfile name")
 
 // isTemplate reports whether a document is made to be copied into other projects, whose files it names.
 func isTemplate(name string) bool {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/know/knowledge"
 )
 
@@ -40,12 +41,12 @@ func profileOf(n *node, pieces []*piece) *profile {
 	for above := n.parent; above != nil && p.above&^general == 0; above = above.parent {
 		p.above = above.cues
 	}
-	p.ranksFaults = p.above == trouble && slices.Contains(markdown.Words(n.title), "priority")
+	p.ranksFaults = p.above == trouble && slices.Contains(words.Split(n.title), "priority")
 	if label, rest := cutLabel(n.title); rest != "" {
 		p.labelled = headingCues(label) & noise
 	}
 	if p.preamble = n.parent == nil; len(pieces) > 0 {
-		words := markdown.Words(pieces[0].text)
+		words := words.Split(pieces[0].text)
 		p.none = len(words) > 0 && len(words) <= 3 && (words[0] == "none" || words[0] == "无")
 	}
 	for _, piece := range pieces {

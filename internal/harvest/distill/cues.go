@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/words"
 )
 
 // cue is a set of things that wording suggests.
@@ -68,7 +69,7 @@ func newLexicon(lists map[cue]string) func() lexicon {
 		l := lexicon{}
 		for c, list := range lists {
 			for written := range strings.SplitSeq(list, ",") {
-				words := markdown.Words(written)
+				words := words.Split(written)
 				l[keyOf(words[0])] = append(l[keyOf(words[0])], phrase{words, strings.HasSuffix(written, "*"), c})
 			}
 		}
@@ -109,15 +110,15 @@ func (l lexicon) within(words []string) (found cue, others int) {
 
 // proseWords leaves out code spans, whose words are no cue.
 func proseWords(s string) []string {
-	var words []string
+	var found []string
 	for span, isCode := range markdown.Spans(s) {
 		if isCode {
-			words = append(words, "`")
+			found = append(found, "`")
 		} else {
-			words = append(words, markdown.Words(span)...)
+			found = append(found, words.Split(span)...)
 		}
 	}
-	return words
+	return found
 }
 
 // headingCues reads a title. Words such as "status" and "notes" count only where little else is said.

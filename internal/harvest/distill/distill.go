@@ -15,6 +15,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/know/knowledge"
 )
 
@@ -154,8 +155,8 @@ func (s *Summary) titleOf(n *node, d *knowledge.Document) string {
 		return cmp.Or(s.Topic, title, titleOfName(d.Path), "Notes")
 	}
 	const telling = 3
-	if above := n.parent; above.parent != nil && above.title != n.title && length(markdown.Words(title)) < telling && above.cues&^howTo == 0 {
-		if group := cleanTitle(above.title, d); length(markdown.Words(group)) <= telling {
+	if above := n.parent; above.parent != nil && above.title != n.title && length(words.Split(title)) < telling && above.cues&^howTo == 0 {
+		if group := cleanTitle(above.title, d); length(words.Split(group)) <= telling {
 			title = group + ": " + title
 		}
 	}
@@ -184,25 +185,25 @@ func cleanTitle(title string, d *knowledge.Document) string {
 
 // unshouted keeps in capitals only the words that the text itself writes so.
 func unshouted(title string, d *knowledge.Document) string {
-	words := strings.Fields(title)
-	for i, word := range words {
-		acronym := len(words) == 1 && len(word) <= 4 || strings.ContainsFunc(word, markdown.Unspaced) || slices.ContainsFunc(d.Lines, func(line string) bool {
+	fields := strings.Fields(title)
+	for i, word := range fields {
+		acronym := len(fields) == 1 && len(word) <= 4 || strings.ContainsFunc(word, words.Unspaced) || slices.ContainsFunc(d.Lines, func(line string) bool {
 			return strings.Contains(line, word) && !strings.HasPrefix(line, "#") && strings.ContainsFunc(line, unicode.IsLower)
 		})
 		if letters := []rune(word); !acronym {
 			first := min(1, max(0, 1-i))
-			words[i] = string(letters[:first]) + strings.ToLower(string(letters[first:]))
+			fields[i] = string(letters[:first]) + strings.ToLower(string(letters[first:]))
 		}
 	}
-	return strings.Join(words, " ")
+	return strings.Join(fields, " ")
 }
 
 func titleOfName(name string) string {
-	words := markdown.Words(strings.TrimSuffix(path.Base(name), path.Ext(name)))
-	if len(words) > 1 && (words[0] == "session" || words[0] == "context") {
-		words = words[1:]
+	fields := words.Split(strings.TrimSuffix(path.Base(name), path.Ext(name)))
+	if len(fields) > 1 && (fields[0] == "session" || fields[0] == "context") {
+		fields = fields[1:]
 	}
-	title := []rune(strings.Join(words, " "))
+	title := []rune(strings.Join(fields, " "))
 	if len(title) > 0 {
 		title[0] = unicode.ToUpper(title[0])
 	}
@@ -214,37 +215,37 @@ var fillerWords = newLexicon(map[cue]string{general: `summary, session, sessions
 	november, december, jan, feb, mar, apr, jun, jul, aug, sep, sept, oct, nov, dec, zusammenfassung, sitzung, notizen, résumé, resumen, sesión, de, la, resumo, sessão,
 	项目概览, 概览, 总结, 会话, 报告, 概要, まとめ, 요약`})
 
-// topicOf takes from both ends of a title the words and dates that any summary has.
+// topicOf takes from both ends of a title the fields and dates that any summary has.
 func topicOf(title string) string {
 	if open := strings.LastIndex(title, " ("); open > 0 {
 		title = title[:open]
 	}
 	for _, mark := range []string{": ", " - ", " — "} { // as in "Fix summary: stale cache"
 		before, after, found := strings.Cut(title, mark)
-		if label := markdown.Words(before); found && len(label) <= 3 && slices.Contains(label, "summary") && !slices.Contains(markdown.Words(after), "summary") && topicOf(after) != "" {
+		if label := words.Split(before); found && len(label) <= 3 && slices.Contains(label, "summary") && !slices.Contains(words.Split(after), "summary") && topicOf(after) != "" {
 			title = after
-		} else if label = markdown.Words(after); found && len(label) <= 3 && slices.Contains(label, "summary") && label[0] == "summary" {
+		} else if label = words.Split(after); found && len(label) <= 3 && slices.Contains(label, "summary") && label[0] == "summary" {
 			title = before
 		}
 	}
-	words := strings.Fields(title)
+	fields := strings.Fields(title)
 	filler := func(word string) bool {
-		_, others := fillerWords().within(slices.DeleteFunc(markdown.Words(word), func(part string) bool { return part[0] <= '9' }))
+		_, others := fillerWords().within(slices.DeleteFunc(words.Split(word), func(part string) bool { return part[0] <= '9' }))
 		return others == 0
 	}
-	if i := slices.IndexFunc(words, func(word string) bool { return strings.EqualFold(word, "summary") }); i >= 0 && i+2 < len(words) && slices.Contains([]string{"for", "of"}, words[i+1]) {
-		words = words[i+2:]
+	if i := slices.IndexFunc(fields, func(word string) bool { return strings.EqualFold(word, "summary") }); i >= 0 && i+2 < len(fields) && slices.Contains([]string{"for", "of"}, fields[i+1]) {
+		fields = fields[i+2:]
 	}
 	// "Session storage" and "Status page" are subjects, so a word goes from the start only with others like it.
 	opening := 0
-	for opening < len(words) && filler(words[opening]) {
+	for opening < len(fields) && filler(fields[opening]) {
 		opening++
 	}
-	if opening > 1 || opening == len(words) || opening == 1 && (endsInColon(words[0]) || !unicode.IsLetter([]rune(words[0])[0])) {
-		words = words[opening:]
+	if opening > 1 || opening == len(fields) || opening == 1 && (endsInColon(fields[0]) || !unicode.IsLetter([]rune(fields[0])[0])) {
+		fields = fields[opening:]
 	}
-	for len(words) > 0 && filler(words[len(words)-1]) {
-		words = words[:len(words)-1]
+	for len(fields) > 0 && filler(fields[len(fields)-1]) {
+		fields = fields[:len(fields)-1]
 	}
-	return strings.TrimRight(strings.Join(words, " "), ":,")
+	return strings.TrimRight(strings.Join(fields, " "), ":,")
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/know/knowledge"
 )
 
@@ -138,7 +139,7 @@ func (e *extractor) isOutdated(p *piece) bool {
 	if p.needs != nil {
 		first = p.needs.text
 	}
-	opening, _ := openingWords().starting(markdown.Words(first))
+	opening, _ := openingWords().starting(words.Split(first))
 	return opening.has(outdated) || hasCross(first) || p.role.has(symptom|cause)
 }
 
@@ -163,7 +164,7 @@ func (e *extractor) write(p *piece) {
 	newPart := p.role.has(story) && (e.last == nil || e.last.role != p.role)
 	if newPart {
 		label := p.label
-		if _, foreign := englishLabels().within(markdown.Words(label)); foreign == 0 && e.kind == knowledge.Error {
+		if _, foreign := englishLabels().within(words.Split(label)); foreign == 0 && e.kind == knowledge.Error {
 			label = map[cue]string{symptom: "Symptom", cause: "Cause", remedy: "Solution", lesson: "Prevention"}[p.role]
 		}
 		e.paragraph("**" + e.tidy(label) + "**:")
@@ -248,7 +249,7 @@ func (e *extractor) code(b markdown.Block) []string {
 	if rows := treeTable(b); rows != nil && e.kind == knowledge.Lookup {
 		return rows
 	}
-	what := cmp.Or(strings.Join(markdown.Words(b.Language), ""), "text")
+	what := cmp.Or(strings.Join(words.Split(b.Language), ""), "text")
 	if i := slices.IndexFunc(b.Lines, tellsWhat); i >= 0 && !isOutput(b) {
 		what += " with " + markdown.CodeSpan(strings.TrimSpace(b.Lines[i]))
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/words"
 )
 
 // node is a heading with what stands under it.
@@ -54,7 +55,7 @@ func outline(blocks []markdown.Block) *node {
 
 func (n *node) add(title string, level, from, to int) *node {
 	child := &node{title: title, level: level, from: from, to: to, cues: headingCues(withoutNumber(markdown.Plain(title))), parent: n}
-	if label, _ := cutLabel(title); headingCues(label).has(choice) && !slices.ContainsFunc(markdown.Words(title), func(word string) bool {
+	if label, _ := cutLabel(title); headingCues(label).has(choice) && !slices.ContainsFunc(words.Split(title), func(word string) bool {
 		return word == "recommended" || word == "chosen" || word == "selected"
 	}) {
 		child.cues = choice
@@ -147,7 +148,7 @@ func (n *node) isProcedure() bool {
 		if withoutNumber(title) == title {
 			return false
 		}
-		if words := markdown.Words(title); len(words) > 0 && slices.Contains([]string{"step", "schritt", "étape", "paso", "passo", "шаг", "步", "第"}, words[0]) {
+		if words := words.Split(title); len(words) > 0 && slices.Contains([]string{"step", "schritt", "étape", "paso", "passo", "шаг", "步", "第"}, words[0]) {
 			named++
 		}
 		if opening, _ := openingWords().starting(proseWords(withoutNumber(title))); opening.has(orders) {
@@ -208,7 +209,7 @@ func rolesIn(blocks []markdown.Block) (roles cue) {
 // withoutNumber drops "2.", "Phase 2:" and the like from the start of a title.
 func withoutNumber(title string) string {
 	digit := strings.IndexFunc(title, unicode.IsDigit)
-	if digit < 0 || len(markdown.Words(title[:digit])) > 2 || strings.Count(strings.TrimSpace(title[:digit]), " ") > 0 && !strings.HasSuffix(title[:digit], "#") {
+	if digit < 0 || len(words.Split(title[:digit])) > 2 || strings.Count(strings.TrimSpace(title[:digit]), " ") > 0 && !strings.HasSuffix(title[:digit], "#") {
 		return title
 	}
 	rest := strings.TrimLeft(title[digit:], "0123456789")

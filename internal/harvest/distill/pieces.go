@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/words"
 )
 
 // form is what a piece is.
@@ -46,7 +47,7 @@ type reader struct {
 
 func piecesOf(n *node) *reader {
 	blocks := n.blocks
-	r := &reader{sequence: n.cues.has(howTo) || slices.ContainsFunc(markdown.Words(n.title), func(word string) bool {
+	r := &reader{sequence: n.cues.has(howTo) || slices.ContainsFunc(words.Split(n.title), func(word string) bool {
 		return slices.Contains([]string{"flow", "process", "order", "sequence", "lifecycle", "pipeline", "works", "algorithm", "流"}, word)
 	})}
 	markdown.Walk(blocks, func(b *markdown.Block) { r.crosses = r.crosses || hasCross(b.Text) })

@@ -6,8 +6,9 @@ import (
 	"unicode"
 
 	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/mention"
 	"github.com/dossier/dossier/internal/base/text"
-	"github.com/dossier/dossier/internal/know/knowledge"
+	"github.com/dossier/dossier/internal/base/words"
 )
 
 // Why a section is skipped.
@@ -71,10 +72,10 @@ func (st statement) informs(s string) bool {
 }
 
 // length counts two characters of an unspaced script as a word.
-func length(words []string) int {
+func length(list []string) int {
 	halves := 0
-	for _, word := range words {
-		if halves++; !strings.ContainsFunc(word, markdown.Unspaced) {
+	for _, word := range list {
+		if halves++; !strings.ContainsFunc(word, words.Unspaced) {
 			halves++
 		}
 	}
@@ -86,7 +87,7 @@ func isSpecific(s string) bool {
 		return true
 	}
 	for name := range text.Identifiers(s) {
-		if knowledge.Compound(name) {
+		if mention.Compound(name) {
 			return true
 		}
 	}

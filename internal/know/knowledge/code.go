@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/mention"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
 )
@@ -16,7 +17,7 @@ type Symbol struct{ Path, Owner, Name string }
 
 // String spells it as a line of code references does.
 func (s Symbol) String() string {
-	return Mention{Path: s.Path, Name: strings.TrimPrefix(s.Owner+"."+s.Name, ".")}.String()
+	return mention.Mention{Path: s.Path, Name: strings.TrimPrefix(s.Owner+"."+s.Name, ".")}.String()
 }
 
 // Code says what mentions mean in one snapshot. It is not safe for concurrent use.
@@ -77,7 +78,7 @@ func Definitions(file string, parsed *facts.File, name string) []Symbol {
 // fits allows a type, a module, or before a telling name a variable that holds a value of the type.
 func (s Symbol) fits(qualifier string) bool {
 	return qualifier == "" || strings.EqualFold(qualifier, s.Owner) || qualifier == classify.Stem(s.Path) || qualifier == path.Base(path.Dir(s.Path)) ||
-		s.Owner != "" && unicode.IsLower(rune(qualifier[0])) && Compound(s.Name)
+		s.Owner != "" && unicode.IsLower(rune(qualifier[0])) && mention.Compound(s.Name)
 }
 
 // About lists the files, folders and definitions that mentions in the document
@@ -91,7 +92,7 @@ func (c *Code) About(mentions []Mention, from string) []Symbol {
 		}
 	}
 	for _, m := range mentions {
-		if m.Path == "" || m.Name != "" || m.Setting == InCode && !strings.Contains(m.Path, "/") {
+		if m.Path == "" || m.Name != "" || m.Setting == mention.InCode && !strings.Contains(m.Path, "/") {
 			continue
 		}
 		if found := c.Find(m.Path, from); len(found) == 1 && found[0] != from {
@@ -119,11 +120,11 @@ func (c *Code) meant(m Mention, named map[string]bool) []Symbol {
 	}
 	if product := only(func(s Symbol) bool { return !classify.Test(s.Path) && !classify.Example(s.Path) }); len(product) > 0 {
 		all = product
-	} else if !Compound(m.Name) || m.Setting == InCode {
+	} else if !mention.Compound(m.Name) || m.Setting == mention.InCode {
 		return nil
 	}
 	// Two allows for a declaration and its body, or a type and its constructor.
-	if Compound(m.Name) && len(all) <= 2 || len(all) == 1 && m.Setting != InCode && c.standsAlone(all[0]) {
+	if mention.Compound(m.Name) && len(all) <= 2 || len(all) == 1 && m.Setting != mention.InCode && c.standsAlone(all[0]) {
 		return all
 	}
 	return nil

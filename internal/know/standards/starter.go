@@ -8,6 +8,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/words"
 )
 
 const starter = `# Dossier's settings for this repository. Every key is optional.
@@ -94,7 +95,7 @@ func (s *Set) likelyDocuments() []string {
 			continue
 		}
 		records, _, nested := strings.Cut(name, "/")
-		words := titleWords(classify.Stem(name))
+		words := words.Split(classify.Stem(name))
 		switch {
 		case nested && slices.Contains([]string{"adr", "adrs", "decisions", "architecture"}, records):
 			found = append(found, folder+records+"/")

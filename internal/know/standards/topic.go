@@ -3,15 +3,13 @@ package standards
 import (
 	"slices"
 	"strings"
-)
 
-func titleWords(title string) []string {
-	return strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return r == '_' || !isWordRune(r) })
-}
+	"github.com/dossier/dossier/internal/base/words"
+)
 
 // hasPhrase looks for whole words. A phrase without a space at its end takes any ending.
 func hasPhrase(s string, phrases ...string) bool {
-	joined := " " + strings.Join(titleWords(s), " ") + " "
+	joined := " " + strings.Join(words.Split(s), " ") + " "
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(joined, phrase) })
 }
 
@@ -29,7 +27,7 @@ type topic struct {
 }
 
 func topicOf(title string) topic {
-	words := titleWords(title)
+	words := words.Split(title)
 	var rest []string
 	for i := 0; i < len(words); i++ {
 		switch {

@@ -7,9 +7,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
+	"github.com/dossier/dossier/internal/base/mention"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
@@ -21,17 +22,31 @@ const (
 )
 
 var (
-	document = regexp.MustCompile(`(?i)([\w./-]*\w\.(?:mdc?|rst|adoc)|[\w./-]*\.(?:cursor|windsurf|cline)rules|\.dossier/[\w./-]*\w)\b(?:[:#]L?(\d+)(?:-L?\d+)?)?`)
-	// A name in backticks, or one that is written as a call.
-	symbol  = regexp.MustCompile("`([\\pL_][\\pL\\d_]*(?:(?:\\.|::|#)[\\pL_][\\pL\\d_]*)*)(?:\\([^`]*\\))?`|\\b([A-Za-z_][\\w.]*)\\(\\)")
-	address = regexp.MustCompile(`\w+://\S+`)
-	filler  = wordsOf("a an the is are be to of in on for and or it this that with as by must should rule rules says per see section line")
+	ruleFile   = regexp.MustCompile(`(?i)\w\.(?:mdc?|rst|adoc)$|\.(?:cursor|windsurf|cline)rules$|\.dossier/.*\w$`)
+	lineSuffix = regexp.MustCompile(`[:#]L?(\d+)`)
+	// unwrap drops the marks that reviewers put around a citation.
+	unwrap = strings.NewReplacer("**", " ", "[", " ", "]", " ", "<", " ", ">", " ", "@", " ", "—", " ")
+	// isCiting knows the words with which any rule is stated or cited.
+	isCiting = words.Set("must should rule rules says per see section line")
 )
+
+// citedIn lists the documents that a text names, and the names that it puts in backticks or writes as calls.
+func citedIn(s string) (documents []mention.Mention, names []string) {
+	for line := range strings.Lines(unwrap.Replace(s)) {
+		for _, m := range mention.Find(line) {
+			if ruleFile.MatchString(m.Path) {
+				documents = append(documents, m)
+			} else if m.Name != "" && !ruleFile.MatchString(m.Name) && (m.Called || m.Setting == mention.Quoted && strings.Contains(line, "`"+m.Text+"`")) {
+				names = append(names, m.Text)
+			}
+		}
+	}
+	return documents, names
+}
 
 // citations lists the rules, documents and symbols that a comment names and the project lacks.
 func (c *checker) citations(comment Comment) ([]string, error) {
 	flags := []string{}
-	prose := address.ReplaceAllString(comment.Message, "")
 	if !comment.FromTool && comment.Rule != "" {
 		flag, err := c.checkRule(comment.Rule)
 		if err != nil {
@@ -41,19 +56,17 @@ func (c *checker) citations(comment Comment) ([]string, error) {
 			flags = append(flags, flag)
 		}
 	}
-	for _, cited := range document.FindAllStringSubmatch(prose, -1) {
-		if c.documents(cited[1]) == nil && !strings.Contains(comment.Rule, cited[1]) {
-			flags = append(flags, "unknown_rule: the project has no "+cited[1])
+	documents, names := citedIn(comment.Message)
+	for _, cited := range documents {
+		if c.documents(cited.Path) == nil && !strings.Contains(comment.Rule, cited.Path) {
+			flags = append(flags, "unknown_rule: the project has no "+cited.Path)
 		}
 	}
-	names := []string{comment.Symbol}
-	for _, cited := range symbol.FindAllStringSubmatch(document.ReplaceAllString(prose, ""), -1) {
-		// A name that the fix brings in is not claimed to exist.
-		if name := cited[1] + cited[2]; !strings.Contains(comment.Suggestion, name) && named(c.Files, name) == nil {
-			names = append(names, name)
-		}
-	}
-	for _, name := range names {
+	// A name that the fix brings in is not claimed to exist.
+	names = slices.DeleteFunc(names, func(name string) bool {
+		return strings.Contains(comment.Suggestion, name) || named(c.Files, name) != nil
+	})
+	for _, name := range append([]string{comment.Symbol}, names...) {
 		exists, err := c.mentions(comment.Path, name)
 		if err != nil {
 			return nil, err
@@ -91,15 +104,19 @@ func (c *checker) mentions(near, name string) (bool, error) {
 func (c *checker) checkRule(rule string) (string, error) {
 	var texts []string
 	where := "the project's standards"
-	for _, cited := range document.FindAllStringSubmatch(rule, -1) {
-		found := c.documents(cited[1])
+	documents, _ := citedIn(rule)
+	for _, cited := range documents {
+		found, line := c.documents(cited.Path), 0
 		if found == nil {
-			return "unknown_rule: the project has no " + cited[1], nil
+			return "unknown_rule: the project has no " + cited.Path, nil
 		}
-		if line, _ := strconv.Atoi(cited[2]); !slices.ContainsFunc(found, func(s string) bool { return line <= len(text.Lines(s)) }) {
-			return fmt.Sprintf("unknown_rule: %s has no line %d", cited[1], line), nil
+		if suffix := lineSuffix.FindStringSubmatch(cited.Text); suffix != nil {
+			line, _ = strconv.Atoi(suffix[1])
 		}
-		texts, where = append(texts, found...), cited[1]
+		if !slices.ContainsFunc(found, func(s string) bool { return line <= len(text.Lines(s)) }) {
+			return fmt.Sprintf("unknown_rule: %s has no line %d", cited.Path, line), nil
+		}
+		texts, where, rule = append(texts, found...), cited.Path, strings.ReplaceAll(rule, cited.Text, "")
 	}
 	if texts == nil {
 		set, err := c.Standards()
@@ -110,7 +127,7 @@ func (c *checker) checkRule(rule string) (string, error) {
 			texts, rule = append(texts, source.Text), strings.ReplaceAll(rule, source.Path, "")
 		}
 	}
-	words := wordSet(document.ReplaceAllString(rule, ""))
+	words := wordSet(rule)
 	if len(words) == 0 || slices.ContainsFunc(texts, func(source string) bool { return states(source, words) }) {
 		return "", nil
 	}
@@ -160,16 +177,12 @@ func states(source string, words map[string]bool) bool {
 	return false
 }
 
-func wordsOf(s string) []string {
-	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
-// wordSet holds the words that carry meaning, without a plural's ending.
+// wordSet holds the stems of the words that carry meaning.
 func wordSet(s string) map[string]bool {
 	set := map[string]bool{}
-	for _, word := range wordsOf(s) {
-		if !slices.Contains(filler, word) {
-			set[strings.TrimSuffix(word, "s")] = true
+	for _, word := range words.Split(s) {
+		if !words.IsGrammar(word) && !isCiting(word) {
+			set[words.Stem(word)] = true
 		}
 	}
 	return set

@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/sys/llm"
 )
 
@@ -113,7 +114,7 @@ type fields map[string]gjson.Result
 func fieldsOf(object gjson.Result) fields {
 	all := fields{}
 	object.ForEach(func(key, value gjson.Result) bool {
-		all[strings.Join(wordsOf(key.Str), "")] = value
+		all[strings.Join(words.Split(key.Str), "")] = value
 		return true
 	})
 	return all
