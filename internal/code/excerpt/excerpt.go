@@ -1,4 +1,5 @@
-// Package excerpt quotes a snapshot's files, with secrets masked.
+// Package excerpt quotes a snapshot's files. A path and a range of lines or a definition go in,
+// and their text comes out with secrets masked.
 package excerpt
 
 import (

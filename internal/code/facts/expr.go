@@ -1,6 +1,6 @@
 package facts
 
-// ExprID is an index into Facts.Exprs. The zero value is an unknown value.
+// ExprID is an index into File.Exprs. The zero value is an unknown value.
 type ExprID int32
 
 // Expr says where a value comes from, as far as one file can tell. Local

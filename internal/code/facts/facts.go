@@ -1,5 +1,5 @@
 // Package facts is what one source file defines, imports and refers to: positions and identifiers, never
-// source text or literals. They go in as values and come out as bytes for the cache, and back.
+// source text or literals. A [File] goes in and a record for the cache comes out, and the other way round.
 package facts
 
 import "slices"

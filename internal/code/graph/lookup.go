@@ -68,7 +68,7 @@ func (g *Graph) At(path string, line int) []resolve.Symbol {
 	var found []resolve.Def
 	for i := range f.Definitions {
 		if d := &f.Definitions[i]; d.Line == line && d.Kind != facts.TestCase {
-			found = append(found, resolve.Def{File: f, Index: i})
+			found = append(found, f.Def(i))
 		}
 	}
 	return resolve.Symbols(found)

@@ -18,7 +18,7 @@ func (g *Graph) Misfit(path string, refIndex int, target resolve.Symbol) string 
 	}
 	forms := g.resolver.Calls.OverloadsOf(d)
 	if d.IsType() {
-		forms = g.resolver.Members.Constructors(&resolve.Value{Kind: resolve.InstanceKind, Def: d}).Defs()
+		forms = g.resolver.Members.Constructors(d.Instance()).Defs()
 	}
 	reason := ""
 	for _, form := range slices.Backward(forms) {
@@ -37,5 +37,5 @@ func (g *Graph) MisfitAsWritten(path string, refIndex int, target resolve.Symbol
 	if r == nil || !ok {
 		return ""
 	}
-	return g.resolver.Calls.WrittenMisfit(f, r, d)
+	return g.resolver.Calls.MisfitAsWritten(f, r, d)
 }

@@ -44,5 +44,5 @@ func (g *Graph) overrides(d, base resolve.Def) bool {
 	}
 	declarer, ok := base.Parent()
 	owner, owned := g.resolver.Hierarchy.Owner(d)
-	return ok && owned && declarer.Get().Kind == facts.Interface && owner.Get().Kind != facts.Interface && g.resolver.Hierarchy.Serves(d, declarer) && g.resolver.Hierarchy.SurelyServes(d, declarer)
+	return ok && owned && declarer.Get().Kind == facts.Interface && owner.Get().Kind != facts.Interface && g.resolver.Hierarchy.MayImplement(d, declarer) && g.resolver.Hierarchy.Implements(d, declarer)
 }

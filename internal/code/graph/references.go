@@ -2,10 +2,8 @@ package graph
 
 import (
 	"cmp"
-	"path"
 	"slices"
 
-	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/resolve"
@@ -59,7 +57,7 @@ func (g *Graph) References(s resolve.Symbol) []Reference {
 type search struct {
 	*resolve.Resolver
 	target resolve.Def
-	queue  []resolve.Lead
+	queue  []resolve.SearchTerm
 	queued map[string]bool
 	seen   map[site]bool
 	found  []hit
@@ -76,60 +74,58 @@ type hit struct {
 	likelihood int
 }
 
-func (q *search) follow(l resolve.Lead) {
-	if key := l.Name + " " + l.Word; !q.queued[key] {
+func (q *search) follow(term resolve.SearchTerm) {
+	if key := term.Name + " " + term.Word; !q.queued[key] {
 		q.queued[key] = true
-		q.queue = append(q.queue, l)
+		q.queue = append(q.queue, term)
 	}
 }
 
 func (q *search) run() {
 	name := q.target.Get().Name
 	if q.target.Get().Kind != facts.Constructor || name != q.target.Get().Owner {
-		q.follow(resolve.Lead{Name: name, Word: name, Of: q.target})
+		q.follow(resolve.SearchTerm{Name: name, Word: name, Of: q.target})
 	}
-	if l, ok := q.target.File.Layout.(resolve.Overloading); ok {
-		for _, other := range l.OtherLeads(q.target) {
-			q.follow(other)
-		}
+	for _, other := range q.target.File.Layout.OtherNames(q.target) {
+		q.follow(other)
 	}
 	if q.target.Get().Kind == facts.Constructor {
-		q.Hierarchy.AnyCarrier(q.target, func(class resolve.Def) bool {
+		q.Hierarchy.AnyTypeWith(q.target, func(class resolve.Def) bool {
 			if q.Hierarchy.Inherits(class, q.target) {
-				q.follow(resolve.Lead{Name: class.Get().Name, Word: class.Get().Name, Of: class})
+				q.follow(resolve.SearchTerm{Name: class.Get().Name, Word: class.Get().Name, Of: class})
 			}
 			return false
 		})
 	}
 	for i := 0; i < len(q.queue); i++ {
-		l := q.queue[i]
-		q.scan(l.Of.File, l)
-		for f := range q.Files.ReachingIn(l.Suffix, l.Word, l.Of) {
-			if f != l.Of.File {
-				q.scan(f, l)
+		term := q.queue[i]
+		q.scan(term.Of.File, term)
+		for f := range q.Files.ReachingIn(term.Suffix, term.Word, term.Of) {
+			if f != term.Of.File {
+				q.scan(f, term)
 			}
 		}
 	}
 }
 
-// scan judges a file's references that have the lead's name, or another that the file gives it.
-func (q *search) scan(f *resolve.File, l resolve.Lead) {
-	names, imports := []string{l.Name}, slices.Clip(f.ReferencesNamed(l.Name))
-	for i := 0; l.Name == resolve.DefaultExport && i < len(f.References); i++ {
+// scan considers a file's references that have the term's name, or another that the file gives it.
+func (q *search) scan(f *resolve.File, term resolve.SearchTerm) {
+	names, imports := []string{term.Name}, slices.Clip(f.ReferencesNamed(term.Name))
+	for i := 0; term.Name == resolve.DefaultExport && i < len(f.References); i++ {
 		if r := &f.References[i]; r.Use == facts.Imported && importsWhole(f, r) {
 			imports = append(imports, i)
 		}
 	}
 	for _, i := range imports {
 		r := &f.References[i]
-		if r.Use != facts.Imported || !slices.Contains(q.Eval.Named(resolve.Thunk{File: f, ID: r.Target}).Defs(), l.Of) {
+		if r.Use != facts.Imported || !slices.Contains(q.Eval.Named(f.At(r.Target)).Defs(), term.Of) {
 			continue
 		}
 		names = append(names, r.Name)
 		for _, imp := range f.Imports {
 			if imp.Alias != "" && imp.Name == r.Name && imp.Span.Contains(r.Line) {
 				if names = append(names, imp.Alias); !f.ExplicitExports {
-					q.follow(resolve.Lead{Name: imp.Alias, Word: imp.Alias, Of: l.Of})
+					q.follow(resolve.SearchTerm{Name: imp.Alias, Word: imp.Alias, Of: term.Of})
 				}
 			}
 		}
@@ -138,12 +134,12 @@ func (q *search) scan(f *resolve.File, l resolve.Lead) {
 		for _, i := range f.ReferencesNamed(name) {
 			if !q.seen[site{f, i}] {
 				q.seen[site{f, i}] = true
-				q.judge(f, i)
+				q.consider(f, i)
 			}
 		}
 	}
 	for _, export := range f.Exports {
-		q.followExport(f, export.Name, export.Value, names, l.Of)
+		q.followExport(f, export.Name, export.Value, names, term.Of)
 	}
 }
 
@@ -163,17 +159,14 @@ func (q *search) followExport(f *resolve.File, name string, id facts.ExprID, nam
 			}
 		}
 	}
-	if e.Op != facts.OpDef && !slices.Contains(names, e.Name) || !slices.Contains(q.Eval.Named(resolve.Thunk{File: f, ID: id}).Defs(), of) {
+	if e.Op != facts.OpDef && !slices.Contains(names, e.Name) || !slices.Contains(q.Eval.Named(f.At(id)).Defs(), of) {
 		return
 	}
 	if name != resolve.DefaultExport && name != facts.WholeModule {
-		q.follow(resolve.Lead{Name: name, Word: name, Of: of})
+		q.follow(resolve.SearchTerm{Name: name, Word: name, Of: of})
 		return
 	}
-	// Those who import it need not name it, but they name its file or folder.
-	q.follow(resolve.Lead{Name: resolve.DefaultExport, Word: classify.Stem(f.Path), Of: of})
-	if classify.Stem(f.Path) == "index" {
-		q.follow(resolve.Lead{Name: resolve.DefaultExport, Word: path.Base(f.Folder()), Of: of})
-		q.follow(resolve.Lead{Name: resolve.DefaultExport, Word: "require", Of: of})
+	for _, word := range f.Layout.ImportWords(f) {
+		q.follow(resolve.SearchTerm{Name: resolve.DefaultExport, Word: word, Of: of})
 	}
 }

@@ -13,34 +13,25 @@ import (
 // are not all known, so ask only about names that the project used to define.
 func (g *Graph) Unbound(path string, refIndex int) bool {
 	f, r := g.resolver.Files.Reference(path, refIndex)
-	if r == nil {
-		return false
-	}
-	if l, ok := f.Layout.(resolve.Binding); ok {
-		return l.Unbound(f, r, g.namesNothing(f, r))
-	}
-	return g.namesNothing(f, r)
+	return r != nil && f.Layout.Unbound(f, r, g.namesNothing(f, r))
 }
 
 func (g *Graph) namesNothing(f *resolve.File, r *facts.Reference) bool {
-	found, e := g.resolver.Eval.Named(resolve.Thunk{File: f, ID: r.Target}), &f.Exprs[r.Target]
-	if doubter, ok := f.Layout.(resolve.Doubting); ok && len(found) == 1 && found[0].Kind == resolve.ExternalKind {
-		return found[0].Name != "" && doubter.Undeclared(found[0].Name)
-	}
+	found, e := g.resolver.Eval.Named(f.At(r.Target)), &f.Exprs[r.Target]
 	switch {
 	case !found.Missing():
 		return false
 	case found.Has(resolve.UnboundKind):
-		return !f.Partial && !g.resolver.Files.HiddenByErrors(f.Family, r.Name)
+		return !f.Partial && !g.resolver.Files.HiddenBySyntaxErrors(f.Family, r.Name)
 	case e.Op != facts.OpMember:
 		return true
 	case f.Structural:
-		return !g.resolver.Files.HiddenByErrors(f.Family, r.Name)
+		return !g.resolver.Files.HiddenBySyntaxErrors(f.Family, r.Name)
 	}
 	// The receiver may be of a subtype that has the member.
-	for _, receiver := range g.resolver.Eval.Read(resolve.Thunk{File: f, ID: e.A}) {
+	for _, receiver := range g.resolver.Eval.Read(f.At(e.A)) {
 		for _, d := range g.resolver.Files.Definitions(r.Name, f.Family, nil) {
-			if receiver.Kind == resolve.InstanceKind && !receiver.Super && !f.Overloads && g.resolver.Hierarchy.AnyCarrier(d, func(t resolve.Def) bool { return g.resolver.Hierarchy.Descends(t, receiver.Def) }) {
+			if receiver.Kind == resolve.InstanceKind && !receiver.Super && !f.Overloads && g.resolver.Hierarchy.AnyTypeWith(d, func(t resolve.Def) bool { return g.resolver.Hierarchy.Descends(t, receiver.Def) }) {
 				return false
 			}
 		}
@@ -55,7 +46,7 @@ func (g *Graph) Receiver(path string, refIndex int) (string, bool) {
 	if r == nil || f.Exprs[r.Target].Op != facts.OpMember {
 		return "", false
 	}
-	for _, receiver := range g.resolver.Eval.Read(resolve.Thunk{File: f, ID: f.Exprs[r.Target].A}) {
+	for _, receiver := range g.resolver.Eval.Read(f.At(f.Exprs[r.Target].A)) {
 		if home := receiver.Def.File; home != nil && !home.IsPrelude {
 			return home.Path, true
 		}
@@ -69,7 +60,7 @@ func (g *Graph) Library(path string, refIndex int) string {
 	if r == nil {
 		return ""
 	}
-	found := g.resolver.Eval.Named(resolve.Thunk{File: f, ID: r.Target})
+	found := g.resolver.Eval.Named(f.At(r.Target))
 	if len(found) != 1 || found[0].Kind != resolve.ExternalKind {
 		return ""
 	}

@@ -30,7 +30,7 @@ func (g *Graph) Uses(path string, lines facts.Span) []Use {
 	first := sort.Search(len(f.References), func(i int) bool { return f.References[i].Line >= lines.Start })
 	for i := first; i < len(f.References) && f.References[i].Line <= lines.End; i++ {
 		r := &f.References[i]
-		m, certainty := g.resolver.MeaningOf(f, r), resolve.Resolved
+		m, certainty := g.resolver.Resolve(f, r), resolve.Resolved
 		if len(m.Targets) == 0 && m.Open {
 			m.Targets, certainty = g.guesses(f, r), resolve.Possible
 		} else if m.Ambiguous {
@@ -60,7 +60,7 @@ func (g *Graph) guesses(f *resolve.File, r *facts.Reference) []resolve.Def {
 		return nil
 	}
 	// What a library hands back is rarely the project's, so only a telling name is worth a guess.
-	if g.resolver.Eval.Named(resolve.Thunk{File: f, ID: r.Target}).Has(resolve.ExternalKind) && !resolve.IsDistinctive(r.Name) {
+	if g.resolver.Eval.Named(f.At(r.Target)).Has(resolve.ExternalKind) && !resolve.IsDistinctive(r.Name) {
 		return nil
 	}
 	found := slices.DeleteFunc(withoutDeclarations(g.resolver.Files.Definitions(r.Name, f.Family, nil)), func(d resolve.Def) bool {

@@ -1,6 +1,5 @@
-// Package index caches single-file facts by content and gives a snapshot's
-// view of them. No record depends on more than one file, and a catalog only
-// repeats records, so a warm view cannot differ from a cold one.
+// Package index takes a snapshot, and gives a view of its files' facts, chunks and names, parsing only what the cache
+// lacks. No record depends on more than one file, so a warm view cannot differ from a cold one.
 package index
 
 import (

@@ -50,11 +50,12 @@ var byName = func() map[string]*parse.Language {
 
 // Detect returns the language of the file at path, or nil if it is not parsed.
 func Detect(file string) *parse.Language {
-	if strings.HasSuffix(file, ".blade.php") {
-		return nil // a template, whose code is not in PHP's tags
-	}
 	format := classify.FormatOf(file)
-	return cmp.Or(byName[format.Name], byName[format.Base])
+	language := cmp.Or(byName[format.Name], byName[format.Base])
+	if language != nil && language.Except != "" && strings.HasSuffix(file, language.Except) {
+		return nil
+	}
+	return language
 }
 
 // Dialect returns the rules of a [parse.Language.Family], or nil.

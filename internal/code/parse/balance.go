@@ -20,7 +20,7 @@ type codeLine struct {
 // pair up. One missing brace otherwise takes the rest of its class with it.
 func blankUnbalanced(source, comment string) string {
 	lines := codeLines(source, comment)
-	mended := []byte(source)
+	repaired := []byte(source)
 	var search func(lines []codeLine, depth int)
 	search = func(lines []codeLine, depth int) {
 		for len(lines) > 0 {
@@ -32,12 +32,12 @@ func blankUnbalanced(source, comment string) string {
 			case unpaired(inner) == excess && depth < maxBlockDepth:
 				search(inner, depth+1)
 			case depth > 0 && (len(block) == 1 || 2*(extent.To-extent.From) < len(source)):
-				overwrite(mended[extent.From:extent.To], "")
+				overwrite(repaired[extent.From:extent.To], "")
 			}
 		}
 	}
 	search(lines, 0)
-	return string(mended)
+	return string(repaired)
 }
 
 // blockLength is the number of lines that belong with the first: those indented further, and its brackets.

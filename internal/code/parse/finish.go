@@ -10,11 +10,11 @@ import (
 // finish binds the names that were left pending and drops the expressions that nothing needs.
 func (b *Builder) finish() *facts.File {
 	f := b.Facts
-	forward, variables := b.settlePending()
+	forward, variables := b.bindPending()
 	f.References = slices.DeleteFunc(f.References, func(r facts.Reference) bool { return variables[r.Target] })
 	slices.SortStableFunc(f.References, func(x, y facts.Reference) int { return cmp.Compare(x.Line, y.Line) })
 
-	c := compactor{old: b.Facts.Exprs, forward: forward, moved: make([]facts.ExprID, len(b.Facts.Exprs))}
+	c := compactor{old: b.list, forward: forward, moved: make([]facts.ExprID, len(b.list))}
 	c.kept = make([]facts.Expr, 1, len(c.old)/2+1)
 	f.EachRoot(c.keep)
 	for i := 1; i < len(c.kept); i++ {
@@ -27,8 +27,8 @@ func (b *Builder) finish() *facts.File {
 	return &f
 }
 
-// settlePending returns what each pending name stands for, and those that are local variables.
-func (b *Builder) settlePending() (forward map[facts.ExprID]facts.ExprID, variables map[facts.ExprID]bool) {
+// bindPending returns what each pending name stands for, and those that are local variables.
+func (b *Builder) bindPending() (forward map[facts.ExprID]facts.ExprID, variables map[facts.ExprID]bool) {
 	forward, variables = make(map[facts.ExprID]facts.ExprID, len(b.pending)), map[facts.ExprID]bool{}
 	for _, p := range b.pending {
 		e := *b.Expr(p.id)

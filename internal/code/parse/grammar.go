@@ -20,6 +20,7 @@ import (
 )
 
 const (
+	// MaxDepth bounds the nesting of a tree, and with it the recursion of a walk.
 	MaxDepth = 1000
 	// parseTimeout stops only error recovery that has gone astray: the largest
 	// source that is parsed takes about a second.
@@ -34,8 +35,8 @@ type Grammar struct {
 	Gaps func() []Gap // may be nil
 	// Comment starts one that ends with its line. If it is set, code whose brackets do not pair up is left out.
 	Comment string
-	// Squeeze, which may be nil, gives shorter text of the same shape. That is parsed first.
-	Squeeze func(string) Squeezed
+	// Minify, which may be nil, gives shorter text of the same shape. That is parsed first.
+	Minify func(string) Minified
 
 	once          sync.Once
 	language      unsafe.Pointer
@@ -73,25 +74,25 @@ func (g *Grammar) prepare() {
 	}
 }
 
-// Parse returns the tree of a part of source that starts on the given line.
-func (g *Grammar) Parse(ctx context.Context, source string, part facts.Extent, line int) (*tree, error) {
+// parse returns the tree of a part of source that starts on the given line.
+func (g *Grammar) parse(ctx context.Context, source string, part facts.Extent, line int) (*tree, error) {
 	text := source[part.From:part.To]
-	const worthSqueezing = 200
-	if g.Squeeze != nil && len(text) > worthSqueezing {
-		short := g.Squeeze(text)
+	const worthMinifying = 200
+	if g.Minify != nil && len(text) > worthMinifying {
+		short := g.Minify(text)
 		t, err := g.parseText(ctx, short.Text)
 		if err != nil {
 			return nil, err
 		}
-		if !t.Root().Broken() {
-			short.restore(t.Nodes)
-			t.Source, t.offset, t.line = source, part.From, line
+		if !t.root().Broken() {
+			short.restore(t.nodes)
+			t.source, t.offset, t.line = source, part.From, line
 			return t, nil
 		}
 	}
 	t, err := g.parseText(ctx, text)
 	if err == nil {
-		t.Source, t.offset, t.line = source, part.From, line
+		t.source, t.offset, t.line = source, part.From, line
 	}
 	return t, err
 }
@@ -107,17 +108,17 @@ func (g *Grammar) parseText(ctx context.Context, text string) (*tree, error) {
 	}
 	defer C.free(unsafe.Pointer(flat.nodes))
 	nodes := append([]flatNode(nil), unsafe.Slice((*flatNode)(unsafe.Pointer(flat.nodes)), flat.count)...)
-	return &tree{grammar: g, Nodes: nodes, Cut: bool(flat.cut)}, nil
+	return &tree{grammar: g, nodes: nodes, cut: bool(flat.cut)}, nil
 }
 
-// Squeezed is source without what only costs the parser time. Each line keeps its number, and a piece of its text.
-type Squeezed struct {
+// Minified is source without what only costs the parser time. Each line keeps its number, and a piece of its text.
+type Minified struct {
 	Text   string
 	Shifts []uint32 // how much further on each line's text lies in the source
 }
 
 // restore moves nodes to their places in the source.
-func (s Squeezed) restore(nodes []flatNode) {
+func (s Minified) restore(nodes []flatNode) {
 	for i := 1; i < len(nodes); i++ {
 		n := &nodes[i]
 		n.from, n.to = n.from+s.Shifts[n.line], n.to+s.Shifts[n.endLine]

@@ -1,5 +1,5 @@
-// Package parse is what every language's walk is made of: tree-sitter's trees, recovery from syntax
-// errors, scopes and a builder. Source and a walk go in, and facts come out.
+// Package parse is what every language's walk is made of: tree-sitter's trees, recovery from syntax errors, and a
+// builder with its scopes and expressions. Source and a [Language] go in, and the file's facts come out.
 package parse
 
 import (
@@ -18,8 +18,10 @@ type Language struct {
 	Name   string // that of its format in package classify, which knows the extensions
 	Fence  string // the name of a Markdown code fence
 	Family string // shared by the languages whose files can use each other's definitions
-	// HasTemplate is set where only the lines of Facts.Scripts are parsed.
+	// HasTemplate is set where only the lines of [facts.File.Scripts] are parsed.
 	HasTemplate bool
+	// Except ends the names of files that have the language's extension and are not parsed. It may be empty.
+	Except string
 
 	Version int // changes whenever the same source would give other facts
 	Walk    func(ctx context.Context, b *Builder) error

@@ -7,58 +7,83 @@ import (
 	"github.com/dossier/dossier/internal/code/facts"
 )
 
-// Tree is the syntax tree of a part of a file.
+// tree is the syntax tree of a part of a file.
 type tree struct {
 	grammar      *Grammar
-	Source       string
-	Nodes        []flatNode
+	source       string
+	nodes        []flatNode
 	offset, line int // where the part starts
-	Cut          bool
+	cut          bool
 }
 
-func (t *tree) Root() Node { return Node{t, 1} }
+func (t *tree) root() Node { return Node{t, 1} }
 
 // Node is a node of a tree, or no node. Every method works on no node, so that
 // a walk needs no checks for what a syntax error left out.
 type Node struct {
-	Tree  *tree
-	Index uint32
+	tree  *tree
+	index uint32
 }
 
-func (n Node) flat() *flatNode { return &n.Tree.Nodes[n.Index] }
-func (n Node) Exists() bool    { return n.Index != 0 }
+func (n Node) flat() *flatNode { return &n.tree.nodes[n.index] }
+
+// Exists is false for no node.
+func (n Node) Exists() bool { return n.index != 0 }
 
 // Kind is the grammar's name for the node, or a token's own text.
 func (n Node) Kind() string {
 	switch symbol := int(n.flat().symbol); {
-	case n.Index == 0:
+	case n.index == 0:
 		return ""
-	case symbol < len(n.Tree.grammar.kinds):
-		return n.Tree.grammar.kinds[symbol]
+	case symbol < len(n.tree.grammar.kinds):
+		return n.tree.grammar.kinds[symbol]
 	}
 	return "ERROR"
 }
 
 // Role is the name of the field of its parent that the node fills.
-func (n Node) Role() string { return n.Tree.grammar.fields[n.flat().field] }
+func (n Node) Role() string { return n.tree.grammar.fields[n.flat().field] }
 
-func (n Node) Named() bool      { return n.flat().flags&flagNamed != 0 }
-func (n Node) Broken() bool     { return n.flat().flags&flagBroken != 0 }
-func (n Node) From() int        { return n.Tree.offset + int(n.flat().from) }
-func (n Node) To() int          { return n.Tree.offset + int(n.flat().to) }
-func (n Node) Line() int        { return n.Tree.line + int(n.flat().line) }
-func (n Node) EndLine() int     { return n.Tree.line + int(n.flat().endLine) }
+// Named is false for punctuation and keywords.
+func (n Node) Named() bool { return n.flat().flags&flagNamed != 0 }
+
+// Broken reports whether the node is or holds a syntax error.
+func (n Node) Broken() bool { return n.flat().flags&flagBroken != 0 }
+
+// From is the offset of the node's first byte.
+func (n Node) From() int { return n.tree.offset + int(n.flat().from) }
+
+// To is the offset after its last byte.
+func (n Node) To() int { return n.tree.offset + int(n.flat().to) }
+
+// Line is where the node starts, counted from 1.
+func (n Node) Line() int { return n.tree.line + int(n.flat().line) }
+
+// EndLine is the line that it ends on.
+func (n Node) EndLine() int { return n.tree.line + int(n.flat().endLine) }
+
+// Span is all its lines.
 func (n Node) Span() facts.Span { return facts.Span{Start: n.Line(), End: n.EndLine()} }
-func (n Node) Text() string     { return n.Tree.Source[n.From():n.To()] }
 
+// Text is its source.
+func (n Node) Text() string { return n.tree.source[n.From():n.To()] }
+
+// IsComment reports whether the node is a comment that may stand anywhere.
 func (n Node) IsComment() bool {
 	return n.flat().flags&flagExtra != 0 && strings.Contains(n.Kind(), "comment")
 }
 
-func (n Node) Parent() Node   { return Node{n.Tree, n.flat().parent} }
-func (n Node) Previous() Node { return Node{n.Tree, n.flat().previous} }
-func (n Node) Next() Node     { return Node{n.Tree, n.flat().next} }
-func (n Node) None() Node     { return Node{n.Tree, 0} }
+// Parent is no node for the root.
+func (n Node) Parent() Node { return Node{n.tree, n.flat().parent} }
+
+// Previous is the sibling before, which may be a token or a comment.
+func (n Node) Previous() Node { return Node{n.tree, n.flat().previous} }
+
+// Next is the sibling after, which may be a token or a comment.
+func (n Node) Next() Node { return Node{n.tree, n.flat().next} }
+
+// None is no node.
+func (n Node) None() Node { return Node{n.tree, 0} }
 
 // After is the next sibling that is not a comment.
 func (n Node) After() Node {
@@ -76,12 +101,12 @@ func (n Node) Or(other Node) Node {
 	return other
 }
 
-// FirstToken is the first child of any sort; next gives the others.
+// FirstToken is the first child of any sort; [Node.Next] gives the others.
 func (n Node) FirstToken() Node {
 	if n.flat().flags&flagParent == 0 {
 		return n.None()
 	}
-	return Node{n.Tree, n.Index + 1}
+	return Node{n.tree, n.index + 1}
 }
 
 // Children gives the named children, without comments.
@@ -91,6 +116,32 @@ func (n Node) Children() iter.Seq[Node] {
 			if c.Named() && !c.IsComment() && !yield(c) {
 				return
 			}
+		}
+	}
+}
+
+// Map walks each named child, and lists their values.
+func (n Node) Map(walk func(Node) facts.ExprID) (values []facts.ExprID) {
+	for c := range n.Children() {
+		values = append(values, walk(c))
+	}
+	return values
+}
+
+// Walk walks each named child, and returns the value of the last.
+func (n Node) Walk(walk func(Node) facts.ExprID) (last facts.ExprID) {
+	for c := range n.Children() {
+		last = walk(c)
+	}
+	return last
+}
+
+// Subtree gives n and the nodes inside it in source order, up to a limit.
+func (n Node) Subtree(limit uint32) iter.Seq[Node] {
+	return func(yield func(Node) bool) {
+		end := min(n.index+limit, uint32(len(n.tree.nodes)))
+		for c := n; c.index < end && c.From() < n.To() && yield(c); {
+			c.index++
 		}
 	}
 }
@@ -106,6 +157,7 @@ func (n Node) Child(position int) Node {
 	return n.None()
 }
 
+// LastChild is the last named child that is not a comment.
 func (n Node) LastChild() Node {
 	last := n.None()
 	for c := range n.Children() {
@@ -141,6 +193,7 @@ func (n Node) Find(kind string) Node {
 	return c
 }
 
+// Has reports whether a child or token is of the kind.
 func (n Node) Has(kind string) bool { return n.Find(kind).Exists() }
 
 // CommentAbove is the run of comments that ends on the line above the node.
@@ -154,8 +207,9 @@ func (n Node) CommentAbove() facts.Span {
 	return doc
 }
 
+// StartsLine reports whether only space comes before the node on its line.
 func (n Node) StartsLine() bool {
-	before := strings.TrimRight(n.Tree.Source[:n.From()], " \t")
+	before := strings.TrimRight(n.tree.source[:n.From()], " \t")
 	return before == "" || before[len(before)-1] == '\n'
 }
 

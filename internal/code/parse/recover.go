@@ -21,18 +21,18 @@ type Piece struct {
 func SplitAtDefinitions(source string, whole Piece, prefixes []string) []Piece {
 	pieces := []Piece{whole}
 	at, number := whole.From, whole.Line
-	var lead Piece // where the present run of comments and decorators began
+	var preamble Piece // where the present run of comments and decorators began
 	for line := range strings.Lines(source[whole.From:whole.To]) {
-		if lead.Line == 0 {
-			lead = Piece{facts.Extent{From: at, To: whole.To}, number}
+		if preamble.Line == 0 {
+			preamble = Piece{facts.Extent{From: at, To: whole.To}, number}
 		}
 		last := &pieces[len(pieces)-1]
-		if text.HasAnyPrefix(line, prefixes...) && lead.From > last.From {
-			last.To = lead.From
-			pieces = append(pieces, lead)
+		if text.HasAnyPrefix(line, prefixes...) && preamble.From > last.From {
+			last.To = preamble.From
+			pieces = append(pieces, preamble)
 		}
 		if !text.HasAnyPrefix(line, "//", "/*", " *", "#", "@") {
-			lead.Line = 0
+			preamble.Line = 0
 		}
 		at, number = at+len(line), number+1
 	}
@@ -43,17 +43,15 @@ func SplitAtDefinitions(source string, whole Piece, prefixes []string) []Piece {
 // syntax error runs over several definitions, which start with one of the
 // prefixes, they are parsed again one by one.
 func (g *Grammar) WalkFile(ctx context.Context, b *Builder, prefixes []string, visit func(Node)) error {
-	t, err := g.ParseFile(ctx, b.Source)
+	root, err := g.ParseFile(ctx, b)
 	if err != nil {
 		return err
 	}
-	b.Source = t.Source
-	b.Facts.Partial = t.Cut || t.Root().Broken()
-	for n := range t.Root().Children() {
-		if n.Broken() || t.Root().Kind() == "ERROR" {
-			start := firstOfLead(n)
+	for n := range root.Children() {
+		if n.Broken() || root.Kind() == "ERROR" {
+			start := firstCommentBefore(n)
 			rest := Piece{facts.Extent{From: start.From(), To: len(b.Source)}, start.Line()}
-			if swallows(b.Source, n, prefixes) || t.Root().Kind() == "ERROR" {
+			if swallows(b.Source, n, prefixes) || root.Kind() == "ERROR" {
 				return g.walkPieces(ctx, b, SplitAtDefinitions(b.Source, rest, prefixes), visit)
 			}
 		}
@@ -62,39 +60,40 @@ func (g *Grammar) WalkFile(ctx context.Context, b *Builder, prefixes []string, v
 	return nil
 }
 
-// ParseFile parses a whole file. While that gives errors, it tries again with
-// the grammar's gaps mended, and then without the code that seems to be at fault.
-func (g *Grammar) ParseFile(ctx context.Context, source string) (*tree, error) {
-	whole := facts.Extent{From: 0, To: len(source)}
-	best, err := g.Parse(ctx, source, whole, 1)
+// ParseFile parses the builder's source and returns the root. While that gives errors, it tries
+// again with the grammar's gaps filled, and then without the code that seems to be at fault.
+func (g *Grammar) ParseFile(ctx context.Context, b *Builder) (Node, error) {
+	whole := facts.Extent{From: 0, To: len(b.Source)}
+	best, err := g.parse(ctx, b.Source, whole, 1)
 	if err != nil {
-		return nil, err
+		return Node{}, err
 	}
 	try := func(repair func(string) string, loses bool) {
-		if err != nil || !best.Root().Broken() {
+		if err != nil || !best.root().Broken() {
 			return
 		}
 		var t *tree
-		if mended := repair(best.Source); mended != best.Source {
-			if t, err = g.Parse(ctx, mended, whole, 1); err == nil && t.damage() <= best.damage()-convert.Bit(loses) {
-				best, t.Cut = t, t.Cut || best.Cut || loses
+		if repaired := repair(best.source); repaired != best.source {
+			if t, err = g.parse(ctx, repaired, whole, 1); err == nil && t.errorCount() <= best.errorCount()-convert.Bit(loses) {
+				best, t.cut = t, t.cut || best.cut || loses
 			}
 		}
 	}
 	if g.Gaps != nil {
-		try(func(source string) string { return mend(source, g.Gaps()) }, false)
+		try(func(source string) string { return fillGaps(source, g.Gaps()) }, false)
 	}
 	if g.Comment != "" {
 		try(func(source string) string { return blankUnbalanced(source, g.Comment) }, true)
 	}
-	return best, err
+	b.Source, b.Facts.Partial = best.source, best.cut || best.root().Broken()
+	return best.root(), err
 }
 
-// damage is the number of nodes that are or hold errors.
-func (t *tree) damage() int {
+// errorCount is the number of nodes that are or hold errors.
+func (t *tree) errorCount() int {
 	count := 0
-	for i := range t.Nodes {
-		count += convert.Bit(t.Nodes[i].flags&flagBroken != 0)
+	for i := range t.nodes {
+		count += convert.Bit(t.nodes[i].flags&flagBroken != 0)
 	}
 	return count
 }
@@ -104,8 +103,8 @@ func swallows(source string, n Node, prefixes []string) bool {
 	return n.Kind() == "ERROR" || len(SplitAtDefinitions(source, Piece{facts.Extent{From: n.From(), To: n.To()}, n.Line()}, prefixes)) > 1
 }
 
-// firstOfLead is the first of the comments right before n, or n.
-func firstOfLead(n Node) Node {
+// firstCommentBefore is the first of the comments right before n, or n.
+func firstCommentBefore(n Node) Node {
 	for n.Previous().IsComment() {
 		n = n.Previous()
 	}
@@ -114,11 +113,11 @@ func firstOfLead(n Node) Node {
 
 func (g *Grammar) walkPieces(ctx context.Context, b *Builder, pieces []Piece, visit func(Node)) error {
 	for _, p := range pieces {
-		t, err := g.Parse(ctx, b.Source, p.Extent, p.Line)
+		t, err := g.parse(ctx, b.Source, p.Extent, p.Line)
 		if err != nil {
 			return err
 		}
-		for n := range t.Root().Children() {
+		for n := range t.root().Children() {
 			visit(n)
 		}
 	}

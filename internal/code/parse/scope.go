@@ -6,18 +6,29 @@ import (
 	"github.com/dossier/dossier/internal/code/facts"
 )
 
-type scopeKind uint8
+// Locals follows the local variables of a walk: their scopes, and what each holds on the path that has been taken.
+type Locals struct {
+	Scope    *Scope // the innermost
+	exprs    *Exprs
+	narrowed map[facts.ExprID]*Local // members that a test has shown more about
+	undo     []change
+}
 
+// ScopeKind is what opens a scope.
+type ScopeKind uint8
+
+// The kinds of scope, of which the last two are local.
 const (
-	FileScope scopeKind = iota
+	FileScope ScopeKind = iota
 	containerScope
 	functionScope
 	BlockScope
 )
 
+// Scope holds the locals of one file, class, function or block.
 type Scope struct {
 	Outer  *Scope
-	Kind   scopeKind
+	Kind   ScopeKind
 	locals []*Local
 	byName map[string]*Local // replaces locals once they are many
 }
@@ -33,13 +44,6 @@ type Local struct {
 	IsType bool
 }
 
-// pendingName is a use of a name that a later declaration may yet bind.
-type pendingName struct {
-	id       facts.ExprID
-	scope    *Scope
-	typeOnly bool
-}
-
 // change remembers what a local held before a branch altered it.
 type change struct {
 	local     *Local
@@ -49,6 +53,7 @@ type change struct {
 
 const maxListedLocals = 16
 
+// Find looks in this scope only.
 func (s *Scope) Find(name string) *Local {
 	if s.byName != nil {
 		return s.byName[name]
@@ -61,6 +66,7 @@ func (s *Scope) Find(name string) *Local {
 	return nil
 }
 
+// Add declares a local, which hides any other of its name.
 func (s *Scope) Add(l *Local) {
 	if s.byName == nil && len(s.locals) < maxListedLocals {
 		s.locals = append(s.locals, l)
@@ -86,127 +92,87 @@ func (s *Scope) Lookup(name string, typeOnly bool) (found *Local, captured bool)
 	return nil, captured
 }
 
-func (b *Builder) inScope(kind scopeKind, walk func()) {
-	b.Scope = &Scope{Outer: b.Scope, Kind: kind}
+func (ls *Locals) inScope(kind ScopeKind, walk func()) {
+	ls.Scope = &Scope{Outer: ls.Scope, Kind: kind}
 	walk()
-	b.Scope = b.Scope.Outer
+	ls.Scope = ls.Scope.Outer
 }
 
-func (b *Builder) InBlock(walk func()) { b.inScope(BlockScope, walk) }
+// InBlock walks code that has a scope of its own.
+func (ls *Locals) InBlock(walk func()) { ls.inScope(BlockScope, walk) }
 
-func (b *Builder) InLocalScope() bool { return b.Scope.Kind >= functionScope }
+// InLocalScope reports whether what is declared here is local to a function or block.
+func (ls *Locals) InLocalScope() bool { return ls.Scope.Kind >= functionScope }
 
 // Declare adds a local variable whose type is fixed.
-func (b *Builder) Declare(name string, value facts.ExprID) {
-	b.Scope.Add(&Local{Name: name, Value: value, Typed: true})
+func (ls *Locals) Declare(name string, value facts.ExprID) {
+	ls.Scope.Add(&Local{Name: name, Value: value, Typed: true})
 }
 
 // DeclareUntyped adds a local variable that holds whatever is assigned to it.
-func (b *Builder) DeclareUntyped(name string, value facts.ExprID) {
-	b.Scope.Add(&Local{Name: name, Value: value})
+func (ls *Locals) DeclareUntyped(name string, value facts.ExprID) {
+	ls.Scope.Add(&Local{Name: name, Value: value})
 }
 
 // DeclareNamed adds a local definition or import, beside any other of that name.
-func (b *Builder) DeclareNamed(name string, value facts.ExprID) {
-	if l := b.Scope.Find(name); l != nil && l.Named {
-		value = b.Union(l.Value, value)
+func (ls *Locals) DeclareNamed(name string, value facts.ExprID) {
+	if l := ls.Scope.Find(name); l != nil && l.Named {
+		value = ls.exprs.Union(l.Value, value)
 	}
-	b.Scope.Add(&Local{Name: name, Value: value, Typed: true, Named: true, IsType: true})
+	ls.Scope.Add(&Local{Name: name, Value: value, Typed: true, Named: true, IsType: true})
 }
 
 // DeclareTypeParam adds a type parameter and returns it. Its bound is set
-// afterwards with bound, since that may mention the parameter.
-func (b *Builder) DeclareTypeParam(name string) facts.ExprID {
-	id := b.Slot(facts.Expr{Op: facts.OpTypeParam, Name: name})
-	b.Scope.Add(&Local{Name: name, Value: b.Derive(facts.OpMeta, id), Typed: true, IsType: true})
+// afterwards with SetBound, since that may mention the parameter.
+func (ls *Locals) DeclareTypeParam(name string) facts.ExprID {
+	id := ls.exprs.Slot(facts.Expr{Op: facts.OpTypeParam, Name: name})
+	ls.Scope.Add(&Local{Name: name, Value: ls.exprs.Derive(facts.OpMeta, id), Typed: true, IsType: true})
 	return id
 }
 
-func (b *Builder) Bound(typeParam, by facts.ExprID) { b.Expr(typeParam).A = by }
-
 // Assign gives a local variable a new value, and reports whether there is one of that name.
-func (b *Builder) Assign(name string, value facts.ExprID) bool {
-	l, _ := b.Scope.Lookup(name, false)
+func (ls *Locals) Assign(name string, value facts.ExprID) bool {
+	l, _ := ls.Scope.Lookup(name, false)
 	if l != nil && !l.Typed {
-		b.trail = append(b.trail, change{local: l, before: l.Value})
+		ls.undo = append(ls.undo, change{local: l, before: l.Value})
 		l.Value = value
 	}
 	return l != nil
 }
 
 // Narrow gives a local variable a type that a test has shown, until the present branch ends.
-func (b *Builder) Narrow(name string, value facts.ExprID) {
-	if l, _ := b.Scope.Lookup(name, false); l != nil && !l.Named && value != 0 {
-		b.trail = append(b.trail, change{local: l, before: l.Value, narrowing: true})
+func (ls *Locals) Narrow(name string, value facts.ExprID) {
+	if l, _ := ls.Scope.Lookup(name, false); l != nil && !l.Named && value != 0 {
+		ls.undo = append(ls.undo, change{local: l, before: l.Value, narrowing: true})
 		l.Value = value
 	}
 }
 
-// NarrowMember is narrow for a field. Walk is to give the field's value.
-func (b *Builder) NarrowMember(walk func() facts.ExprID, value facts.ExprID) {
-	member := b.Peek(walk)
-	if e := b.Expr(member); e.Op != facts.OpName && (e.Op != facts.OpMember || e.A == 0) || value == 0 {
-		return
-	}
-	if b.narrowed == nil {
-		b.narrowed = map[facts.ExprID]*Local{}
-	}
-	l := &Local{Value: value, Typed: true}
-	b.narrowed[member] = l
-	b.trail = append(b.trail, change{local: l, before: member, narrowing: true})
-}
-
-// Peek walks a name or a chain of members for the second time, without recording its references again.
-func (b *Builder) Peek(walk func() facts.ExprID) facts.ExprID {
-	mark := b.Mark()
-	value := walk()
-	b.Facts.References = b.Facts.References[:mark]
-	return value
-}
-
 // Branch walks code that may not run. Afterwards, a variable that it assigned
 // holds either value.
-func (b *Builder) Branch(walk func()) {
-	start := len(b.trail)
+func (ls *Locals) Branch(walk func()) {
+	start := len(ls.undo)
 	walk()
-	for _, c := range slices.Backward(b.trail[start:]) {
+	for _, c := range slices.Backward(ls.undo[start:]) {
 		if c.narrowing && c.local.Typed {
 			c.local.Value = c.before
 		} else {
-			c.local.Value = b.Union(c.before, c.local.Value)
+			c.local.Value = ls.exprs.Union(c.before, c.local.Value)
 		}
 	}
-	b.trail = b.trail[:start]
-}
-
-// Use returns the value of an identifier, and records it unless it is a local variable.
-func (b *Builder) Use(name string, line int) facts.ExprID { return b.UseName(name, line, false) }
-
-// UseType is use for languages and places where a variable cannot hide a type.
-func (b *Builder) UseType(name string, line int) facts.ExprID { return b.UseName(name, line, true) }
-
-func (b *Builder) UseName(name string, line int, typeOnly bool) facts.ExprID {
-	l, captured := b.Scope.Lookup(name, typeOnly)
-	switch {
-	case b.Hoists && b.Scope.Kind != FileScope && (l == nil || captured):
-		id := b.Slot(facts.Expr{Op: facts.OpName, Name: name, N: int32(b.Visible)})
-		b.pending = append(b.pending, pendingName{id, b.Scope, typeOnly})
-		return b.Refer(name, line, id)
-	case l == nil:
-		return b.Refer(name, line, b.Free(name))
-	case l.Named:
-		return b.Refer(name, line, l.Value)
-	}
-	return l.Value
-}
-
-// Free is the value of a name that is not local, without a reference to it.
-func (b *Builder) Free(name string) facts.ExprID {
-	return b.Add(facts.Expr{Op: facts.OpName, Name: name, N: int32(b.Visible)})
+	ls.undo = ls.undo[:start]
 }
 
 // IsLocal reports whether a function or block around this place has declared name.
-func (b *Builder) IsLocal(name string) bool {
-	l, _ := b.Scope.Lookup(name, false)
+func (ls *Locals) IsLocal(name string) bool {
+	l, _ := ls.Scope.Lookup(name, false)
 	return l != nil
+}
+
+// Narrowest is a member's value, with what tests have shown of it.
+func (ls *Locals) Narrowest(member facts.ExprID) facts.ExprID {
+	if l := ls.narrowed[member]; l != nil {
+		return l.Value
+	}
+	return member
 }

@@ -13,22 +13,22 @@ const (
 	maxTracedCalls = 12
 )
 
-// passed finds what callers give a parameter that declares no type.
-func (cs *Calls) passed(function Def, name string) Values {
+// passedByCallers finds what callers give a parameter that declares no type.
+func (c *Calls) passedByCallers(function Def, name string) Values {
 	d := function.Get()
 	position := slices.IndexFunc(d.Params, func(p facts.Param) bool { return p.Name == name })
-	if position < 0 || cs.tracing == maxTracing || function.File.IsPrelude {
+	if position < 0 || c.tracing == maxTracing || function.File.IsPrelude {
 		return nil
 	}
-	cs.tracing++
-	defer func() { cs.tracing-- }()
+	c.tracing++
+	defer func() { c.tracing-- }()
 	called := d.Name
 	if d.Kind == facts.Constructor {
 		called = d.Owner
 	}
 	var found Values
 	calls := 0
-	for _, f := range cs.nearestMentioning(called, function) {
+	for _, f := range c.nearestMentioning(called, function) {
 		for i := range f.References {
 			r := &f.References[i]
 			if r.Name != called && (r.Name != d.Name || f.Exprs[f.Exprs[r.Target].A].Op != facts.OpSuper) || f.Exprs[r.Extra].Op != facts.OpCall {
@@ -37,8 +37,8 @@ func (cs *Calls) passed(function Def, name string) Values {
 			if calls++; calls > maxTracedCalls {
 				return found
 			}
-			if arg := argumentFor(f, r, position, d.Params[position]); arg != 0 && slices.Contains(cs.MeaningOf(f, r).Targets, function) {
-				found = found.With(cs.Eval.Read(Thunk{File: f, ID: arg}).Filter(func(v *Value) bool { return v.Kind > ExternalKind }))
+			if arg := argumentFor(f, r, position, d.Params[position]); arg != 0 && slices.Contains(c.Resolve(f, r).Targets, function) {
+				found = found.With(c.Eval.Read(f.At(arg)).Filter(func(v *Value) bool { return v.Kind > ExternalKind }))
 			}
 		}
 	}
@@ -46,9 +46,9 @@ func (cs *Calls) passed(function Def, name string) Values {
 }
 
 // nearestMentioning gives the file of d, then a few others that hold the word.
-func (cs *Calls) nearestMentioning(word string, d Def) []*File {
+func (c *Calls) nearestMentioning(word string, d Def) []*File {
 	files := []*File{d.File}
-	for f := range cs.Files.reaching(word, d) {
+	for f := range c.Files.reaching(word, d) {
 		if f != d.File {
 			if files = append(files, f); len(files) == maxTracedFiles {
 				break
@@ -70,18 +70,18 @@ func argumentFor(f *File, call *facts.Reference, position int, p facts.Param) fa
 }
 
 // closestOverloads keeps the overloads whose parameters best match the types of a call's arguments.
-func (cs *Calls) closestOverloads(call Thunk, forms []Def) []Def {
-	if call.Expr().Op != facts.OpCall || len(forms) < 2 {
+func (c *Calls) closestOverloads(call Expr, forms []Def) []Def {
+	if call.Get().Op != facts.OpCall || len(forms) < 2 {
 		return forms
 	}
-	scores, best := map[Def]int{}, 2*mismatch*len(call.Expr().List)
+	scores, best := map[Def]int{}, 2*mismatch*len(call.Get().List)
 	for _, d := range forms {
 		if !d.Get().Kind.Callable() {
 			continue
 		}
 		s := Signature{Params: d.Get().Params}
-		for i, arg := range call.Expr().List {
-			scores[d] += cs.closeness(cs.Eval.Read(call.At(arg)), Thunk{File: d.File, ID: s.ParamFor(i, &call.File.Exprs[arg])})
+		for i, arg := range call.Get().List {
+			scores[d] += c.closeness(c.Eval.Read(call.At(arg)), d.File.At(s.ParamFor(i, &call.File.Exprs[arg])))
 		}
 		// A form that takes just these arguments is tried before one that takes any number.
 		if !slices.ContainsFunc(s.Params, func(p facts.Param) bool { return p.Variadic }) && scores[d] > 0 {
@@ -99,9 +99,9 @@ const (
 	mismatch = -100
 )
 
-func (cs *Calls) closeness(args Values, param Thunk) int {
-	wanted := cs.Eval.Read(param)
-	if len(args) != 1 || len(wanted) != 1 || param.Expr().Op == facts.OpTypeParam {
+func (c *Calls) closeness(args Values, param Expr) int {
+	wanted := c.Eval.Read(param)
+	if len(args) != 1 || len(wanted) != 1 || param.Get().Op == facts.OpTypeParam {
 		return 0
 	}
 	a, p := args[0], wanted[0]
@@ -111,7 +111,7 @@ func (cs *Calls) closeness(args Values, param Thunk) int {
 		a.Kind == ExternalKind && p.Kind == ExternalKind && a.Name != "" && LastPart(a.Name) == LastPart(p.Name),
 		a.Kind == structureKind && p.Kind == structureKind && a.Expr().Op == p.Expr().Op:
 		return sameType
-	case a.Kind == InstanceKind && p.Kind == InstanceKind && cs.Hierarchy.Descends(a.Def, p.Def):
+	case a.Kind == InstanceKind && p.Kind == InstanceKind && c.Hierarchy.Descends(a.Def, p.Def):
 		return subtype
 	case ours && (a.Kind == InstanceKind || a.Kind == ExternalKind && a.Concrete && a.Name != ""):
 		return mismatch

@@ -37,7 +37,7 @@ func (s *Signature) ParamFor(position int, arg *facts.Expr) facts.ExprID {
 }
 
 // Signatures lists the ways to call a value, which is not a variable.
-func (cs *Calls) Signatures(v *Value) []*Signature {
+func (c *Calls) Signatures(v *Value) []*Signature {
 	var inner Values
 	switch {
 	case IsCallable(v):
@@ -50,25 +50,25 @@ func (cs *Calls) Signatures(v *Value) []*Signature {
 	case v.Is(facts.OpFunc):
 		return []*Signature{funcSignature(v)}
 	case v.Kind == MetaKind || v.Kind == NamedKind && v.Def.IsType():
-		return cs.constructions(cs.Eval.Instances(Values{v}, Thunk{}))
+		return c.constructions(c.Eval.Instances(Values{v}, Expr{}))
 	case v.Is(facts.OpRecord):
 		for _, id := range v.Expr().List {
 			if v.Def.File.Exprs[id].Name == "" {
-				inner = append(inner, cs.Eval.Read(v.At(id))...)
+				inner = append(inner, c.Eval.Read(v.At(id))...)
 			}
 		}
 	case v.Kind == InstanceKind:
 		for _, method := range v.Def.File.Call {
-			inner = cs.Eval.Contents(cs.Members.Member(v, method))
+			inner = c.Eval.Contents(c.Members.Member(v, method))
 		}
 		if !inner.Found() {
-			inner = soleMethod(v).Or(cs.Hierarchy.Bases(v))
+			inner = soleMethod(v).Or(c.Hierarchy.Bases(v))
 		}
 	}
 	var all []*Signature
-	cs.Eval.Bounded(func() Values {
+	c.Eval.Bounded(func() Values {
 		for _, callee := range inner {
-			all = append(all, cs.Signatures(callee)...)
+			all = append(all, c.Signatures(callee)...)
 		}
 		return nil
 	})
@@ -77,7 +77,7 @@ func (cs *Calls) Signatures(v *Value) []*Signature {
 
 // soleMethod is the one that a lambda implements where an instance of an interface is expected.
 func soleMethod(v *Value) Values {
-	if !v.Def.File.Functional || v.Def.Get().Kind != facts.Interface || v.Def.File.IsPrelude && v.Def.Get().Name != "Comparator" {
+	if functional := v.Def.File.Functional; functional == nil || v.Def.Get().Kind != facts.Interface || !functional(v.Def) {
 		return nil
 	}
 	abstract := slices.DeleteFunc(v.Def.Children(facts.Method), func(d Def) bool { return !d.Get().Is(facts.Declaration) })
@@ -98,12 +98,12 @@ func funcSignature(v *Value) *Signature {
 }
 
 // constructions lists the ways to make each of the instances.
-func (cs *Calls) constructions(instances Values) []*Signature {
+func (c *Calls) constructions(instances Values) []*Signature {
 	var all []*Signature
 	for _, made := range instances {
 		var constructors Values
 		if made.Kind == InstanceKind {
-			constructors = cs.Members.Constructors(made)
+			constructors = c.Members.Constructors(made)
 		}
 		for _, c := range constructors {
 			all = append(all, &Signature{file: c.Def.File, Params: c.Def.Get().Params, env: c.Env, makes: made})
@@ -116,9 +116,9 @@ func (cs *Calls) constructions(instances Values) []*Signature {
 }
 
 // chosen lists the signatures that a call may use, and the callees that have none.
-func (cs *Calls) chosen(call Thunk) (chosen []*Signature, others Values) {
-	e := call.Expr()
-	callees := cs.Eval.Read(call.At(e.A))
+func (c *Calls) chosen(call Expr) (chosen []*Signature, others Values) {
+	e := call.Get()
+	callees := c.Eval.Read(call.At(e.A))
 	if !call.File.Overloads {
 		// Overload signatures say more than the one body that serves them all.
 		bodies := callees.Filter(func(v *Value) bool { return !IsCallable(v) || v.Def.Get().Is(facts.Declaration) })
@@ -127,9 +127,9 @@ func (cs *Calls) chosen(call Thunk) (chosen []*Signature, others Values) {
 		}
 	}
 	for _, v := range callees {
-		signatures := cs.Signatures(v)
+		signatures := c.Signatures(v)
 		if e.N == facts.Construct && IsCallable(v) && v.Def.Get().Kind == facts.Function {
-			signatures[0].makes = &Value{Kind: InstanceKind, Def: v.Def}
+			signatures[0].makes = v.Def.Instance()
 		}
 		if chosen = append(chosen, signatures...); len(signatures) == 0 {
 			others = append(others, v)
@@ -147,19 +147,19 @@ func (cs *Calls) chosen(call Thunk) (chosen []*Signature, others Values) {
 }
 
 // inCall is the environment of a signature for one call.
-func (s *Signature) inCall(call Thunk) *Env {
+func (s *Signature) inCall(call Expr) *Env {
 	return &Env{Outer: s.env, call: call, signature: s}
 }
 
-func (cs *Calls) call(t Thunk) Values {
-	signatures, others := cs.chosen(t)
-	results := others.FlatMap(func(v *Value) Values { return cs.opaqueResult(t, v) })
+func (c *Calls) call(x Expr) Values {
+	signatures, others := c.chosen(x)
+	results := others.FlatMap(func(v *Value) Values { return c.opaqueResult(x, v) })
 	for _, s := range signatures {
 		switch {
 		case s.makes == nil:
-			results = results.With(cs.result(s, t))
+			results = results.With(c.result(s, x))
 		case s.makes.Kind == InstanceKind && s.file != nil && s.makes.Env == nil && len(s.makes.Def.Get().TypeParams) > 0:
-			results = results.With(Values{{Kind: InstanceKind, Def: s.makes.Def, Env: s.inCall(t)}})
+			results = results.With(Values{{Kind: InstanceKind, Def: s.makes.Def, Env: s.inCall(x)}})
 		default:
 			results = results.With(Values{s.makes})
 		}
@@ -169,17 +169,17 @@ func (cs *Calls) call(t Thunk) Values {
 
 // result evaluates what a signature returns. Where type parameters are
 // declared apart, as in Python, only the result shows that there is one.
-func (cs *Calls) result(s *Signature, call Thunk) Values {
-	return cs.Eval.Read(Thunk{s.file, s.result, s.inCall(call)})
+func (c *Calls) result(s *Signature, call Expr) Values {
+	return c.Eval.Read(Expr{s.file, s.result, s.inCall(call)})
 }
 
 // opaqueResult is the result of calling something whose signature is not known.
-func (cs *Calls) opaqueResult(call Thunk, callee *Value) Values {
+func (c *Calls) opaqueResult(call Expr, callee *Value) Values {
 	if callee.Kind != ExternalKind && callee.Kind != UnboundKind {
 		return Unknown
 	}
-	name := []rune(call.File.Exprs[call.Expr().A].Name + " ")
-	constructs := call.Expr().N == facts.Construct || unicode.IsUpper(name[0]) && !call.File.Typed
+	name := []rune(call.File.Exprs[call.Get().A].Name + " ")
+	constructs := call.Get().N == facts.Construct || unicode.IsUpper(name[0]) && !call.File.Typed
 	switch {
 	case callee.Vague:
 		return Vague
@@ -192,15 +192,15 @@ func (cs *Calls) opaqueResult(call Thunk, callee *Value) Values {
 }
 
 // resultsOf is what the callees give when nothing is known of the arguments.
-func (cs *Calls) resultsOf(callees Values) Values {
-	return cs.Eval.Contents(callees).FlatMap(func(v *Value) Values {
+func (c *Calls) resultsOf(callees Values) Values {
+	return c.Eval.Contents(callees).FlatMap(func(v *Value) Values {
 		var results Values
-		signatures := cs.Signatures(v)
+		signatures := c.Signatures(v)
 		for _, s := range signatures {
 			if s.makes != nil {
 				results = results.With(Values{s.makes})
 			} else {
-				results = results.With(cs.Eval.Read(Thunk{s.file, s.result, s.env}))
+				results = results.With(c.Eval.Read(Expr{s.file, s.result, s.env}))
 			}
 		}
 		if len(signatures) == 0 {
@@ -211,34 +211,34 @@ func (cs *Calls) resultsOf(callees Values) Values {
 }
 
 // expected is the declared type of a call's argument.
-func (cs *Calls) expected(call Thunk, position int) Values {
-	if call.Expr().Op != facts.OpCall {
+func (c *Calls) expected(call Expr, position int) Values {
+	if call.Get().Op != facts.OpCall {
 		return Unknown
 	}
 	var arg *facts.Expr
-	if args := call.Expr().List; position < len(args) && call.At(args[position]).Expr().Name != "" {
-		arg = call.At(args[position]).Expr()
+	if args := call.Get().List; position < len(args) && call.At(args[position]).Get().Name != "" {
+		arg = call.At(args[position]).Get()
 	}
-	signatures, others := cs.chosen(call)
-	types := others.FlatMap(func(v *Value) Values { return cs.opaqueResult(call, v) })
+	signatures, others := c.chosen(call)
+	types := others.FlatMap(func(v *Value) Values { return c.opaqueResult(call, v) })
 	for _, s := range signatures {
 		if s.file != nil {
-			types = types.With(cs.Eval.Read(Thunk{s.file, s.ParamFor(position, arg), s.inCall(call)}))
+			types = types.With(c.Eval.Read(Expr{s.file, s.ParamFor(position, arg), s.inCall(call)}))
 		}
 	}
 	return types.Or(Unknown)
 }
 
 // parameter is the declared type of a function's parameter.
-func (cs *Calls) parameter(v *Value, position int) Values {
-	signatures := cs.Signatures(v)
+func (c *Calls) parameter(v *Value, position int) Values {
+	signatures := c.Signatures(v)
 	if len(signatures) == 0 && v.Kind <= ExternalKind && !v.Concrete {
 		return Opaque(v)
 	}
 	var types Values
 	for _, s := range signatures {
 		if s.file != nil {
-			types = types.With(cs.Eval.Read(Thunk{s.file, s.ParamFor(position, nil), s.env}))
+			types = types.With(c.Eval.Read(Expr{s.file, s.ParamFor(position, nil), s.env}))
 		}
 	}
 	return types

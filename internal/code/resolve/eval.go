@@ -11,23 +11,27 @@ const (
 // Evaluator says what expressions stand for, lazily and within bounds.
 type Evaluator struct {
 	*Resolver
-	results map[Thunk]Values
+	results map[Expr]Values
 	members map[MemberKey]Values
 	nesting int
 	steps   int
 }
 
-// Thunk is an expression that has not been evaluated.
-type Thunk struct {
+// Expr is an expression of a file, with the environment in which it is to be evaluated.
+type Expr struct {
 	File *File
 	ID   facts.ExprID
 	env  *Env
 }
 
-func (t Thunk) Expr() *facts.Expr        { return &t.File.Exprs[t.ID] }
-func (t Thunk) At(id facts.ExprID) Thunk { return Thunk{t.File, id, t.env} }
+// Get gives the expression's facts.
+func (x Expr) Get() *facts.Expr { return &x.File.Exprs[x.ID] }
 
-func (v *Value) At(id facts.ExprID) Thunk { return Thunk{v.Def.File, id, v.Env} }
+// At is another expression of the same file, in the same environment.
+func (x Expr) At(id facts.ExprID) Expr { return Expr{x.File, id, x.env} }
+
+// At is an expression of the value's file, in its environment.
+func (v *Value) At(id facts.ExprID) Expr { return Expr{v.Def.File, id, v.Env} }
 
 // Bounded runs a step that may recurse.
 func (ev *Evaluator) Bounded(step func() Values) Values {
@@ -44,8 +48,8 @@ func (ev *Evaluator) Bounded(step func() Values) Values {
 	return result
 }
 
-// remembered computes a result once. One that depends on itself sees nothing there, which ends cycles.
-func remembered[K comparable](ev *Evaluator, memo map[K]Values, key K, compute func() Values) Values {
+// memoize computes a result once. One that depends on itself sees nothing there, which ends cycles.
+func memoize[K comparable](ev *Evaluator, memo map[K]Values, key K, compute func() Values) Values {
 	if result, ok := memo[key]; ok {
 		return result
 	}
@@ -57,24 +61,24 @@ func remembered[K comparable](ev *Evaluator, memo map[K]Values, key K, compute f
 	})
 }
 
-// RememberedFor computes a member of a value, or something else that follows from it, once.
-func (ev *Evaluator) RememberedFor(key MemberKey, compute func() Values) Values {
-	return remembered(ev, ev.members, key, compute)
+// Memoize computes a member of a value, or something else that follows from it, once.
+func (ev *Evaluator) Memoize(key MemberKey, compute func() Values) Values {
+	return memoize(ev, ev.members, key, compute)
 }
 
-// Named says what an expression names. A variable stays a variable; see read.
-func (ev *Evaluator) Named(t Thunk) Values {
-	if t.ID == 0 {
+// Named says what an expression names. A variable stays a variable; see Read.
+func (ev *Evaluator) Named(x Expr) Values {
+	if x.ID == 0 {
 		return Unknown
 	}
-	if t.env != nil && !t.env.matters(t.File.need(t.ID)) {
-		t.env = nil
+	if x.env != nil && !x.env.matters(x.File.need(x.ID)) {
+		x.env = nil
 	}
-	return remembered(ev, ev.results, t, func() Values { return ev.compute(t) })
+	return memoize(ev, ev.results, x, func() Values { return ev.compute(x) })
 }
 
 // Read says what an expression holds.
-func (ev *Evaluator) Read(t Thunk) Values { return ev.Contents(ev.Named(t)) }
+func (ev *Evaluator) Read(x Expr) Values { return ev.Contents(ev.Named(x)) }
 
 // Contents replaces variables, fields and properties by what they hold.
 func (ev *Evaluator) Contents(vs Values) Values {
@@ -86,63 +90,57 @@ func (ev *Evaluator) Contents(vs Values) Values {
 		if v.Kind != NamedKind || !v.Def.HoldsValue() && !v.Getter {
 			return Values{v}
 		}
-		t := v.At(v.Def.Get().Type)
-		return ev.RememberedFor(MemberKey{Value: *v}, func() Values { return ev.Read(t) })
+		x := v.At(v.Def.Get().Type)
+		return ev.Memoize(MemberKey{Value: *v}, func() Values { return ev.Read(x) })
 	})
 }
 
-func (ev *Evaluator) compute(t Thunk) Values {
-	if l, ok := t.File.Layout.(evaluating); ok {
-		if found, answered := l.Evaluate(t); answered {
-			return found
-		}
+func (ev *Evaluator) compute(x Expr) Values {
+	if found, answered := x.File.Layout.Evaluate(x); answered {
+		return found
 	}
-	e := t.Expr()
+	e := x.Get()
 	switch e.Op {
 	case facts.OpName:
-		return ev.Names.Lookup(t.File, int(e.N), e.Name)
+		return ev.Names.Lookup(x.File, int(e.N), e.Name)
 	case facts.OpDef:
-		return NamedValues([]Def{{t.File, int(e.N)}})
+		return NamedValues([]Def{{x.File, int(e.N)}})
 	case facts.OpModule:
-		return t.File.Layout.Module(t.File, e.Name)
+		return x.File.Layout.Module(x.File, e.Name)
 	case facts.OpMember:
-		return ev.Members.Selected(t.File, ev.Read(t.At(e.A)), e.Name)
+		return ev.Members.Selected(x.File, ev.Read(x.At(e.A)), e.Name)
 	case facts.OpCall:
-		return ev.Calls.call(t)
+		return ev.Calls.call(x)
 	case facts.OpInstance:
-		return ev.Instances(ev.Named(t.At(e.A)), t)
+		return ev.Instances(ev.Named(x.At(e.A)), x)
 	case facts.OpBuiltin:
-		return ev.Instances(t.File.Standard(e.Name), t).Or(Values{{Kind: ExternalKind, Name: e.Name, Concrete: true}})
+		return ev.Instances(x.File.Standard(e.Name), x).Or(Values{{Kind: ExternalKind, Name: e.Name, Concrete: true}})
 	case facts.OpCollection, facts.OpTuple, facts.OpFunc, facts.OpRecord:
-		return Values{{Kind: structureKind, Def: Def{File: t.File}, id: t.ID, Env: t.env}}
+		return Values{{Kind: structureKind, Def: Def{File: x.File}, id: x.ID, Env: x.env}}
 	case facts.OpUnion:
-		return ev.NamedAll(t, e.List)
+		return ev.NamedAll(x, e.List)
 	case facts.OpEntry:
-		return ev.Named(t.At(e.A))
+		return ev.Named(x.At(e.A))
 	case facts.OpSelf:
-		if self := t.env.receiver(); self != nil {
+		if self := x.env.receiver(); self != nil {
 			return Values{self}
 		}
-		return ev.Read(t.At(e.A))
+		return ev.Read(x.At(e.A))
 	case facts.OpTypeParam:
-		return ev.Generics.typeArgument(t.env, e.Name).Or(ev.Read(t.At(e.A)))
+		return ev.Generics.typeArgument(x.env, e.Name).Or(ev.Read(x.At(e.A)))
 	case facts.OpArgument:
-		return ev.Calls.expected(t.At(e.A), int(e.N))
+		return ev.Calls.expected(x.At(e.A), int(e.N))
 	case facts.OpPassed:
-		return ev.Calls.passed(Def{t.File, int(e.N)}, e.Name).With(Unknown)
+		return ev.Calls.passedByCallers(Def{x.File, int(e.N)}, e.Name).With(Unknown)
 	case facts.OpGuarded:
-		return ev.guarded(ev.Read(t.At(e.A)), ev.NamedAll(t, e.List))
+		return ev.guarded(ev.Read(x.At(e.A)), ev.NamedAll(x, e.List))
 	case facts.OpHinted:
-		if hinted := ev.Read(t.At(e.A)); hinted.Found() {
+		if hinted := ev.Read(x.At(e.A)); hinted.Found() {
 			return hinted
 		}
-		return ev.NamedAll(t, e.List)
-	case facts.OpInjected:
-		return ev.Names.injected(Def{t.File, int(e.N)}, e.Name).FlatMap(func(v *Value) Values {
-			return ev.Read(v.At(v.Def.Get().Type))
-		}).Or(Unknown)
+		return ev.NamedAll(x, e.List)
 	}
-	return ev.Read(t.At(e.A)).FlatMap(func(v *Value) Values { return ev.derive(t, v) })
+	return ev.Read(x.At(e.A)).FlatMap(func(v *Value) Values { return ev.derive(x, v) })
 }
 
 // guarded is what a value is once a test, which gave the results, has accepted it.
@@ -161,14 +159,14 @@ func (ev *Evaluator) guarded(results, declared Values) Values {
 }
 
 // derive applies an operation with one operand to one of that operand's values.
-func (ev *Evaluator) derive(t Thunk, v *Value) Values {
-	switch e := t.Expr(); e.Op {
+func (ev *Evaluator) derive(x Expr, v *Value) Values {
+	switch e := x.Get(); e.Op {
 	case facts.OpApply:
 		if v.Kind != NamedKind {
 			return Values{v}
 		}
 		applied := *v
-		applied.Env = bindTypeParams(v.Def, t, v.Env)
+		applied.Env = bindTypeParams(v.Def, x, v.Env)
 		return Values{&applied}
 	case facts.OpMeta:
 		return Values{{Kind: MetaKind, Of: v}}
@@ -189,26 +187,27 @@ func (ev *Evaluator) derive(t Thunk, v *Value) Values {
 	return Unknown
 }
 
-func (ev *Evaluator) NamedAll(t Thunk, list []facts.ExprID) Values {
+// NamedAll joins what each of a list of expressions names, in the file and environment of x.
+func (ev *Evaluator) NamedAll(x Expr, list []facts.ExprID) Values {
 	var all Values
 	for _, id := range list {
-		all = all.With(ev.Named(t.At(id)))
+		all = all.With(ev.Named(x.At(id)))
 	}
 	return all
 }
 
-// Instances returns a value of each of the types, with the type arguments that t lists.
-func (ev *Evaluator) Instances(types Values, t Thunk) Values {
+// Instances returns a value of each of the types, with the type arguments that x lists.
+func (ev *Evaluator) Instances(types Values, x Expr) Values {
 	return types.Prefer(func(v *Value) bool { return v.Kind == NamedKind && v.Def.IsType() }).FlatMap(func(v *Value) Values {
 		switch v.Kind {
 		case NamedKind:
-			return ev.InstanceOf(v, t)
+			return ev.InstanceOf(v, x)
 		case MetaKind:
 			return Values{v.Of}
 		case ExternalKind, UnboundKind:
-			concrete := t.File != nil && t.Expr().Op == facts.OpInstance && t.Expr().N == facts.Concrete
+			concrete := x.File != nil && x.Get().Op == facts.OpInstance && x.Get().N == facts.Concrete
 			// What a library's generic type holds may be the project's.
-			generic := t.File != nil && len(t.Expr().List) > 0
+			generic := x.File != nil && len(x.Get().List) > 0
 			return Values{{Kind: ExternalKind, Name: v.Name, Concrete: concrete, Vague: v.Vague || generic}}
 		case ModuleKind:
 			return nil
@@ -217,18 +216,19 @@ func (ev *Evaluator) Instances(types Values, t Thunk) Values {
 	})
 }
 
-func (ev *Evaluator) InstanceOf(v *Value, t Thunk) Values {
+// InstanceOf is Instances for one definition, which may be an alias or a variable that holds a type.
+func (ev *Evaluator) InstanceOf(v *Value, x Expr) Values {
 	d := v.Def.Get()
 	switch {
 	case v.Def.HoldsValue():
 		if held := &v.Def.File.Exprs[d.Type]; held.Op == facts.OpMeta && v.Def.File.Exprs[held.A].Op == facts.OpTypeParam {
-			return ev.Read(Thunk{v.Def.File, held.A, t.env})
+			return ev.Read(Expr{v.Def.File, held.A, x.env})
 		}
-		return ev.Bounded(func() Values { return ev.Instances(ev.Contents(Values{v}), t) })
+		return ev.Bounded(func() Values { return ev.Instances(ev.Contents(Values{v}), x) })
 	case d.Is(facts.Alias):
-		return ev.Read(Thunk{v.Def.File, d.Type, bindTypeParams(v.Def, t, nil)})
+		return ev.Read(Expr{v.Def.File, d.Type, bindTypeParams(v.Def, x, nil)})
 	}
-	return Values{{Kind: InstanceKind, Def: v.Def, Env: bindTypeParams(v.Def, t, v.Env.typeArguments())}}
+	return Values{{Kind: InstanceKind, Def: v.Def, Env: bindTypeParams(v.Def, x, v.Env.typeArguments())}}
 }
 
 // Element takes a part of a container. Only a tuple has a use for the position.
@@ -263,7 +263,7 @@ func (ev *Evaluator) Element(v *Value, op facts.Op, position int) Values {
 			return ev.Calls.parameter(yield, 1)
 		})
 	case v.Kind == NamedKind && v.Def.Get().Kind == facts.Enum:
-		return ev.InstanceOf(v, Thunk{})
+		return ev.InstanceOf(v, Expr{})
 	}
 	return Opaque(v)
 }
@@ -296,6 +296,7 @@ func (ev *Evaluator) callChain(v *Value, methods []string) Values {
 	return result
 }
 
+// Await unwraps a promise, and any inside it. Other values stay as they are.
 func (ev *Evaluator) Await(v *Value) Values {
 	if v.Kind != InstanceKind || len(v.Def.File.Await) == 0 || !ev.Members.Member(v, v.Def.File.Await[0]).Found() {
 		return Values{v}

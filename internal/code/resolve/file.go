@@ -5,13 +5,18 @@ import (
 	"slices"
 
 	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/parse"
 )
+
+// Facts lets a File embed its facts under that name.
+type Facts = facts.File
 
 // File is a parsed file, with tables that are built on first use.
 type File struct {
-	*facts.File
+	*Facts
 	*Family
 	Path      string
+	Language  *parse.Language
 	IsPrelude bool
 
 	byName map[string][]Def
@@ -19,7 +24,14 @@ type File struct {
 	needs  []need           // by expression
 }
 
+// Folder is "." for the root.
 func (f *File) Folder() string { return path.Dir(f.Path) }
+
+// At is one of the file's expressions, outside any call or generic.
+func (f *File) At(id facts.ExprID) Expr { return Expr{File: f, ID: id} }
+
+// Def is one of the file's definitions. With the index -1, it stands for the top level.
+func (f *File) Def(index int) Def { return Def{f, index} }
 
 // Named lists the file's definitions of a name, at any depth.
 func (f *File) Named(name string) []Def {
@@ -69,52 +81,6 @@ func (f *File) Declared(parent int, name string) []Def {
 	return found
 }
 
-// Def is a definition of the project or of a prelude.
-type Def struct {
-	File  *File
-	Index int
-}
-
-func (d Def) Get() *facts.Definition { return &d.File.Definitions[d.Index] }
-func (d Def) symbol() Symbol         { return Symbol{d.File.Path, d.Index} }
-
-func (d Def) Parent() (Def, bool) {
-	p := d.Get().Parent
-	return Def{d.File, p}, p >= 0
-}
-
-// Children lists the definitions of a kind directly inside d.
-func (d Def) Children(kind facts.Kind) []Def {
-	var found []Def
-	for i, all := d.Index+1, d.File.Definitions; i < len(all) && all[i].Parent >= d.Index; i++ {
-		if all[i].Kind == kind && all[i].Parent == d.Index {
-			found = append(found, Def{d.File, i})
-		}
-	}
-	return found
-}
-
-func (d Def) IsMember() bool {
-	k := d.Get().Kind
-	return k == facts.Method || k == facts.Constructor || k == facts.Field
-}
-
-func (d Def) IsType() bool { return d.Get().Kind.IsType() }
-
-// HoldsValue reports whether reading the definition gives its Type.
-func (d Def) HoldsValue() bool {
-	k := d.Get().Kind
-	return k == facts.Variable || k == facts.Constant || k == facts.Field || d.Get().Is(facts.Property)
-}
-
-// receiver is the type that the definition is added to, by itself or by the block around it.
-func (d Def) receiver() facts.ExprID {
-	if p, ok := d.Parent(); ok && d.Get().Receiver == 0 && p.Get().Kind == facts.Module {
-		return p.Get().Receiver
-	}
-	return d.Get().Receiver
-}
-
 // need is what an expression takes from its environment.
 type need uint8
 
@@ -151,44 +117,16 @@ func (f *File) need(id facts.ExprID) need {
 	return n
 }
 
-// Within reports whether d, whose index may be -1, is outer or lies inside it.
-func (d Def) Within(outer Def) bool {
-	for d.Index > outer.Index {
-		d, _ = d.Parent()
-	}
-	return d == outer
-}
-
-// PreferDefs keeps the definitions that pass, or all if none does.
-func PreferDefs(defs []Def, keep func(Def) bool) []Def {
-	if !slices.ContainsFunc(defs, keep) {
-		return defs
-	}
-	return slices.DeleteFunc(defs, func(d Def) bool { return !keep(d) })
-}
-
-// IsLocal reports whether a definition can only be named inside the function around it.
-func IsLocal(d Def) bool {
-	parent, ok := d.Parent()
-	return ok && !d.IsMember() && !d.File.KeysAreMembers && (parent.Get().Kind.Callable() || parent.Get().Kind == facts.TestCase)
-}
-
+// ExportsName reports whether the name is among the file's exports.
 func (f *File) ExportsName(name string) bool {
 	return slices.ContainsFunc(f.Exports, func(b facts.Binding) bool { return b.Name == name })
 }
 
-// Symbol is a definition, by its index in the facts of a file.
-type Symbol struct {
-	Path  string
-	Index int
+// IsCallback reports whether an argument is a function that is written in place.
+func (f *File) IsCallback(arg facts.ExprID) bool {
+	e := &f.Exprs[arg]
+	return e.Op == facts.OpFunc || e.Op == facts.OpEntry && f.Exprs[e.A].Op == facts.OpFunc
 }
 
-func Symbols(defs []Def) []Symbol {
-	var list []Symbol
-	for _, d := range defs {
-		if !d.File.IsPrelude && !slices.Contains(list, d.symbol()) {
-			list = append(list, d.symbol())
-		}
-	}
-	return list
-}
+// IsTypeParam reports whether a type is just a type parameter.
+func (f *File) IsTypeParam(id facts.ExprID) bool { return f.Exprs[id].Op == facts.OpTypeParam }

@@ -17,6 +17,7 @@ type Files struct {
 	definers map[string][]Entry
 }
 
+// Def finds the definition behind a symbol, if there is one.
 func (fs *Files) Def(s Symbol) (Def, bool) {
 	f := fs.File(s.Path)
 	return Def{f, s.Index}, f != nil && s.Index >= 0 && s.Index < len(f.Definitions)
@@ -66,7 +67,7 @@ func (fs *Files) File(path string) *File {
 	}
 	if language := fs.Source.Language(path); language != nil {
 		if parsed, fam := fs.Source.Facts(path), fs.family(language.Family); parsed != nil && fam != nil {
-			f = &File{File: parsed, Family: fam, Path: path}
+			f = &File{Facts: parsed, Family: fam, Path: path, Language: language}
 		}
 	}
 	fs.files[path] = f
@@ -77,7 +78,7 @@ func (fs *Files) family(name string) *Family {
 	fam, ok := fs.families[name]
 	if !ok {
 		if d := fs.Source.Dialect(name); d != nil {
-			fam = &Family{Dialect: d, Name: name, source: fs.Source, Layout: d.NewLayout(fs.Resolver)}
+			fam = &Family{Dialect: d, Name: name, source: fs.Source, Layout: d.NewLayout(BaseLayout{fs.Resolver})}
 		}
 		fs.families[name] = fam
 	}
@@ -87,7 +88,7 @@ func (fs *Files) family(name string) *Family {
 // reaching gives the parsed files that hold a word and can refer to d.
 func (fs *Files) reaching(word string, d Def) iter.Seq[*File] { return fs.ReachingIn("", word, d) }
 
-// ReachingIn is mentioning for the files whose paths have a suffix.
+// ReachingIn is reaching for the files whose paths have a suffix.
 func (fs *Files) ReachingIn(suffix, word string, d Def) iter.Seq[*File] {
 	return func(yield func(*File) bool) {
 		var entries []Entry
@@ -118,8 +119,8 @@ func (fs *Files) Reference(path string, index int) (*File, *facts.Reference) {
 	return f, &f.References[index]
 }
 
-// HiddenByErrors reports whether a file that was only partly understood may define the name.
-func (fs *Files) HiddenByErrors(fam *Family, name string) bool {
+// HiddenBySyntaxErrors reports whether a file that was only partly understood may define the name.
+func (fs *Files) HiddenBySyntaxErrors(fam *Family, name string) bool {
 	for _, entry := range fs.Mentioning(name) {
 		if entry.Language == nil || entry.Language.Family != fam.Name || fam.ExplicitExports {
 			continue

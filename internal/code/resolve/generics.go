@@ -15,11 +15,11 @@ type Env struct {
 	self  *Value
 
 	Names []string
-	args  Thunk    // an expression that lists the values of names
+	args  Expr     // an expression that lists the values of Names
 	Known []Values // or the values themselves
 
 	// A call, from whose arguments type parameters are inferred on demand.
-	call      Thunk
+	call      Expr
 	signature *Signature
 	inferred  map[string]Values
 }
@@ -61,6 +61,7 @@ func MemberEnv(receiver, holder *Value) *Env {
 	return &Env{Outer: holder.Env, self: &self}
 }
 
+// TypeParamNames lists those of a generic definition, in order.
 func TypeParamNames(d Def) []string {
 	var names []string
 	for _, id := range d.Get().TypeParams {
@@ -69,56 +70,51 @@ func TypeParamNames(d Def) []string {
 	return names
 }
 
-// bindTypeParams gives a generic definition the type arguments that t lists.
-func bindTypeParams(d Def, t Thunk, outer *Env) *Env {
-	if t.File == nil || len(t.Expr().List) == 0 || len(d.Get().TypeParams) == 0 {
+// bindTypeParams gives a generic definition the type arguments that x lists.
+func bindTypeParams(d Def, x Expr, outer *Env) *Env {
+	if x.File == nil || len(x.Get().List) == 0 || len(d.Get().TypeParams) == 0 {
 		return outer
 	}
-	return &Env{Outer: outer, Names: TypeParamNames(d), args: t}
+	return &Env{Outer: outer, Names: TypeParamNames(d), args: x}
 }
 
 // typeArgument finds the value of a type parameter, or nothing.
-func (gs *Generics) typeArgument(e *Env, name string) Values {
+func (g *Generics) typeArgument(e *Env, name string) Values {
 	if e == nil {
 		return nil
 	}
 	switch i := slices.Index(e.Names, name); {
 	case i >= 0 && i < len(e.Known):
 		return e.Known[i]
-	case i >= 0 && e.args.File != nil && i < len(e.args.Expr().List):
-		return gs.Eval.Read(e.args.At(e.args.Expr().List[i]))
+	case i >= 0 && e.args.File != nil && i < len(e.args.Get().List):
+		return g.Eval.Read(e.args.At(e.args.Get().List[i]))
 	}
-	if found := gs.typeArgument(e.Outer, name); len(found) > 0 || e.signature == nil {
+	if found := g.typeArgument(e.Outer, name); len(found) > 0 || e.signature == nil {
 		return found
 	}
 	if e.inferred == nil {
 		e.inferred = map[string]Values{}
 	}
-	return remembered(gs.Eval, e.inferred, name, func() Values { return gs.infer(e, name) })
+	return memoize(g.Eval, e.inferred, name, func() Values { return g.infer(e, name) })
 }
 
 // infer finds a type parameter in the arguments of a call. Callbacks come
 // last, since their parameters may depend on the answer.
-func (gs *Generics) infer(e *Env, name string) Values {
-	s, args := e.signature, e.call.Expr().List
+func (g *Generics) infer(e *Env, name string) Values {
+	s, args := e.signature, e.call.Get().List
 	for _, callbacks := range []bool{false, true} {
 		for i, arg := range args {
 			param := s.ParamFor(i, &e.call.File.Exprs[arg])
 			if e.call.File.IsCallback(arg) != callbacks || !s.file.mentions(param, name, 0) {
 				continue
 			}
-			found := gs.Unify(Thunk{File: s.file, ID: param}, gs.Eval.Read(e.call.At(arg)), name)
+			found := g.Unify(s.file.At(param), g.Eval.Read(e.call.At(arg)), name)
 			if found = found.Filter(func(v *Value) bool { return v.Kind != UnknownKind }); len(found) > 0 {
 				return found
 			}
 		}
 	}
 	return nil
-}
-
-func (f *File) IsCallback(arg facts.ExprID) bool {
-	e := &f.Exprs[arg]
-	return e.Op == facts.OpFunc || e.Op == facts.OpEntry && f.Exprs[e.A].Op == facts.OpFunc
 }
 
 // mentions reports whether a type is built from the type parameter name.
@@ -136,8 +132,8 @@ func (f *File) mentions(id facts.ExprID, name string, depth int) bool {
 }
 
 // Unify finds the part of the actual values that stands where a declared type has the parameter name.
-func (gs *Generics) Unify(declared Thunk, actual Values, name string) Values {
-	e := declared.Expr()
+func (g *Generics) Unify(declared Expr, actual Values, name string) Values {
+	e := declared.Get()
 	if len(actual) == 0 || !declared.File.mentions(declared.ID, name, 0) {
 		return nil
 	}
@@ -145,23 +141,23 @@ func (gs *Generics) Unify(declared Thunk, actual Values, name string) Values {
 		if !declared.File.mentions(id, name, 0) {
 			return nil
 		}
-		return gs.Eval.Bounded(func() Values { return gs.Unify(declared.At(id), actual.FlatMap(take), name) })
+		return g.Eval.Bounded(func() Values { return g.Unify(declared.At(id), actual.FlatMap(take), name) })
 	}
 	var found Values
 	switch e.Op {
 	case facts.OpTypeParam:
 		return actual
 	case facts.OpMeta:
-		return part(e.A, func(v *Value) Values { return gs.Eval.Instances(Values{v}, Thunk{}) })
+		return part(e.A, func(v *Value) Values { return g.Eval.Instances(Values{v}, Expr{}) })
 	case facts.OpEntry:
 		if e.Name == "" {
-			return gs.Unify(declared.At(e.A), actual, name)
+			return g.Unify(declared.At(e.A), actual, name)
 		}
-		return part(e.A, func(v *Value) Values { return gs.Eval.Contents(gs.Members.Member(v, e.Name)) })
+		return part(e.A, func(v *Value) Values { return g.Eval.Contents(g.Members.Member(v, e.Name)) })
 	case facts.OpCollection:
-		found = part(e.A, func(v *Value) Values { return gs.Eval.Element(v, facts.OpEach, 0) })
+		found = part(e.A, func(v *Value) Values { return g.Eval.Element(v, facts.OpEach, 0) })
 	case facts.OpFunc:
-		found = part(e.A, func(v *Value) Values { return gs.Calls.resultsOf(Values{v}) })
+		found = part(e.A, func(v *Value) Values { return g.Calls.resultsOf(Values{v}) })
 	case facts.OpInstance:
 		if len(e.List) == 0 {
 			return actual
@@ -169,48 +165,48 @@ func (gs *Generics) Unify(declared Thunk, actual Values, name string) Values {
 	}
 	for i, id := range e.List {
 		if !found.Found() {
-			found = found.With(part(id, func(v *Value) Values { return gs.listedPart(declared, v, i) }))
+			found = found.With(part(id, func(v *Value) Values { return g.listedPart(declared, v, i) }))
 		}
 	}
 	return found
 }
 
 // listedPart is what a value has where a declared type has item i of its list.
-func (gs *Generics) listedPart(declared Thunk, v *Value, i int) Values {
-	switch e := declared.Expr(); e.Op {
+func (g *Generics) listedPart(declared Expr, v *Value, i int) Values {
+	switch e := declared.Get(); e.Op {
 	case facts.OpCollection:
-		return gs.Eval.Element(v, facts.OpKey, 0)
+		return g.Eval.Element(v, facts.OpKey, 0)
 	case facts.OpTuple:
-		return gs.Eval.Element(v, facts.OpNth, i)
+		return g.Eval.Element(v, facts.OpNth, i)
 	case facts.OpFunc:
-		return gs.Calls.parameter(v, i)
+		return g.Calls.parameter(v, i)
 	case facts.OpBuiltin:
-		return declared.File.Standard(e.Name).FlatMap(func(generic *Value) Values { return gs.argumentOf(generic, v, i) })
+		return declared.File.Standard(e.Name).FlatMap(func(generic *Value) Values { return g.argumentOf(generic, v, i) })
 	case facts.OpInstance:
-		return gs.Eval.Named(declared.At(e.A)).FlatMap(func(generic *Value) Values { return gs.argumentOf(generic, v, i) })
+		return g.Eval.Named(declared.At(e.A)).FlatMap(func(generic *Value) Values { return g.argumentOf(generic, v, i) })
 	}
 	return Values{v}
 }
 
 // argumentOf is type argument i of a generic type, as the value v has it.
-func (gs *Generics) argumentOf(generic, v *Value, i int) Values {
+func (g *Generics) argumentOf(generic, v *Value, i int) Values {
 	if generic.Kind != NamedKind || i >= len(generic.Def.Get().TypeParams) {
 		return nil
 	}
 	name, d := TypeParamNames(generic.Def)[i], generic.Def.Get()
 	if d.Is(facts.Alias) {
-		return gs.Unify(generic.At(d.Type), Values{v}, name)
+		return g.Unify(generic.At(d.Type), Values{v}, name)
 	}
 	if method := soleMethod(&Value{Def: generic.Def}); len(method) > 0 && v.Kind != InstanceKind {
-		return gs.Unify(generic.At(method[0].Def.Get().Type), gs.Calls.resultsOf(Values{v}), name)
+		return g.Unify(generic.At(method[0].Def.Get().Type), g.Calls.resultsOf(Values{v}), name)
 	}
-	for _, ancestor := range gs.Hierarchy.Ancestors(v) {
+	for _, ancestor := range g.Hierarchy.Ancestors(v) {
 		if ancestor.Def == generic.Def {
-			return gs.typeArgument(ancestor.Env, name)
+			return g.typeArgument(ancestor.Env, name)
 		}
 	}
 	if generic.Def.File.IsPrelude && len(d.TypeParams) == 1 {
-		return gs.Eval.Element(v, facts.OpEach, 0)
+		return g.Eval.Element(v, facts.OpEach, 0)
 	}
 	return nil
 }

@@ -6,11 +6,11 @@ import (
 	"github.com/dossier/dossier/internal/code/facts"
 )
 
-// Hierarchy says how types relate: their bases, their descendants and the interfaces that they serve.
+// Hierarchy says how types relate: their bases, their descendants and the interfaces that they implement.
 type Hierarchy struct {
 	*Resolver
-	heirs      map[Def][]Def
-	implements map[[2]Def]conformance
+	subtypes     map[Def][]Def
+	conformances map[[2]Def]conformance
 }
 
 // OverriddenByName finds the members of d's name in the types that its own says it extends.
@@ -18,11 +18,11 @@ func (h *Hierarchy) OverriddenByName(d Def) []Def {
 	definition := d.Get()
 	var ancestors Values
 	if owner, ok := h.Owner(d); ok {
-		ancestors = h.Ancestors(&Value{Kind: InstanceKind, Def: owner})[1:]
+		ancestors = h.Ancestors(owner.Instance())[1:]
 	}
 	// A method of an object literal has the type that was expected of the object as a base.
 	for _, id := range definition.Bases {
-		ancestors = append(slices.Clip(ancestors), h.Eval.Read(Thunk{File: d.File, ID: id}).FlatMap(h.Ancestors)...)
+		ancestors = append(slices.Clip(ancestors), h.Eval.Read(d.File.At(id)).FlatMap(h.Ancestors)...)
 	}
 	var found []Def
 	for _, ancestor := range ancestors {
@@ -42,7 +42,7 @@ func (h *Hierarchy) instantiates(d, base Def, in *Env) bool {
 		if !base.File.IsTypeParam(p.Type) {
 			continue
 		}
-		own := Thunk{File: d.File, ID: d.Get().Params[i].Type}
+		own := d.File.At(d.Get().Params[i].Type)
 		given := h.Generics.typeArgument(in, base.File.Exprs[p.Type].Name)
 		if !d.File.IsTypeParam(own.ID) && (given.Has(UnknownKind) && h.Eval.Read(own).Found() || !h.sameValues(h.Eval.Read(own), given)) {
 			return false
@@ -51,8 +51,6 @@ func (h *Hierarchy) instantiates(d, base Def, in *Env) bool {
 	return true
 }
 
-func (f *File) IsTypeParam(id facts.ExprID) bool { return f.Exprs[id].Op == facts.OpTypeParam }
-
 // Owner is the type, or the function or object, that d is a member of.
 func (h *Hierarchy) Owner(d Def) (Def, bool) {
 	id := d.receiver()
@@ -60,7 +58,7 @@ func (h *Hierarchy) Owner(d Def) (Def, bool) {
 		parent, ok := d.Parent()
 		return parent, ok && (parent.IsType() || parent.Get().Kind == facts.Module && d.IsMember())
 	}
-	for _, v := range h.Eval.Named(Thunk{File: d.File, ID: id}) {
+	for _, v := range h.Eval.Named(d.File.At(id)) {
 		if v.Kind == MetaKind {
 			v = v.Of
 		}
@@ -74,15 +72,15 @@ func (h *Hierarchy) Owner(d Def) (Def, bool) {
 // Bases returns a value of each type that an instance's type extends, implements, embeds or renames.
 func (h *Hierarchy) Bases(v *Value) Values {
 	key := MemberKey{Value{Kind: InstanceKind, Def: v.Def, Env: v.Env}, ":"}
-	return h.Eval.RememberedFor(key, func() Values {
+	return h.Eval.Memoize(key, func() Values {
 		var bases Values
 		for _, part := range slices.Concat(h.Members.Parts(v.Def), h.blocksFor(v.Def)) {
 			d := part.Get()
 			if d.Kind == facts.Type && d.Type != 0 {
-				bases = append(bases, h.Eval.Read(Thunk{part.File, d.Type, v.Env})...)
+				bases = append(bases, h.Eval.Read(Expr{part.File, d.Type, v.Env})...)
 			}
 			for _, id := range d.Bases {
-				bases = append(bases, h.Eval.Read(Thunk{part.File, id, v.Env})...)
+				bases = append(bases, h.Eval.Read(Expr{part.File, id, v.Env})...)
 			}
 		}
 		return bases
@@ -104,6 +102,7 @@ func (h *Hierarchy) blocksFor(t Def) []Def {
 	})
 }
 
+// MaxAncestors bounds the bases that are followed from one type.
 const MaxAncestors = 64
 
 // Ancestors lists an instance and its bases at any distance, nearest first.
@@ -124,14 +123,14 @@ func (h *Hierarchy) Ancestors(v *Value) Values {
 
 // Descends reports whether a type is base, or has it among its ancestors.
 func (h *Hierarchy) Descends(t, base Def) bool {
-	return slices.ContainsFunc(h.Ancestors(&Value{Kind: InstanceKind, Def: t}), func(ancestor *Value) bool {
+	return slices.ContainsFunc(h.Ancestors(t.Instance()), func(ancestor *Value) bool {
 		return slices.Contains(h.Members.Parts(base), ancestor.Def)
 	})
 }
 
 // descendants lists the types that have t among their ancestors.
 func (h *Hierarchy) descendants(t Def) []Def {
-	if list, ok := h.heirs[t]; ok {
+	if list, ok := h.subtypes[t]; ok {
 		return list
 	}
 	const maxDescendants = 200
@@ -139,14 +138,14 @@ func (h *Hierarchy) descendants(t Def) []Def {
 	for i := 0; i < len(list) && len(list) < maxDescendants; i++ {
 		for f := range h.Files.reaching(list[i].Get().Name, list[i]) {
 			for j := range f.Definitions {
-				heir := Def{f, j}
-				if heir.IsType() && f.namesBase(j, list[i].Get().Name) && !slices.Contains(list, heir) && h.Descends(heir, t) {
-					list = append(list, heir)
+				other := Def{f, j}
+				if other.IsType() && f.namesBase(j, list[i].Get().Name) && !slices.Contains(list, other) && h.Descends(other, t) {
+					list = append(list, other)
 				}
 			}
 		}
 	}
-	h.heirs[t] = list[1:]
+	h.subtypes[t] = list[1:]
 	return list[1:]
 }
 
@@ -160,33 +159,33 @@ func (f *File) namesBase(index int, name string) bool {
 
 // Inherits reports whether the type t has d as its member of that name.
 func (h *Hierarchy) Inherits(t, d Def) bool {
-	instance := &Value{Kind: InstanceKind, Def: t}
+	instance := t.Instance()
 	if d.Get().Kind == facts.Constructor {
 		return slices.Contains(h.Members.Constructors(instance).Defs(), d)
 	}
 	return slices.Contains(h.Members.Member(instance, d.Get().Name).Defs(), d)
 }
 
-// AnyCarrier reports whether a type that has the member d, as its own or inherited, passes the test.
-func (h *Hierarchy) AnyCarrier(d Def, test func(t Def) bool) bool {
+// AnyTypeWith reports whether a type that has the member d, as its own or inherited, passes the test.
+func (h *Hierarchy) AnyTypeWith(d Def, test func(t Def) bool) bool {
 	owner, ok := h.Owner(d)
 	return ok && (test(owner) || slices.ContainsFunc(h.descendants(owner), func(t Def) bool {
 		return test(t) && h.Inherits(t, d)
 	}))
 }
 
-// Serves reports whether the method d can be called through an interface that its type need not name.
-func (h *Hierarchy) Serves(d, iface Def) bool {
-	wanted := h.Members.Member(&Value{Kind: InstanceKind, Def: iface}, d.Get().Name).Defs()
+// MayImplement reports whether the method d can be called through an interface that its type need not name.
+func (h *Hierarchy) MayImplement(d, iface Def) bool {
+	wanted := h.Members.Member(iface.Instance(), d.Get().Name).Defs()
 	if len(wanted) > 0 && d.File.Structural && !h.SameParams(d, wanted[0]) {
 		return false
 	}
-	return h.AnyCarrier(d, func(t Def) bool { return h.conformance(t, iface) != differs })
+	return h.AnyTypeWith(d, func(t Def) bool { return h.conformance(t, iface) != differs })
 }
 
-// SurelyServes is serves without the benefit of the doubt about what lies outside the project.
-func (h *Hierarchy) SurelyServes(d, iface Def) bool {
-	return h.AnyCarrier(d, func(t Def) bool { return h.conformance(t, iface) == conforms })
+// Implements is MayImplement without the benefit of the doubt about what lies outside the project.
+func (h *Hierarchy) Implements(d, iface Def) bool {
+	return h.AnyTypeWith(d, func(t Def) bool { return h.conformance(t, iface) == conforms })
 }
 
 // conformance is how well a type is known to have the methods of an interface.
@@ -200,13 +199,13 @@ const (
 
 func (h *Hierarchy) conformance(t, iface Def) conformance {
 	key := [2]Def{t, iface}
-	result, ok := h.implements[key]
+	result, ok := h.conformances[key]
 	if ok {
 		return result
 	}
 	result = conforms
 	hidden, own := false, false
-	for _, part := range h.Ancestors(&Value{Kind: InstanceKind, Def: iface}) {
+	for _, part := range h.Ancestors(iface.Instance()) {
 		for _, method := range part.Def.Children(facts.Method) {
 			result, own = min(result, h.hasMethod(t, method)), own || !method.File.IsPrelude
 		}
@@ -216,12 +215,12 @@ func (h *Hierarchy) conformance(t, iface Def) conformance {
 	if hidden && !own {
 		result = min(result, mayConform)
 	}
-	h.implements[key] = result
+	h.conformances[key] = result
 	return result
 }
 
 func (h *Hierarchy) hasMethod(t, method Def) conformance {
-	have := h.Members.Member(&Value{Kind: InstanceKind, Def: t}, method.Get().Name)
+	have := h.Members.Member(t.Instance(), method.Get().Name)
 	switch defs := have.Defs(); {
 	case have.Missing() || t.File.Structural && len(defs) > 0 && !h.SameParams(defs[0], method):
 		return differs
@@ -238,15 +237,15 @@ func (h *Hierarchy) hasMethod(t, method Def) conformance {
 func (h *Hierarchy) SameParams(x, y Def) bool {
 	a, b := x.Get(), y.Get()
 	same := func(i, j facts.ExprID) bool {
-		return h.SameType(Thunk{File: x.File, ID: i}, Thunk{File: y.File, ID: j})
+		return h.SameType(x.File.At(i), y.File.At(j))
 	}
 	return a.Kind == b.Kind && (!x.File.Structural || same(a.Type, b.Type)) &&
 		slices.EqualFunc(a.Params, b.Params, func(p, q facts.Param) bool { return same(p.Type, q.Type) })
 }
 
 // SameType reports whether nothing shows that two types differ.
-func (h *Hierarchy) SameType(x, y Thunk) bool {
-	if x.Expr().Op == facts.OpTypeParam || y.Expr().Op == facts.OpTypeParam {
+func (h *Hierarchy) SameType(x, y Expr) bool {
+	if x.Get().Op == facts.OpTypeParam || y.Get().Op == facts.OpTypeParam {
 		return true
 	}
 	return h.sameValues(h.Eval.Read(x), h.Eval.Read(y))
@@ -270,14 +269,14 @@ func (h *Hierarchy) sameValues(xs, ys Values) bool {
 	case a.Kind == structureKind && b.Kind == structureKind:
 		return a.Expr().Op == b.Expr().Op
 	default:
-		return a.Kind == b.Kind && (a.Def == b.Def || a.Kind == InstanceKind && a.Def.File.Variants != nil && a.Def.File.Variants(a.Def, b.Def))
+		return a.Kind == b.Kind && (a.Def == b.Def || a.Kind == InstanceKind && a.Def.File.Layout.AreVariants(a.Def, b.Def))
 	}
 }
 
 // ExtendsExternal reports whether the type that has a member descends from the one of that name outside the project.
 func (h *Hierarchy) ExtendsExternal(member Def, name string) bool {
 	owner, ok := h.Owner(member)
-	return ok && name != "" && !member.File.ClassSide && slices.ContainsFunc(h.Ancestors(&Value{Kind: InstanceKind, Def: owner}), func(t *Value) bool {
+	return ok && name != "" && !member.File.ClassSide && slices.ContainsFunc(h.Ancestors(owner.Instance()), func(t *Value) bool {
 		return slices.ContainsFunc(h.Bases(t), func(base *Value) bool { return base.Kind == ExternalKind && base.Name == name })
 	})
 }

@@ -9,19 +9,20 @@ import (
 // Members finds what a value has under a name.
 type Members struct {
 	*Resolver
-	wholes   map[Def][]Def
-	climbing []Def // the types whose bases are being searched
+	parts     map[Def][]Def
+	searching []Def // the types whose bases are being searched
 }
 
+// MemberKey identifies a result for [Evaluator.Memoize].
 type MemberKey struct {
 	Value Value
 	Name  string // empty for what the value holds
 }
 
 // Selected finds a member of any of the owners, for code in a file, which may be nil.
-func (ms *Members) Selected(from *File, owners Values, name string) Values {
+func (m *Members) Selected(from *File, owners Values, name string) Values {
 	found := owners.FlatMap(func(v *Value) Values {
-		found := ms.Member(v, name)
+		found := m.Member(v, name)
 		if from == nil || found.Found() || v.Kind != ExternalKind && v.Kind != InstanceKind && v.Kind != structureKind {
 			return found
 		}
@@ -30,22 +31,22 @@ func (ms *Members) Selected(from *File, owners Values, name string) Values {
 				return standard
 			}
 		}
-		return ms.extensionsOf(from, v, name).Or(found)
+		return m.extensionsOf(from, v, name).Or(found)
 	})
 	return found.Prefer(func(v *Value) bool { return !v.Missing() })
 }
 
 // extensionsOf finds the members that the project adds to a type from outside it.
-func (ms *Members) extensionsOf(from *File, v *Value, name string) Values {
+func (m *Members) extensionsOf(from *File, v *Value, name string) Values {
 	if !from.Extensions || v.Kind == InstanceKind && !v.Def.File.IsPrelude {
 		return nil
 	}
 	var found Values
-	for _, d := range ms.Files.Definitions(name, from.Family, nil) {
+	for _, d := range m.Files.Definitions(name, from.Family, nil) {
 		if d.receiver() == 0 {
 			continue
 		}
-		for _, r := range ms.Eval.Read(Thunk{File: d.File, ID: d.receiver()}) {
+		for _, r := range m.Eval.Read(d.File.At(d.receiver())) {
 			switch {
 			case r.Kind == ExternalKind && v.Kind == ExternalKind && r.Name != "" && LastPart(r.Name) == LastPart(v.Name),
 				r.Kind == InstanceKind && v.Kind == InstanceKind && r.Def == v.Def:
@@ -58,7 +59,8 @@ func (ms *Members) extensionsOf(from *File, v *Value, name string) Values {
 	return found
 }
 
-func (ms *Members) Member(v *Value, name string) Values {
+// Member finds a name in one value: a module, a type, an instance or a structure.
+func (m *Members) Member(v *Value, name string) Values {
 	switch v.Kind {
 	case UnknownKind, AbsentKind:
 		return Unknown
@@ -72,80 +74,80 @@ func (ms *Members) Member(v *Value, name string) Values {
 		}
 		return Values{{Kind: ExternalKind, Name: v.Name + "." + name, Vague: v.Vague}}
 	}
-	return ms.Eval.RememberedFor(MemberKey{*v, name}, func() Values {
+	return m.Eval.Memoize(MemberKey{*v, name}, func() Values {
 		switch v.Kind {
 		case ModuleKind:
 			return v.Module.Family.Layout.Member(v.Module, name)
 		case MetaKind:
-			return ms.Member(v.Of, name)
+			return m.Member(v.Of, name)
 		case structureKind:
-			return ms.structureMember(v, name)
+			return m.structureMember(v, name)
 		case InstanceKind:
-			return ms.instanceMember(v, v, name)
+			return m.instanceMember(v, v, name)
 		}
-		return ms.namedMember(v, name)
+		return m.namedMember(v, name)
 	})
 }
 
 // namedMember finds a static member, or one that was added to a function or an object.
-func (ms *Members) namedMember(v *Value, name string) Values {
+func (m *Members) namedMember(v *Value, name string) Values {
 	d := v.Def.Get()
 	switch {
 	case v.Def.IsType():
-		return ms.Selected(nil, ms.Eval.InstanceOf(v, Thunk{}), name).Prefer(func(m *Value) bool {
+		return m.Selected(nil, m.Eval.InstanceOf(v, Expr{}), name).Prefer(func(m *Value) bool {
 			return m.Kind == NamedKind && m.Def.Get().Is(facts.Static)
 		})
 	case d.Kind == facts.Module:
 		var found Values
-		for _, part := range ms.Parts(v.Def) {
+		for _, part := range m.Parts(v.Def) {
 			found = found.With(NamedValues(part.File.Declared(part.Index, name)))
 			if part.File.ExplicitExports {
-				found = found.With(ms.Names.Listed(part.File, part.File.Exports, part.Index, name))
+				found = found.With(m.Names.Listed(part.File, part.File.Exports, part.Index, name))
 			}
 		}
-		return found.Or(ms.Names.Bound(v.Def.File, v.Def.Index, name)).Or(NamedValues(ms.Attached(v.Def, name))).
-			Or(ms.Names.wildcards(v.Def.File, v.Def.File.Bindings, v.Def.Index, name)).Or(Absent)
+		return found.Or(m.Names.Bound(v.Def.File, v.Def.Index, name)).Or(NamedValues(m.Attached(v.Def, name))).
+			Or(m.Names.wildcards(v.Def.File, v.Def.File.Bindings, v.Def.Index, name)).Or(Absent)
 	}
-	found := NamedValues(ms.Attached(v.Def, name))
+	found := NamedValues(m.Attached(v.Def, name))
 	if d.Kind == facts.Function && len(found) == 0 {
-		found = ms.Selected(nil, ms.Eval.Contents(ms.Eval.NamedAll(v.At(0), d.Bases)), name).Filter(func(m *Value) bool { return m.Kind > ExternalKind })
+		found = m.Selected(nil, m.Eval.Contents(m.Eval.NamedAll(v.At(0), d.Bases)), name).Filter(func(m *Value) bool { return m.Kind > ExternalKind })
 	}
 	return found.Or(Vague)
 }
 
-func (ms *Members) structureMember(v *Value, name string) Values {
+func (m *Members) structureMember(v *Value, name string) Values {
 	e, fam := v.Expr(), v.Def.File.Family
 	switch {
 	case e.Op == facts.OpRecord:
-		return ms.recordMember(v, name)
+		return m.recordMember(v, name)
 	case e.Op == facts.OpCollection && fam.KeysAreMembers:
-		return ms.Eval.Read(v.At(e.A))
+		return m.Eval.Read(v.At(e.A))
 	case e.Op == facts.OpFunc:
 		return External
 	}
 	for _, list := range fam.Standard(fam.List) {
-		items := &Env{Names: TypeParamNames(list.Def), Known: []Values{ms.Eval.Element(v, facts.OpEach, 0)}}
-		return ms.Member(&Value{Kind: InstanceKind, Def: list.Def, Env: items}, name)
+		items := &Env{Names: TypeParamNames(list.Def), Known: []Values{m.Eval.Element(v, facts.OpEach, 0)}}
+		return m.Member(&Value{Kind: InstanceKind, Def: list.Def, Env: items}, name)
 	}
 	return External
 }
 
-func (ms *Members) recordMember(v *Value, name string) Values {
+func (m *Members) recordMember(v *Value, name string) Values {
 	f, entries := v.Def.File, v.Expr().List
 	var found Values
 	for _, id := range entries {
 		if f.Exprs[id].Name == name {
-			found = found.With(ms.Eval.Named(v.At(id)))
+			found = found.With(m.Eval.Named(v.At(id)))
 		}
 	}
 	for _, id := range slices.Backward(entries) {
 		if f.Exprs[id].Name == "" && !found.Found() {
-			found = found.With(ms.Selected(nil, ms.Eval.Read(v.At(id)), name))
+			found = found.With(m.Selected(nil, m.Eval.Read(v.At(id)), name))
 		}
 	}
 	// Code may add to an object after it is made.
 	for _, d := range f.Named(name) {
-		if d.Get().Receiver != 0 && !found.Found() && !f.Typed && slices.ContainsFunc(ms.Names.SelfOf(d), func(r *Value) bool { return *r == *v }) {
+		if d.Get().Receiver != 0 && !found.Found() && !f.Typed && slices.ContainsFunc(m.Names.SelfOf(d), func(r *Value) bool { return *r == *v }) {
 			found = NamedValues([]Def{d})
 		}
 	}
@@ -153,10 +155,10 @@ func (ms *Members) recordMember(v *Value, name string) Values {
 }
 
 // instanceMember finds a member in holder, which is the receiver or one of its bases.
-func (ms *Members) instanceMember(receiver, holder *Value, name string) Values {
+func (m *Members) instanceMember(receiver, holder *Value, name string) Values {
 	var own Values
 	if !holder.Super {
-		for _, d := range ms.OwnMembers(holder.Def, name) {
+		for _, d := range m.OwnMembers(holder.Def, name) {
 			own = append(own, &Value{Kind: NamedKind, Def: d, Env: MemberEnv(receiver, holder)})
 		}
 	}
@@ -164,7 +166,7 @@ func (ms *Members) instanceMember(receiver, holder *Value, name string) Values {
 	if slices.ContainsFunc(own, func(v *Value) bool { return !v.Def.Get().Is(facts.Assigned) }) {
 		return own
 	}
-	inherited := ms.inheritedMember(receiver, holder, name)
+	inherited := m.inheritedMember(receiver, holder, name)
 	switch d, f := holder.Def.Get(), holder.Def.File; {
 	case inherited.Found():
 		return own.With(inherited)
@@ -181,28 +183,28 @@ func (ms *Members) instanceMember(receiver, holder *Value, name string) Values {
 // MaxInheritance ends a cycle of types that extend one another.
 const MaxInheritance = 24
 
-func (ms *Members) inheritedMember(receiver, holder *Value, name string) Values {
-	if slices.Contains(ms.climbing, holder.Def) || len(ms.climbing) > MaxInheritance {
+func (m *Members) inheritedMember(receiver, holder *Value, name string) Values {
+	if slices.Contains(m.searching, holder.Def) || len(m.searching) > MaxInheritance {
 		return Absent
 	}
-	bases := ms.Hierarchy.Bases(holder)
+	bases := m.Hierarchy.Bases(holder)
 	var best, doubt Values
 	for _, base := range bases {
 		var found Values
 		switch {
 		case base.Kind == InstanceKind:
-			ms.climbing = append(ms.climbing, holder.Def)
-			found = ms.Eval.Bounded(func() Values { return ms.instanceMember(receiver, base, name) })
-			ms.climbing = ms.climbing[:len(ms.climbing)-1]
+			m.searching = append(m.searching, holder.Def)
+			found = m.Eval.Bounded(func() Values { return m.instanceMember(receiver, base, name) })
+			m.searching = m.searching[:len(m.searching)-1]
 		case base.Is(facts.OpFunc) || base.Is(facts.OpCollection) && !holder.Def.File.KeysAreMembers:
 		case base.Kind == ExternalKind && base.Concrete && holder.Def.File.Structural:
 			found = External
 		default:
-			found = ms.Member(base, name)
+			found = m.Member(base, name)
 		}
 		if !found.Found() {
 			doubt = doubt.With(found.Filter(func(v *Value) bool { return !v.Missing() }))
-		} else if best == nil || ms.hides(found[0], best[0]) {
+		} else if best == nil || m.hides(found[0], best[0]) {
 			best = found
 		}
 	}
@@ -214,7 +216,7 @@ func (ms *Members) inheritedMember(receiver, holder *Value, name string) Values 
 }
 
 // hides reports whether a member from a later base wins over one from an earlier base.
-func (ms *Members) hides(later, earlier *Value) bool {
+func (m *Members) hides(later, earlier *Value) bool {
 	switch {
 	case later.Kind != NamedKind || earlier.Kind != NamedKind:
 		return later.Kind == NamedKind
@@ -223,15 +225,15 @@ func (ms *Members) hides(later, earlier *Value) bool {
 	case later.Def.File.Structural:
 		return later.depth < earlier.depth
 	}
-	x, xOK := ms.Hierarchy.Owner(later.Def)
-	y, yOK := ms.Hierarchy.Owner(earlier.Def)
-	return xOK && yOK && x != y && ms.Hierarchy.Descends(x, y)
+	x, xOK := m.Hierarchy.Owner(later.Def)
+	y, yOK := m.Hierarchy.Owner(earlier.Def)
+	return xOK && yOK && x != y && m.Hierarchy.Descends(x, y)
 }
 
 // OwnMembers lists what a type itself has under a name, in any of its parts or added from outside.
-func (ms *Members) OwnMembers(owner Def, name string) []Def {
+func (m *Members) OwnMembers(owner Def, name string) []Def {
 	var found []Def
-	for _, part := range ms.Parts(owner) {
+	for _, part := range m.Parts(owner) {
 		for _, d := range part.File.Declared(part.Index, name) {
 			// A constructor that is named after its class does not hide the class.
 			if d.Get().Kind != facts.Constructor || name != owner.Get().Name {
@@ -245,17 +247,17 @@ func (ms *Members) OwnMembers(owner Def, name string) []Def {
 	if len(found) > 0 && !owner.File.Overloads && owner.File.Typed {
 		return found
 	}
-	return append(found, ms.Attached(owner, name)...)
+	return append(found, m.Attached(owner, name)...)
 }
 
 // Attached lists the members of a type that are written outside it.
-func (ms *Members) Attached(owner Def, name string) []Def {
+func (m *Members) Attached(owner Def, name string) []Def {
 	candidates := owner.File.Named(name)
 	elsewhere := func(path string) bool { return path != owner.File.Path && owner.File.Layout.Extends(path, owner) }
 	pick := func(candidates []Def) (found []Def) {
 		for _, d := range candidates {
 			if d.receiver() != 0 && d.Get().Kind != facts.Module {
-				if o, ok := ms.Hierarchy.Owner(d); ok && slices.Contains(ms.Parts(owner), o) {
+				if o, ok := m.Hierarchy.Owner(d); ok && slices.Contains(m.Parts(owner), o) {
 					found = append(found, d)
 				}
 			}
@@ -268,18 +270,18 @@ func (ms *Members) Attached(owner Def, name string) []Def {
 	if found := pick(candidates); len(found) > 0 && !owner.File.Overloads {
 		return found
 	}
-	return append(pick(candidates), pick(ms.Files.Definitions(name, owner.File.Family, elsewhere))...)
+	return append(pick(candidates), pick(m.Files.Definitions(name, owner.File.Family, elsewhere))...)
 }
 
 // Parts lists the definitions that together make a type or namespace, itself first.
-func (ms *Members) Parts(d Def) []Def {
-	if parts, ok := ms.wholes[d]; ok {
+func (m *Members) Parts(d Def) []Def {
+	if parts, ok := m.parts[d]; ok {
 		return parts
 	}
 	definition, parts := d.Get(), []Def{d}
 	candidates := d.File.Named(definition.Name)
 	if definition.Is(facts.Reopened) && !d.File.IsPrelude {
-		candidates = ms.Files.Definitions(definition.Name, d.File.Family, func(path string) bool {
+		candidates = m.Files.Definitions(definition.Name, d.File.Family, func(path string) bool {
 			return path == d.File.Path || d.File.Layout.Extends(path, d)
 		})
 	}
@@ -290,34 +292,49 @@ func (ms *Members) Parts(d Def) []Def {
 			parts = append(parts, other)
 		}
 	}
-	ms.wholes[d] = parts
+	m.parts[d] = parts
 	return parts
 }
 
 // Constructors finds what runs when an instance is made.
-func (ms *Members) Constructors(instance *Value) Values {
-	return ms.Eval.RememberedFor(MemberKey{*instance, "()"}, func() Values {
+func (m *Members) Constructors(instance *Value) Values {
+	return m.Eval.Memoize(MemberKey{*instance, "()"}, func() Values {
 		var found Values
-		for _, part := range ms.Parts(instance.Def) {
+		for _, part := range m.Parts(instance.Def) {
 			for _, d := range part.Children(facts.Constructor) {
 				found = append(found, &Value{Kind: NamedKind, Def: d, Env: instance.Env})
 			}
 		}
 		if instance.Def.File.Overloads {
-			return found.With(NamedValues(ms.Attached(instance.Def, instance.Def.Get().Name)))
+			return found.With(NamedValues(m.Attached(instance.Def, instance.Def.Get().Name)))
 		}
 		// A decorator may write a constructor of its own.
 		if len(found) > 0 || instance.Def.Get().Is(facts.Wrapped) && !instance.Def.File.Typed {
 			return found
 		}
-		for _, base := range ms.Hierarchy.Bases(instance) {
+		for _, base := range m.Hierarchy.Bases(instance) {
 			if base.Kind != InstanceKind {
 				break
 			}
-			if found = ms.Constructors(base); len(found) > 0 {
+			if found = m.Constructors(base); len(found) > 0 {
 				break
 			}
 		}
 		return found
 	})
+}
+
+// FieldOrMethod evaluates a member that the syntax shows to be one or the other, and reports whether x is one.
+func (m *Members) FieldOrMethod(x Expr) (Values, bool) {
+	e := x.Get()
+	if e.Op != facts.OpMember || e.N != facts.ReadsField && e.N != facts.CallsMethod {
+		return nil, false
+	}
+	found := m.Selected(x.File, m.Eval.Read(x.At(e.A)), e.Name)
+	if len(found) == 0 {
+		return nil, true
+	}
+	return found.Filter(func(v *Value) bool {
+		return v.Kind != NamedKind || IsCallable(v) == (e.N == facts.CallsMethod)
+	}).Or(Unknown), true
 }

@@ -5,6 +5,7 @@ import (
 	"path"
 )
 
+// SharedFolders counts the folders that two paths start with alike.
 func SharedFolders(x, y string) int {
 	count := 0
 	for i := 0; i < min(len(x), len(y)) && x[i] == y[i]; i++ {

@@ -1,8 +1,5 @@
-// Package resolve takes an expression from one file's facts and gives the definitions that it may stand for.
-// It works at query time, reads only the files that a question needs, and stores nothing.
-//
-// One evaluator serves every language. A language adds a [Dialect]: a few rules,
-// and a [Layout] that knows how its ecosystem finds modules.
+// Package resolve takes an expression from one file's facts, and gives the definitions that it may stand for.
+// One evaluator serves every language, each of which adds a [Dialect]; it reads only the files that a question needs.
 package resolve
 
 import (
@@ -45,16 +42,16 @@ type Resolver struct {
 	Generics  *Generics
 	Hierarchy *Hierarchy
 
-	meanings map[*facts.Reference]Meaning
+	resolutions map[*facts.Reference]Resolution
 }
 
 // New reads nothing yet.
 func New(source Source) *Resolver {
-	r := &Resolver{Source: source, meanings: map[*facts.Reference]Meaning{}}
+	r := &Resolver{Source: source, resolutions: map[*facts.Reference]Resolution{}}
 	r.Files = &Files{Resolver: r, files: map[string]*File{}, families: map[string]*Family{}, definers: map[string][]Entry{}}
-	r.Eval = &Evaluator{Resolver: r, results: map[Thunk]Values{}, members: map[MemberKey]Values{}}
-	r.Members = &Members{Resolver: r, wholes: map[Def][]Def{}}
-	r.Hierarchy = &Hierarchy{Resolver: r, heirs: map[Def][]Def{}, implements: map[[2]Def]conformance{}}
+	r.Eval = &Evaluator{Resolver: r, results: map[Expr]Values{}, members: map[MemberKey]Values{}}
+	r.Members = &Members{Resolver: r, parts: map[Def][]Def{}}
+	r.Hierarchy = &Hierarchy{Resolver: r, subtypes: map[Def][]Def{}, conformances: map[[2]Def]conformance{}}
 	r.Names, r.Calls, r.Generics = &Names{r}, &Calls{Resolver: r}, &Generics{r}
 	return r
 }

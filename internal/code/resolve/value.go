@@ -8,10 +8,10 @@ import (
 
 // Value is one thing that an expression may be.
 type Value struct {
-	Kind valueKind
+	Kind ValueKind
 	Def  Def          // of a named value or an instance; only the file, for a structure
 	id   facts.ExprID // of a structure
-	Env  *Env         // the type arguments and receiver that go with def or id
+	Env  *Env         // the type arguments and receiver that go with Def or id
 	Of   *Value       // the instance whose type a meta value is
 
 	Bound *Value // the receiver that an extension takes as its first argument
@@ -26,17 +26,19 @@ type Value struct {
 	depth    int  // how many bases away a member was found
 }
 
-type valueKind uint8
+// ValueKind says what a value is. The kinds after ExternalKind are those that were found.
+type ValueKind uint8
 
+// The kinds of value.
 const (
-	UnknownKind   valueKind = iota
+	UnknownKind   ValueKind = iota
 	AbsentKind              // a member that its owner is known to lack
 	goneKind                // a module of the project that does not exist
 	UnboundKind             // a name that nothing binds, which may be one of the language's globals
 	ExternalKind            // anything from outside the project
 	ModuleKind              // a file, package or namespace
 	NamedKind               // a definition itself
-	InstanceKind            // a value of the type def
+	InstanceKind            // a value of the type Def
 	MetaKind                // a type, as a value
 	structureKind           // a collection, tuple, function or record, as its expression describes it
 )
@@ -44,6 +46,7 @@ const (
 // Values is what an expression may be. It is empty for null. Lists are shared, and never changed.
 type Values []*Value
 
+// The values that are no more than their kind.
 var (
 	Unknown  = Values{{Kind: UnknownKind}}
 	Absent   = Values{{Kind: AbsentKind}}
@@ -61,18 +64,22 @@ func ExternalModule(name string) Values {
 	return Values{{Kind: ExternalKind, Name: name, Concrete: name != ""}}
 }
 
+// ModuleValue is a module of the project.
 func ModuleValue(m *Module) Values { return Values{{Kind: ModuleKind, Module: m}} }
 
+// NamedValues is any of the definitions.
 func NamedValues(defs []Def) Values {
 	var list Values
 	for _, d := range defs {
-		list = append(list, &Value{Kind: NamedKind, Def: d})
+		list = append(list, d.Value())
 	}
 	return list
 }
 
+// Expr describes a structure.
 func (v *Value) Expr() *facts.Expr { return &v.Def.File.Exprs[v.id] }
 
+// Is reports whether the value is a structure of the given form.
 func (v *Value) Is(op facts.Op) bool { return v.Kind == structureKind && v.Expr().Op == op }
 
 // Missing reports whether the value says that there is nothing.
@@ -105,6 +112,7 @@ func (vs Values) FlatMap(f func(*Value) Values) Values {
 	return all
 }
 
+// Filter keeps the alternatives that pass.
 func (vs Values) Filter(keep func(*Value) bool) Values {
 	if !slices.ContainsFunc(vs, func(v *Value) bool { return !keep(v) }) {
 		return vs
@@ -120,7 +128,8 @@ func (vs Values) Prefer(keep func(*Value) bool) Values {
 	return vs
 }
 
-func (vs Values) Has(kind valueKind) bool {
+// Has reports whether an alternative is of the kind.
+func (vs Values) Has(kind ValueKind) bool {
 	return slices.ContainsFunc(vs, func(v *Value) bool { return v.Kind == kind })
 }
 
@@ -165,3 +174,9 @@ func Opaque(v *Value) Values {
 	}
 	return Unknown
 }
+
+// IsStatic reports whether the value is a member of a type, and not of its instances.
+func IsStatic(v *Value) bool { return v.Kind == NamedKind && v.Def.Get().Is(facts.Static) }
+
+// IsCallable reports whether the value is a function, method or constructor itself.
+func IsCallable(v *Value) bool { return v.Kind == NamedKind && v.Def.Get().Kind.Callable() }

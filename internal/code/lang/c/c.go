@@ -1,5 +1,5 @@
-// Package c is all that Dossier knows of C and C++. Source goes in and facts come out (walk*.go), and
-// a dialect tells the resolver what their names and imports mean (resolve*.go).
+// Package c takes C or C++ source, and gives its facts (walk*.go) with a lexer of its own and no grammar.
+// Its dialect takes a name, and gives what that means through includes, namespaces and the linker (resolve*.go).
 package c
 
 import (
@@ -10,16 +10,16 @@ import (
 
 // Languages is C, C++, and the headers that may be either.
 var Languages = []*parse.Language{
-	language("c", "c", func([]cToken) bool { return false }),
+	language("c", "c", func([]token) bool { return false }),
 	language("c-header", "cpp", usesCpp),
-	language("cpp", "cpp", func([]cToken) bool { return true }),
+	language("cpp", "cpp", func([]token) bool { return true }),
 }
 
-func language(name, fence string, isPlus func([]cToken) bool) *parse.Language {
+func language(name, fence string, isCpp func([]token) bool) *parse.Language {
 	return &parse.Language{
 		Name: name, Fence: fence, Family: "c", Version: 2,
 		Walk: func(_ context.Context, b *parse.Builder) error {
-			walkC(b, isPlus)
+			walkFile(b, isCpp)
 			return nil
 		},
 	}

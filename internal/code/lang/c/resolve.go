@@ -10,11 +10,12 @@ import (
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
+// Dialect lets C and C++ share headers, and finds what a file sees through its includes.
 func Dialect() *resolve.Dialect {
 	return &resolve.Dialect{
-		NewLayout: func(r *resolve.Resolver) resolve.Layout {
+		NewLayout: func(base resolve.BaseLayout) resolve.Layout {
 			return &layout{
-				Resolver: r, namespaces: map[resolve.Module]resolve.Values{},
+				BaseLayout: base, namespaces: map[resolve.Module]resolve.Values{},
 				includes: includes{direct: map[string][]string{}, closures: map[*resolve.File]map[string]bool{}},
 			}
 		},
@@ -27,8 +28,7 @@ func Dialect() *resolve.Dialect {
 
 // layout gives each namespace as a module: its name is the whole one, and its path that of the file that looks into it.
 type layout struct {
-	resolve.PlainLayout
-	*resolve.Resolver
+	resolve.BaseLayout
 	includes
 	namespaces map[resolve.Module]resolve.Values
 }
@@ -66,31 +66,31 @@ func (l *layout) Member(m *resolve.Module, name string) resolve.Values {
 
 func (l *layout) opensByMacro(from *resolve.File, namespace string) bool {
 	for _, entry := range l.Files.Mentioning(namespace) {
-		if l.seenFrom(from)[entry.Path] && l.Files.File(entry.Path) != nil && l.Files.File(entry.Path).ExportsName(OpenedNamespace+namespace) {
+		if l.seenFrom(from)[entry.Path] && l.Files.File(entry.Path) != nil && l.Files.File(entry.Path).ExportsName(namespaceMark+namespace) {
 			return true
 		}
 	}
 	return false
 }
 
-func (l *layout) Evaluate(t resolve.Thunk) (resolve.Values, bool) {
-	switch e := t.Expr(); e.Op {
+func (l *layout) Evaluate(x resolve.Expr) (resolve.Values, bool) {
+	switch e := x.Get(); e.Op {
 	case facts.OpName:
 		name, isType := strings.CutSuffix(e.Name, typeSuffix)
-		if t.File.IsPrelude {
-			return l.Names.Lookup(t.File, int(e.N), name), true
+		if x.File.IsPrelude {
+			return l.Names.Lookup(x.File, int(e.N), name), true
 		}
-		return l.unqualified(t.File, int(e.N), name, isType), true
+		return l.unqualified(x.File, int(e.N), name, isType), true
 	case facts.OpInstance:
 		// A macro may stand for a type.
-		for _, d := range l.Eval.Named(t.At(e.A)).Defs() {
+		for _, d := range l.Eval.Named(x.At(e.A)).Defs() {
 			if d.Get().Kind == facts.Macro && d.Get().Type != 0 {
-				return l.Eval.Read(resolve.Thunk{File: d.File, ID: d.Get().Type}), true
+				return l.Eval.Read(d.File.At(d.Get().Type)), true
 			}
 		}
 	case facts.OpIndex, facts.OpAwait:
 		// A pointer counts as what it points to, and an array is a pointer.
-		return l.Eval.Read(t.At(e.A)).FlatMap(func(v *resolve.Value) resolve.Values {
+		return l.Eval.Read(x.At(e.A)).FlatMap(func(v *resolve.Value) resolve.Values {
 			switch {
 			case v.Is(facts.OpCollection), e.Op == facts.OpIndex && v.Kind == resolve.InstanceKind && l.Members.Member(v, "operator[]").Found():
 				return l.Eval.Element(v, facts.OpIndex, 0)
@@ -109,7 +109,7 @@ func (l *layout) Evaluate(t resolve.Thunk) (resolve.Values, bool) {
 func (l *layout) unqualified(f *resolve.File, container int, name string, isType bool) resolve.Values {
 	var doubt resolve.Values
 	space := ""
-	for c, ok := (resolve.Def{File: f, Index: container}), container >= 0; ok; c, ok = l.around(c) {
+	for c, ok := (f.Def(container)), container >= 0; ok; c, ok = l.around(c) {
 		if c.Get().Kind == facts.Module {
 			space = l.namespaceIn(c)
 			break
@@ -159,7 +159,7 @@ func (l *layout) inClass(c resolve.Def, name string) resolve.Values {
 	case c.IsType():
 		return l.Members.Selected(c.File, l.Names.SelfOf(c), name)
 	case d.Kind == facts.TestCase && len(d.Bases) > 0:
-		return l.Members.Selected(c.File, l.Eval.Read(resolve.Thunk{File: c.File, ID: d.Bases[0]}).Filter(func(v *resolve.Value) bool { return v.Kind == resolve.InstanceKind }), name)
+		return l.Members.Selected(c.File, l.Eval.Read(c.File.At(d.Bases[0])).Filter(func(v *resolve.Value) bool { return v.Kind == resolve.InstanceKind }), name)
 	case d.Receiver != 0 && l.qualifyingNamespace(c) == "":
 		if _, ok := l.Hierarchy.Owner(c); !ok {
 			return resolve.Unknown
@@ -171,7 +171,7 @@ func (l *layout) inClass(c resolve.Def, name string) resolve.Values {
 // qualifyingNamespace is the ns of a definition that is written as ns::name, or "".
 func (l *layout) qualifyingNamespace(d resolve.Def) string {
 	if receiver := d.Get().Receiver; receiver != 0 {
-		for _, v := range l.Eval.Named(resolve.Thunk{File: d.File, ID: d.File.Exprs[receiver].A}) {
+		for _, v := range l.Eval.Named(d.File.At(d.File.Exprs[receiver].A)) {
 			if v.Kind == resolve.ModuleKind {
 				return v.Module.Name
 			}
@@ -216,8 +216,8 @@ func (l *layout) candidates(f *resolve.File, name string, isType bool, within fu
 	})
 }
 
-// maxForms bounds the overloads, and the variants for other builds, among which one is chosen.
-const maxForms = 100
+// maxOverloads bounds the overloads, and the variants for other builds, among which one is chosen.
+const maxOverloads = 100
 
 // inNamespace finds what a file sees under a name in one namespace, with the bodies that the linker adds.
 func (l *layout) inNamespace(f *resolve.File, space, name string, isType bool) resolve.Values {
@@ -239,7 +239,7 @@ func (l *layout) inNamespace(f *resolve.File, space, name string, isType bool) r
 	}
 	declares := func(d resolve.Def) bool { return d.Get().Is(facts.Declaration) && d.Get().Exported }
 	switch {
-	case len(found) > maxForms:
+	case len(found) > maxOverloads:
 		return resolve.Unknown
 	case slices.ContainsFunc(found, declares):
 		return append(resolve.NamedValues(found), l.linked(f, found, inSpace)...)
@@ -249,7 +249,7 @@ func (l *layout) inNamespace(f *resolve.File, space, name string, isType bool) r
 	if bound := l.boundIn(f, space, name); len(bound) > 0 {
 		return bound
 	}
-	return l.announced(f, name, inSpace)
+	return l.forwardDeclared(f, name, inSpace)
 }
 
 // linked finds the bodies of prototypes in the files that f does not include.
@@ -266,7 +266,7 @@ func (l *layout) linked(f *resolve.File, seen []resolve.Def, inSpace func(string
 	if len(bodies) < 2 {
 		return resolve.NamedValues(bodies)
 	}
-	bodies = resolve.PreferDefs(bodies[:min(len(bodies), maxForms)], func(d resolve.Def) bool { return !classify.Test(d.File.Path) || classify.Test(f.Path) })
+	bodies = resolve.PreferDefs(bodies[:min(len(bodies), maxOverloads)], func(d resolve.Def) bool { return !classify.Test(d.File.Path) || classify.Test(f.Path) })
 	// Several bodies that include the prototype are for different builds, and each is meant.
 	implements := func(d resolve.Def) bool {
 		return slices.ContainsFunc(seen, func(prototype resolve.Def) bool { return l.seenFrom(d.File)[prototype.File.Path] })
@@ -274,11 +274,11 @@ func (l *layout) linked(f *resolve.File, seen []resolve.Def, inSpace func(string
 	if slices.ContainsFunc(bodies, implements) {
 		return resolve.NamedValues(resolve.PreferDefs(bodies, implements))
 	}
-	return doubted(bodies)
+	return uncertain(bodies)
 }
 
-// announced finds a type of which a file sees only a forward declaration.
-func (l *layout) announced(f *resolve.File, name string, inSpace func(string) bool) resolve.Values {
+// forwardDeclared finds a type of which a file sees only a forward declaration.
+func (l *layout) forwardDeclared(f *resolve.File, name string, inSpace func(string) bool) resolve.Values {
 	for _, entry := range l.Files.Mentioning(name) {
 		if !l.seenFrom(f)[entry.Path] || l.Files.File(entry.Path) == nil {
 			continue
@@ -290,7 +290,7 @@ func (l *layout) announced(f *resolve.File, name string, inSpace func(string) bo
 			types := slices.DeleteFunc(l.candidates(f, name, true, nil, inSpace), func(d resolve.Def) bool { return !d.IsType() || !d.Get().Exported })
 			types = resolve.PreferDefs(types, func(d resolve.Def) bool { return !d.Get().Is(facts.Wrapped) })
 			if types = resolve.PreferDefs(types, func(d resolve.Def) bool { return l.seenFrom(d.File)[header.Path] }); len(types) > 1 {
-				return doubted(types)
+				return uncertain(types)
 			}
 			return resolve.NamedValues(types)
 		}
@@ -306,9 +306,9 @@ func (l *layout) boundIn(f *resolve.File, space, name string) resolve.Values {
 		}
 		header := l.Files.File(entry.Path)
 		for _, binding := range header.Bindings {
-			within := resolve.Def{File: header, Index: binding.Within}
+			within := header.Def(binding.Within)
 			if binding.Name == name && (within.Index < 0 && space == "" || within.Index >= 0 && l.namespaceIn(within) == space) {
-				return l.seenAgain(f, l.Eval.Named(resolve.Thunk{File: header, ID: binding.Value}))
+				return l.seenAgain(f, l.Eval.Named(header.At(binding.Value)))
 			}
 		}
 	}
@@ -331,7 +331,7 @@ func (l *layout) usedNamespaces(f *resolve.File, name string) resolve.Values {
 		if binding.Name != facts.Wildcard {
 			continue
 		}
-		if found := l.Members.Selected(f, l.Eval.Named(resolve.Thunk{File: f, ID: binding.Value}), name); found.Found() {
+		if found := l.Members.Selected(f, l.Eval.Named(f.At(binding.Value)), name); found.Found() {
 			return found
 		}
 	}
@@ -344,17 +344,17 @@ func (l *layout) guessed(f *resolve.File, name string, isType bool, inSpace func
 	found := slices.DeleteFunc(l.candidates(f, name, isType, nil, inSpace), func(d resolve.Def) bool {
 		reach := l.Reach(d)
 		return d.Get().Kind == facts.Module || reach != nil && !reach(f.Path) ||
-			isCSource(d.File.Path) && isCSource(f.Path) && d.File != f && !d.Get().Kind.Callable()
+			isSourceFile(d.File.Path) && isSourceFile(f.Path) && d.File != f && !d.Get().Kind.Callable()
 	})
 	seen := slices.DeleteFunc(slices.Clone(found), func(d resolve.Def) bool { return !l.seenFrom(f)[d.File.Path] })
 	if len(seen) > 0 && !slices.ContainsFunc(seen, func(d resolve.Def) bool { return d.Get().Is(facts.Declaration) }) {
-		return doubted(seen)
+		return uncertain(seen)
 	}
-	return doubted(found)
+	return uncertain(found)
 }
 
-// doubted gives definitions that a name may mean, without evidence that it does.
-func doubted(defs []resolve.Def) resolve.Values {
+// uncertain gives definitions that a name may mean, without evidence that it does.
+func uncertain(defs []resolve.Def) resolve.Values {
 	found := resolve.NamedValues(defs[:min(len(defs), resolve.MaxValues)])
 	for _, v := range found {
 		v.Vague = true

@@ -21,7 +21,7 @@ type includes struct {
 	closures map[*resolve.File]map[string]bool
 }
 
-func isCSource(file string) bool {
+func isSourceFile(file string) bool {
 	return slices.Contains([]string{".c", ".cc", ".cpp", ".cxx", ".c++", ".cu"}, strings.ToLower(path.Ext(file)))
 }
 
@@ -80,12 +80,12 @@ func (l *layout) seenFrom(f *resolve.File) map[string]bool {
 
 // Reach keeps what a source file does not share to that file and the few that include it.
 func (l *layout) Reach(d resolve.Def) func(string) bool {
-	if !isCSource(d.File.Path) || l.isShared(d) {
+	if !isSourceFile(d.File.Path) || l.isShared(d) {
 		return nil
 	}
 	includers := l.Files.Mentioning(classify.Stem(d.File.Path))
 	return func(path string) bool {
-		if path == d.File.Path || !isCSource(path) && l.seenFrom(d.File)[path] {
+		if path == d.File.Path || !isSourceFile(path) && l.seenFrom(d.File)[path] {
 			return true
 		}
 		return slices.ContainsFunc(includers, func(includer resolve.Entry) bool { return includer.Path == path }) && l.Files.File(path) != nil && l.seenFrom(l.Files.File(path))[d.File.Path]

@@ -11,8 +11,8 @@ func isSystemHeader(name string) bool {
 		" math memory poll regex sched search signal stdarg stdbool stddef stdint stdio stdlib string strings syslog threads time unistd wchar ")
 }
 
-// isStandardCName knows the names of the C and POSIX libraries that projects also give to members, or define where a system lacks them.
-func isStandardCName(name string) bool {
+// isStandardName knows the names of the C and POSIX libraries that projects also give to members, or define where a system lacks them.
+func isStandardName(name string) bool {
 	return text.HasAnyPrefix(name, "_", "PRI", "O_", "S_I", "SIG", "pthread_", "atomic_", "va_", "INT", "UINT") ||
 		strings.HasSuffix(name, "_t") && strings.Count(name, "_") == 1 && len(name) <= len("ptrdiff_t") ||
 		text.IsListed(name, " EOF MAX MIN PATH_MAX SIZE_MAX SSIZE_MAX LONG_MAX LLONG_MAX abort abs accept access alloca asprintf assert atoi"+

@@ -13,46 +13,46 @@ import (
 // real code fits none. The walk pairs brackets, then tells declarations from
 // expressions by their shape, and takes words in capitals for macros.
 
-// maxCNesting bounds the brackets that are followed.
-const maxCNesting = 200
+// maxNesting bounds the brackets that are followed.
+const maxNesting = 200
 
 type walker struct {
 	*parse.Builder
-	cCursor
-	plus     bool // it is C++
-	comments []facts.Span
-	ahead    []cDirective
-	spaces   map[string]bool     // the names that are known to be namespaces
-	pastes   map[string][]cPaste // by macro
-	nesting  int
-	inMacro  bool // the cursor is in a directive
-	doubtful bool // the cursor is in the arguments of a macro, which may be anything
-	hidden   bool // what is defined here is private, or in a namespace without a name
+	cursor
+	cpp              bool // it is C++
+	comments         []facts.Span
+	ahead            []directive
+	spaces           map[string]bool    // the names that are known to be namespaces
+	pastes           map[string][]paste // by macro
+	nesting          int
+	inMacro          bool // the cursor is in a directive
+	inMacroArguments bool // the cursor is in the arguments of a macro, which may be anything
+	hidden           bool // what is defined here is private, or in a namespace without a name
 }
 
-func walkC(b *parse.Builder, isPlus func([]cToken) bool) {
-	l := lexC(b.Source)
+func walkFile(b *parse.Builder, isCpp func([]token) bool) {
+	l := lex(b.Source)
 	w := walker{
-		Builder: b, cCursor: cCursor{tokens: l.tokens, limit: len(l.tokens)}, plus: isPlus(l.tokens), comments: l.comments,
-		ahead: l.directives, spaces: map[string]bool{}, pastes: map[string][]cPaste{},
+		Builder: b, cursor: cursor{tokens: l.tokens, limit: len(l.tokens)}, cpp: isCpp(l.tokens), comments: l.comments,
+		ahead: l.directives, spaces: map[string]bool{}, pastes: map[string][]paste{},
 	}
-	b.KeepsArguments = w.plus
-	b.Facts.Partial = !groupC(l.tokens, w.plus)
+	b.KeepsArguments = w.cpp
+	b.Facts.Partial = !groupTokens(l.tokens, w.cpp)
 	w.declarations()
 }
 
 // within walks a range of tokens, and leaves the cursor where it was.
-func (w *walker) within(r cRange, walk func()) {
-	if w.nesting == maxCNesting {
+func (w *walker) within(r tokenRange, walk func()) {
+	if w.nesting == maxNesting {
 		w.Facts.Partial = true
 		return
 	}
-	outer := w.cCursor
+	outer := w.cursor
 	w.at, w.limit = r.from, min(r.to, w.limit)
 	w.nesting++
 	walk()
 	w.nesting--
-	w.cCursor = outer
+	w.cursor = outer
 }
 
 // inGroup walks the content of the group at the cursor, and passes it.
@@ -78,10 +78,10 @@ func (w *walker) commentAbove(line int) facts.Span {
 	return facts.Span{}
 }
 
-// cLead is what comes before a declaration's head.
-type cLead struct {
+// declPrefix is what comes before a declaration's head.
+type declPrefix struct {
 	from      int
-	templates []cRange // the parameters of each "template <...>"
+	templates []tokenRange // the parameters of each "template <...>"
 }
 
 // outline describes a definition that starts at a token and is named at another. Its signature ends before body.
@@ -100,35 +100,35 @@ func (w *walker) outline(kind facts.Kind, name string, start, named, body, end i
 func (w *walker) declarations() { w.each(w.declaration) }
 
 func (w *walker) declaration() {
-	lead := cLead{from: w.at}
-	for w.text(w.at) == "template" && w.plus {
+	prefix := declPrefix{from: w.at}
+	for w.text(w.at) == "template" && w.cpp {
 		end := w.at + 1
 		if w.text(end) == "<" {
 			end = max(end, w.angleEnd(end, false))
-			lead.templates = append(lead.templates, cRange{w.at + 2, end - 1})
+			prefix.templates = append(prefix.templates, tokenRange{w.at + 2, end - 1})
 		}
 		w.at = w.afterConstraint(end)
 	}
 	t, next := w.token(w.at), w.token(w.at+1)
 	switch {
-	case t.kind == cMark && t.text != "~" && t.text != "::" && t.text != "[":
+	case t.kind == tokenPunct && t.text != "~" && t.text != "::" && t.text != "[":
 		w.expressionStatement()
-	case t.kind == cKeyword && t.text == "namespace":
-		w.namespace(lead)
-	case t.text == "inline" && next.text == "namespace", t.text == "export" && next.kind != cMark:
+	case t.kind == tokenKeyword && t.text == "namespace":
+		w.namespace(prefix)
+	case t.text == "inline" && next.text == "namespace", t.text == "export" && next.kind != tokenPunct:
 		w.at++
-	case t.text == "extern" && next.kind == cString && w.text(w.at+2) == "{":
+	case t.text == "extern" && next.kind == tokenString && w.text(w.at+2) == "{":
 		w.at += 2
 		w.inGroup(w.declarations)
-	case t.kind == cKeyword && t.text == "using", t.text == "concept" && lead.templates != nil:
-		w.using(lead)
-	case w.plus && w.InType() && w.accessLabel():
-	case t.kind == cName && w.standsAlone():
+	case t.kind == tokenKeyword && t.text == "using", t.text == "concept" && prefix.templates != nil:
+		w.using(prefix)
+	case w.cpp && w.InType() && w.accessLabel():
+	case t.kind == tokenName && w.standsAlone():
 		w.invocation(w.at)
 		w.at = w.afterArguments(w.at)
 	default:
 		if h := w.scanHead(w.at, false); h.end > w.at {
-			w.declared(lead, h)
+			w.declared(prefix, h)
 		} else {
 			w.expressionStatement()
 		}
@@ -150,10 +150,10 @@ func (w *walker) afterConstraint(i int) int {
 // accessLabel passes "public:" and its like, among them Qt's "signals:" and "private slots:".
 func (w *walker) accessLabel() bool {
 	t, colon := w.token(w.at), w.at+1
-	if t.kind == cKeyword && w.kind(colon) == cName {
+	if t.kind == tokenKeyword && w.kind(colon) == tokenName {
 		colon++
 	}
-	if w.text(colon) != ":" || t.kind != cKeyword && (t.kind != cName || w.kind(colon+1) == cNumber) {
+	if w.text(colon) != ":" || t.kind != tokenKeyword && (t.kind != tokenName || w.kind(colon+1) == tokenNumber) {
 		return false
 	}
 	w.hidden, w.at = t.text == "private", colon+1
@@ -165,43 +165,43 @@ func (w *walker) standsAlone() bool {
 	name, end := w.text(w.at), w.afterArguments(w.at)
 	next := w.token(end)
 	switch {
-	case !isMacroLike(name) || w.InType() && name == w.Definition(w.Parent).Name || next.kind == cMark && next.text != "~":
+	case !isMacroLike(name) || w.InType() && name == w.Definition(w.Parent).Name || next.kind == tokenPunct && next.text != "~":
 		return false
-	case next.kind == cKeyword:
+	case next.kind == tokenKeyword:
 		return next.text != "operator" && !isTypeof(next.text)
 	}
-	if next.kind == cName && !isMacroLike(next.text) && w.text(end+1) == "(" && !w.plus {
+	if next.kind == tokenName && !isMacroLike(next.text) && w.text(end+1) == "(" && !w.cpp {
 		return false // it gives the function's type
 	}
-	return next.kind == cNone || int(next.line) > w.line(end-1)+1 || next.first && end > w.at+1 && w.text(w.at-1) != ">"
+	return next.kind == tokenNone || int(next.line) > w.line(end-1)+1 || next.first && end > w.at+1 && w.text(w.at-1) != ">"
 }
 
-func (w *walker) namespace(lead cLead) {
+func (w *walker) namespace(prefix declPrefix) {
 	body := w.seek(w.at, "{", ";")
 	switch name := w.at + 1; {
 	case w.text(name+1) == "=":
 		w.at = name + 2
-		w.Bind(w.text(name), w.path(cRange{w.at, w.nameEnd(w.at)}, true))
+		w.Bind(w.text(name), w.path(tokenRange{w.at, w.nameEnd(w.at)}, true))
 		w.at = body
 	case w.text(body) != "{":
 		w.at++
-	case w.kind(name) == cName && w.text(w.at-1) != "inline":
-		w.namespaces(lead, name, body)
+	case w.kind(name) == tokenName && w.text(w.at-1) != "inline":
+		w.namespaces(prefix, name, body)
 	default:
 		outer := w.hidden
-		w.at, w.hidden = body, outer || w.kind(name) != cName
+		w.at, w.hidden = body, outer || w.kind(name) != tokenName
 		w.inGroup(w.declarations)
 		w.hidden = outer
 	}
 }
 
 // namespaces defines each part of a name such as a::b, from the one at a token on.
-func (w *walker) namespaces(lead cLead, name, body int) {
-	d := w.outline(facts.Module, w.text(name), lead.from, name, body, w.after(body))
+func (w *walker) namespaces(prefix declPrefix, name, body int) {
+	d := w.outline(facts.Module, w.text(name), prefix.from, name, body, w.after(body))
 	d.Flags, w.spaces[d.Name] = facts.Reopened, true
 	w.InContainer(w.Define(d), func() {
-		if w.text(name+1) == "::" && w.kind(name+2) == cName && name-lead.from < 2*maxHeadWords {
-			w.namespaces(lead, name+2, body)
+		if w.text(name+1) == "::" && w.kind(name+2) == tokenName && name-prefix.from < 2*maxHeadWords {
+			w.namespaces(prefix, name+2, body)
 			return
 		}
 		w.at = body
@@ -209,16 +209,16 @@ func (w *walker) namespaces(lead cLead, name, body int) {
 	})
 }
 
-func (w *walker) using(lead cLead) {
+func (w *walker) using(prefix declPrefix) {
 	name, end := w.at+1, w.seek(w.at, ";", ";")
 	if equals := w.seek(name, "=", ";"); equals < end {
-		d := w.outline(facts.Type, w.text(name), lead.from, name, end, min(end+1, w.limit))
+		d := w.outline(facts.Type, w.text(name), prefix.from, name, end, min(end+1, w.limit))
 		if d.Flags = facts.Alias; w.InType() {
 			d.Flags |= facts.Static
 		}
 		index := w.Define(d)
-		w.inTemplate(lead, index, func() {
-			w.within(cRange{equals + 1, end}, func() {
+		w.inTemplate(prefix, index, func() {
+			w.within(tokenRange{equals + 1, end}, func() {
 				value := w.typeOrValue()
 				w.Definition(index).Type = value
 				w.expressions()
@@ -229,7 +229,7 @@ func (w *walker) using(lead cLead) {
 	}
 	whole := w.text(name) == "namespace" || w.text(name) == "enum"
 	name += convert.Bit(whole || w.text(name) == "typename")
-	r := cRange{name, w.nameEnd(name)}
+	r := tokenRange{name, w.nameEnd(name)}
 	mark, value := w.Mark(), w.path(r, whole)
 	if _, last, _ := w.lastName(r); whole {
 		w.Bind(facts.Wildcard, value)
@@ -242,29 +242,29 @@ func (w *walker) using(lead cLead) {
 }
 
 // declared walks a declaration whose head has been found, and passes it.
-func (w *walker) declared(lead cLead, h cHead) {
+func (w *walker) declared(prefix declPrefix, h declHead) {
 	if w.isFunction(h) {
-		w.functionDeclaration(lead, h, 0)
+		w.functionDeclaration(prefix, h, 0)
 		return
 	}
-	if w.kind(h.kind.from) == cTag && h.kind.exists() && w.taggedDeclaration(lead, h) {
+	if w.kind(h.kind.from) == tokenTag && h.kind.exists() && w.taggedDeclaration(prefix, h) {
 		return
 	}
-	w.declarators(lead, h, 0)
+	w.declarators(prefix, h, 0)
 }
 
 // declarators walks each name that a declaration declares. Its type is walked here unless it is given.
-func (w *walker) declarators(lead cLead, h cHead, base facts.ExprID) {
+func (w *walker) declarators(prefix declPrefix, h declHead, base facts.ExprID) {
 	for first := h; ; {
 		w.at = h.end
 		switch {
 		case w.isFunction(h):
-			w.functionDeclaration(lead, h, base)
+			w.functionDeclaration(prefix, h, base)
 			return
 		case w.Function != nil && !h.typedef && !h.extern:
 			base = w.localVariable(h, base)
 		default:
-			base = w.variable(lead, h, base)
+			base = w.variable(prefix, h, base)
 		}
 		if !w.take(",") {
 			return
@@ -275,7 +275,7 @@ func (w *walker) declarators(lead cLead, h cHead, base facts.ExprID) {
 }
 
 // variable defines a variable, a field or a typedef, and returns the type that it shares with the next.
-func (w *walker) variable(lead cLead, h cHead, base facts.ExprID) facts.ExprID {
+func (w *walker) variable(prefix declPrefix, h declHead, base facts.ExprID) facts.ExprID {
 	qualifier, name, at := w.lastName(h.name)
 	if !h.name.exists() || h.friend || h.extern && w.Function != nil {
 		base = w.baseType(h, base)
@@ -286,7 +286,7 @@ func (w *walker) variable(lead cLead, h cHead, base facts.ExprID) facts.ExprID {
 	if end == w.limit {
 		end = h.end
 	}
-	d := w.outline(facts.Variable, name, lead.from, at, min(end, w.seek(h.end, "=", "{")), end+1)
+	d := w.outline(facts.Variable, name, prefix.from, at, min(end, w.seek(h.end, "=", "{")), end+1)
 	switch {
 	case h.typedef:
 		d.Kind, d.Flags = facts.Type, facts.Alias
@@ -305,7 +305,7 @@ func (w *walker) variable(lead cLead, h cHead, base facts.ExprID) facts.ExprID {
 	}
 	index, visible := w.Define(d), w.Visible
 	defer func() { w.Visible = visible }()
-	w.inTemplate(lead, index, func() {
+	w.inTemplate(prefix, index, func() {
 		if base = w.baseType(h, base); d.Receiver != 0 {
 			w.Visible = index
 		}
@@ -322,7 +322,7 @@ func (w *walker) variable(lead cLead, h cHead, base facts.ExprID) facts.ExprID {
 }
 
 // attach makes a definition with a qualified name a member of what qualifies it.
-func (w *walker) attach(d *facts.Definition, qualifier cRange) {
+func (w *walker) attach(d *facts.Definition, qualifier tokenRange) {
 	if qualifier.exists() {
 		_, d.Owner, _ = w.lastName(qualifier)
 		d.Receiver = w.Instance(w.barePath(qualifier))
@@ -332,7 +332,7 @@ func (w *walker) attach(d *facts.Definition, qualifier cRange) {
 	}
 }
 
-// isCTestMacro knows the macros of GoogleTest, Catch2, doctest, Boost.Test, Criterion and Check.
-func isCTestMacro(name string) bool {
+// isTestMacro knows the macros of GoogleTest, Catch2, doctest, Boost.Test, Criterion and Check.
+func isTestMacro(name string) bool {
 	return name == "Test" || name == "SCENARIO" || slices.Contains(strings.Split(name, "_"), "TEST")
 }

@@ -10,44 +10,44 @@ import (
 
 // Marks on the names that a C or C++ file exports, which are those that its macros may define.
 const (
-	Pasted          = "##"         // before or after a piece of a name
-	OpenedNamespace = "namespace " // before the name of one that a macro opens
+	pasteMark     = "##"         // before or after a piece of a name
+	namespaceMark = "namespace " // before the name of one that a macro opens
 )
 
-// cDirective is a line for the preprocessor, or a branch that is set aside.
-type cDirective struct {
+// directive is a line for the preprocessor, or a branch that is set aside.
+type directive struct {
 	name   string // "" for a branch
-	tokens []cToken
+	tokens []token
 	before int // the token of code that follows it
 	from   int
 	span   facts.Span
 }
 
-// cConditions follows #if. The branches of one are read one after the other, as long as each leaves the
+// conditionals follows #if. The branches of one are read one after the other, as long as each leaves the
 // brackets as it found them. After one that does not, the others are set aside and only searched for names.
-type cConditions struct {
-	open  []cCondition
+type conditionals struct {
+	open  []conditional
 	depth int // of brackets
-	mode  cMode
+	mode  branchMode
 }
 
-type cCondition struct {
+type conditional struct {
 	depth int
-	outer cMode
+	outer branchMode
 }
 
-type cMode uint8
+type branchMode uint8
 
 const (
-	cRead cMode = iota
-	cAside
-	cDead
+	branchRead branchMode = iota
+	branchAside
+	branchDead
 )
 
-func (l *cLexer) keep(t cToken) {
+func (l *lexer) keep(t token) {
 	switch l.mode {
-	case cRead:
-		if l.tokens = append(l.tokens, t); t.kind == cMark {
+	case branchRead:
+		if l.tokens = append(l.tokens, t); t.kind == tokenPunct {
 			switch t.text[0] {
 			case '(', '{', '[':
 				l.depth++
@@ -55,17 +55,17 @@ func (l *cLexer) keep(t cToken) {
 				l.depth--
 			}
 		}
-	case cAside:
+	case branchAside:
 		if n := len(l.directives); n == 0 || l.directives[n-1].name != "" {
-			l.directives = append(l.directives, cDirective{before: len(l.tokens)})
+			l.directives = append(l.directives, directive{before: len(l.tokens)})
 		}
 		last := &l.directives[len(l.directives)-1]
 		last.tokens = append(last.tokens, t)
 	}
 }
 
-func (l *cLexer) directive() {
-	d := cDirective{name: "#", before: len(l.tokens), from: l.at, span: facts.Span{Start: l.line}}
+func (l *lexer) directive() {
+	d := directive{name: "#", before: len(l.tokens), from: l.at, span: facts.Span{Start: l.line}}
 	l.token()
 	if l.skipSpace(true) {
 		d.name = l.token().text
@@ -77,18 +77,18 @@ func (l *cLexer) directive() {
 	never := len(d.tokens) == 1 && d.tokens[0].text == "0"
 	switch n := len(l.open); {
 	case strings.HasPrefix(d.name, "if"):
-		l.open = append(l.open, cCondition{l.depth, l.mode})
+		l.open = append(l.open, conditional{l.depth, l.mode})
 	case n > 0 && strings.HasPrefix(d.name, "el"):
 		if l.mode = l.open[n-1].outer; l.depth != l.open[n-1].depth {
-			l.mode = max(l.mode, cAside)
+			l.mode = max(l.mode, branchAside)
 		}
 	case n > 0 && d.name == "endif":
 		l.mode, l.open = l.open[n-1].outer, l.open[:n-1]
 	}
 	if never && strings.HasSuffix(d.name, "if") {
-		l.mode = cDead
+		l.mode = branchDead
 	}
-	if l.mode != cDead && len(d.tokens) > 0 {
+	if l.mode != branchDead && len(d.tokens) > 0 {
 		l.directives = append(l.directives, d)
 	}
 }
@@ -96,10 +96,10 @@ func (l *cLexer) directive() {
 // directives walks those that come before the cursor.
 func (w *walker) directives() {
 	for !w.inMacro && len(w.ahead) > 0 && w.ahead[0].before <= w.at {
-		d, code := w.ahead[0], w.cCursor
+		d, code := w.ahead[0], w.cursor
 		w.ahead = w.ahead[1:]
-		groupC(d.tokens, w.plus)
-		w.cCursor, w.inMacro = cCursor{tokens: d.tokens, limit: len(d.tokens)}, true
+		groupTokens(d.tokens, w.cpp)
+		w.cursor, w.inMacro = cursor{tokens: d.tokens, limit: len(d.tokens)}, true
 		switch d.name {
 		case "include", "include_next", "import":
 			w.include(d)
@@ -109,17 +109,17 @@ func (w *walker) directives() {
 			w.InBlock(w.statements)
 		case "if", "elif", "ifdef", "ifndef", "elifdef", "elifndef", "undef":
 			for i := range d.tokens {
-				if w.kind(i) == cName && w.text(i) != "defined" && !w.isGuard(d) {
+				if w.kind(i) == tokenName && w.text(i) != "defined" && !w.isGuard(d) {
 					w.MayUse(w.text(i), w.line(i))
 				}
 			}
 		}
-		w.cCursor, w.inMacro = code, false
+		w.cursor, w.inMacro = code, false
 	}
 }
 
 // isGuard reports whether a directive, which has just been taken, opens an include guard.
-func (w *walker) isGuard(d cDirective) bool {
+func (w *walker) isGuard(d directive) bool {
 	guards := d.name == "ifndef" && d.before == 0 && len(w.ahead) > 0 && w.ahead[0].name == "define" && w.ahead[0].before == 0 &&
 		len(w.ahead[0].tokens) == 1 && w.ahead[0].tokens[0].text == d.tokens[0].text
 	if guards {
@@ -129,18 +129,18 @@ func (w *walker) isGuard(d cDirective) bool {
 }
 
 // include records a header as it is written, in angle brackets or else without its quotes.
-func (w *walker) include(d cDirective) {
+func (w *walker) include(d directive) {
 	switch first, last := w.token(0), w.token(w.limit-1); {
-	case first.kind == cString:
+	case first.kind == tokenString:
 		w.Imports(strings.Trim(first.text, `"`), "", "", d.span)
 	case first.text == "<" && last.text == ">":
 		w.Imports(w.Source[first.from:last.to()], "", "", d.span)
 	}
 }
 
-func (w *walker) macro(d cDirective) {
+func (w *walker) macro(d directive) {
 	name := w.token(0)
-	if name.kind != cName {
+	if name.kind != tokenName {
 		return
 	}
 	made := facts.Definition{
@@ -149,9 +149,9 @@ func (w *walker) macro(d cDirective) {
 	}
 	if w.at = 1; w.text(1) == "(" && int(w.token(1).from) == name.to() {
 		for w.at = 2; w.at < w.after(1); w.at++ {
-			if t := w.token(w.at); t.kind != cMark {
+			if t := w.token(w.at); t.kind != tokenPunct {
 				made.Params = append(made.Params, facts.Param{Name: t.text, Variadic: w.text(w.at+1) == "..."})
-			} else if t.text == "..." && w.kind(w.at-1) == cMark {
+			} else if t.text == "..." && w.kind(w.at-1) == tokenPunct {
 				made.Params = append(made.Params, facts.Param{Name: "__VA_ARGS__", Variadic: true})
 			}
 		}
@@ -167,8 +167,8 @@ func (w *walker) macro(d cDirective) {
 		for _, p := range made.Params {
 			w.Scope.Add(&parse.Local{Name: p.Name, Typed: true, IsType: true})
 		}
-		if w.at == 1 && w.limit == 2 && w.kind(1) == cName {
-			renamed := w.Instance(w.path(cRange{1, 2}, false))
+		if w.at == 1 && w.limit == 2 && w.kind(1) == tokenName {
+			renamed := w.Instance(w.path(tokenRange{1, 2}, false))
 			w.Definition(w.Parent).Type = renamed
 		} else {
 			w.statements()
@@ -181,23 +181,23 @@ func (w *walker) macro(d cDirective) {
 func (w *walker) generatedByBody(params []facts.Param) {
 	for i := w.at; i < w.limit; i++ {
 		t, before, next := &w.tokens[i], w.token(i-1), w.text(i+1)
-		if t.kind != cName {
+		if t.kind != tokenName {
 			continue
 		}
-		pasted := before.text == Pasted || next == Pasted
+		pasted := before.text == pasteMark || next == pasteMark
 		switch {
 		case slices.ContainsFunc(params, func(p facts.Param) bool { return p.Name == t.text }):
-		case pasted && before.text == Pasted:
-			w.Export(Pasted+t.text, 0)
+		case pasted && before.text == pasteMark:
+			w.Export(pasteMark+t.text, 0)
 		case pasted:
-			w.Export(t.text+Pasted, 0)
+			w.Export(t.text+pasteMark, 0)
 		case before.text == "namespace":
-			w.Export(OpenedNamespace+t.text, 0)
-		case i > w.at && (before.kind == cName || before.kind == cBuiltin || before.kind == cTag || before.text == "*" || before.text == "&"):
+			w.Export(namespaceMark+t.text, 0)
+		case i > w.at && (before.kind == tokenName || before.kind == tokenBuiltin || before.kind == tokenTag || before.text == "*" || before.text == "&"):
 			w.Export(t.text, 0)
 		}
 		if pasted {
-			t.kind = cNumber
+			t.kind = tokenNumber
 		}
 	}
 }
@@ -210,14 +210,14 @@ func (w *walker) invocation(name int) {
 	if end == name+1 {
 		return
 	}
-	w.CallsAnyhow(mark, macro)
+	w.CallsWithUnknownArguments(mark, macro)
 	for i := name + 2; i < end && w.Function == nil; i++ {
-		if w.kind(i) == cName {
+		if w.kind(i) == tokenName {
 			w.Export(w.text(i), 0)
 		}
 	}
-	outer := w.doubtful
-	w.doubtful = true
+	outer := w.inMacroArguments
+	w.inMacroArguments = true
 	w.InBlock(func() { w.within(w.content(name+1), w.expressions) })
-	w.doubtful = outer
+	w.inMacroArguments = outer
 }

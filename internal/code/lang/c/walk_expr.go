@@ -22,7 +22,7 @@ func (w *walker) expression() facts.ExprID {
 	value := w.operand()
 	for chooses := false; ; {
 		t := w.token(w.at)
-		if t.kind != cMark && t.text != "and" && t.text != "or" {
+		if t.kind != tokenPunct && t.text != "and" && t.text != "or" {
 			return value
 		}
 		switch t.text {
@@ -60,7 +60,7 @@ func (w *walker) operand() facts.ExprID {
 		case "sizeof", "alignof":
 			cast, casts = cmp.Or(cast, w.Builtin("int")), true
 		case "throw", "delete", "co_await", "co_yield", "not", "typename":
-			if t.kind == cName {
+			if t.kind == tokenName {
 				return w.primary()
 			}
 			w.at += 2 * convert.Bit(w.text(w.at+1) == "[")
@@ -96,12 +96,12 @@ func (w *walker) cast() (to facts.ExprID, ok bool) {
 		return 0, false
 	}
 	next := w.token(w.after(w.at))
-	beforeValue := next.kind == cName || next.kind == cNumber || next.kind == cString || next.text == "{" || next.text == "sizeof" ||
+	beforeValue := next.kind == tokenName || next.kind == tokenNumber || next.kind == tokenString || next.text == "{" || next.text == "sizeof" ||
 		strings.HasSuffix(w.text(w.at+1), "_t") && (next.text == "(" || next.text == "-" || next.text == "*" || next.text == "&")
 	w.within(w.content(w.at), func() {
 		h := w.scanHead(w.at, false)
 		whole := h.end == w.limit || h.nested || w.text(h.end) == "[" && next.text == "{"
-		if ok = h.typed && !h.name.exists() && whole && (h.indirect || w.kind(h.from) != cName || beforeValue && !w.startsWithVariable(h)); ok {
+		if ok = h.typed && !h.name.exists() && whole && (h.indirect || w.kind(h.from) != tokenName || beforeValue && !w.startsWithVariable(h)); ok {
 			w.at = h.end
 			to = w.suffixes(h, w.baseType(h, 0))
 		}
@@ -116,15 +116,15 @@ func (w *walker) primary() facts.ExprID {
 	mark, t := w.Mark(), w.token(w.at)
 	var value facts.ExprID
 	switch {
-	case t.kind == cName, t.text == "::", t.text == "operator":
+	case t.kind == tokenName, t.text == "::", t.text == "operator":
 		return w.named()
-	case t.kind == cNumber:
+	case t.kind == tokenNumber:
 		if w.at++; strings.Contains(t.text, ".") {
 			value = w.Builtin("double")
 		} else if t.text[0] <= '9' {
 			value = w.Builtin("int")
 		}
-	case t.kind == cString:
+	case t.kind == tokenString:
 		value = w.stringLiteral()
 	case t.text == "(":
 		w.inGroup(func() {
@@ -135,14 +135,14 @@ func (w *walker) primary() facts.ExprID {
 		})
 	case t.text == "{":
 		return w.braces(0)
-	case t.text == "[" && w.plus:
+	case t.text == "[" && w.cpp:
 		value = w.lambda()
-	case t.kind == cKeyword:
+	case t.kind == tokenKeyword:
 		value = w.keywordValue(t.text)
-	case t.kind == cAttribute:
+	case t.kind == tokenAttribute:
 		w.at++
 		w.take("volatile")
-	case t.kind != cMark && t.kind != cNone:
+	case t.kind != tokenPunct && t.kind != tokenNone:
 		// A type is an argument of a macro, or is called.
 		h := w.scanHead(w.at, false)
 		value, w.at = w.baseType(h, 0), max(h.end, w.at+1)
@@ -159,8 +159,8 @@ func (w *walker) primary() facts.ExprID {
 // stringLiteral passes one, with those that are joined to it and the macros between them.
 func (w *walker) stringLiteral() facts.ExprID {
 	isChar := strings.HasSuffix(w.text(w.at), "'")
-	for w.kind(w.at) == cString || w.kind(w.at) == cName {
-		if w.kind(w.at) == cName {
+	for w.kind(w.at) == tokenString || w.kind(w.at) == tokenName {
+		if w.kind(w.at) == tokenName {
 			w.invocation(w.at)
 			w.at = w.afterArguments(w.at) - 1
 		}
@@ -181,10 +181,10 @@ func (w *walker) keywordValue(keyword string) facts.ExprID {
 	case "NULL", "nullptr":
 		return w.Null()
 	case "new":
-		return w.made()
+		return w.newExpression()
 	case "static_cast", "dynamic_cast", "const_cast", "reinterpret_cast":
 		end := max(w.at, w.angleEnd(w.at, false))
-		to := append(w.templateArguments(cRange{w.at + 1, end - 1}), 0)[0]
+		to := append(w.templateArguments(tokenRange{w.at + 1, end - 1}), 0)[0]
 		if w.at = end; w.text(end) == "(" {
 			w.inGroup(w.expressions)
 		}
@@ -196,8 +196,8 @@ func (w *walker) keywordValue(keyword string) facts.ExprID {
 	return 0
 }
 
-// made walks what follows "new".
-func (w *walker) made() facts.ExprID {
+// newExpression walks what follows "new".
+func (w *walker) newExpression() facts.ExprID {
 	if w.text(w.at) == "(" {
 		w.inGroup(w.expressions)
 	}
@@ -205,7 +205,7 @@ func (w *walker) made() facts.ExprID {
 	if end == w.at {
 		return w.primary()
 	}
-	class := w.path(cRange{w.at, end}, true)
+	class := w.path(tokenRange{w.at, end}, true)
 	if w.at = end; w.text(end) == "(" || w.text(end) == "{" {
 		w.arguments(mark, class)
 	} else if w.text(end) != "*" {
@@ -218,7 +218,7 @@ func (w *walker) made() facts.ExprID {
 // named walks a name in an expression, and what follows it.
 func (w *walker) named() facts.ExprID {
 	w.pasted(w.at)
-	mark, r := w.Mark(), cRange{w.at, w.valueNameEnd(w.at)}
+	mark, r := w.Mark(), tokenRange{w.at, w.valueNameEnd(w.at)}
 	if !r.exists() {
 		w.at++
 		return 0
@@ -227,12 +227,12 @@ func (w *walker) named() facts.ExprID {
 	_, name, _ := w.lastName(r)
 	w.at = r.to
 	switch e := *w.Expr(value); {
-	case w.text(w.at) == "{" && w.plus && !w.isMacroWord(r):
+	case w.text(w.at) == "{" && w.cpp && !w.isMacroWord(r):
 		value = w.arguments(mark, value)
 	case e.Op == facts.OpApply && w.text(w.at) == "(" && (name == "make_unique" || name == "make_shared"):
 		w.arguments(mark, w.Expr(e.List[0]).A)
 		value = w.Builtin("unique_ptr", e.List[0])
-	case w.kind(w.at) == cString:
+	case w.kind(w.at) == tokenString:
 		return w.stringLiteral()
 	}
 	return w.postfix(mark, value)
@@ -244,8 +244,8 @@ func (w *walker) valueNameEnd(i int) int {
 		return i + 1
 	}
 	end := w.nameEnd(i)
-	if next := w.token(end); w.text(end-1) == ">" && (next.kind != cMark && next.kind != cNone || next.text == "-") {
-		if _, _, at := w.lastName(cRange{i, end}); w.text(at) != "operator" {
+	if next := w.token(end); w.text(end-1) == ">" && (next.kind != tokenPunct && next.kind != tokenNone || next.text == "-") {
+		if _, _, at := w.lastName(tokenRange{i, end}); w.text(at) != "operator" {
 			return at + 1
 		}
 	}
@@ -278,7 +278,7 @@ func (w *walker) postfix(mark int, value facts.ExprID) facts.ExprID {
 
 // selected walks the name of a member at the cursor.
 func (w *walker) selected(of facts.ExprID) facts.ExprID {
-	r := cRange{w.at, w.nameEnd(w.at)}
+	r := tokenRange{w.at, w.nameEnd(w.at)}
 	if !r.exists() {
 		return 0
 	}
@@ -294,7 +294,7 @@ func (w *walker) selected(of facts.ExprID) facts.ExprID {
 	}
 	member := w.Selects(of, name, w.line(at))
 	if w.text(at+1) == "<" && r.to > at+2 {
-		return w.Apply(member, w.templateArguments(cRange{at + 2, r.to - 1}))
+		return w.Apply(member, w.templateArguments(tokenRange{at + 2, r.to - 1}))
 	}
 	return member
 }

@@ -9,11 +9,11 @@ import (
 )
 
 // isFunction reports whether the parentheses after a head hold parameters, not the arguments of a constructor.
-func (w *walker) isFunction(h cHead) bool {
+func (w *walker) isFunction(h declHead) bool {
 	switch {
 	case h.params == 0 || h.typedef:
 		return false
-	case !h.typed || !w.plus || w.InType():
+	case !h.typed || !w.cpp || w.InType():
 		return true
 	case w.Function != nil:
 		return h.extern
@@ -22,7 +22,7 @@ func (w *walker) isFunction(h cHead) bool {
 	}
 	inside := w.content(h.params)
 	for i := inside.from; i < inside.to && w.text(i) != "=" && w.text(i) != "<"; i = w.after(i) {
-		if t := w.token(i); t.kind == cString || t.kind == cNumber || t.text == "." || t.text == "new" || t.text == "nullptr" ||
+		if t := w.token(i); t.kind == tokenString || t.kind == tokenNumber || t.text == "." || t.text == "new" || t.text == "nullptr" ||
 			t.text == "true" || t.text == "false" || t.text == "&" && i == inside.from {
 			return false
 		}
@@ -30,20 +30,20 @@ func (w *walker) isFunction(h cHead) bool {
 	return true
 }
 
-// cTail is what follows a function's parameters.
-type cTail struct {
+// functionTail is what follows a function's parameters.
+type functionTail struct {
 	macros       []int
-	result       int    // where a trailing result type starts, or 0
-	declarations cRange // of the parameters, in the style before C89
-	initializers cRange
+	result       int        // where a trailing result type starts, or 0
+	declarations tokenRange // of the parameters, in the style before C89
+	initializers tokenRange
 	signatureEnd int
 	body         int // its "{", or 0
 	assigned     string
 	end          int
 }
 
-func (w *walker) scanTail(h cHead) cTail {
-	var tail cTail
+func (w *walker) scanTail(h declHead) functionTail {
+	var tail functionTail
 	i := max(w.after(h.params), h.end)
 	if tail.declarations = w.oldStyleParameters(h, i); tail.declarations.exists() {
 		i = tail.declarations.to
@@ -53,15 +53,15 @@ func (w *walker) scanTail(h cHead) cTail {
 		case t.text == "const" || t.text == "volatile" || t.text == "&" || t.text == "&&" || t.text == "override" || t.text == "final" ||
 			t.text == "try" || t.text == "mutable" || t.text == "constexpr":
 			i++
-		case t.kind == cAttribute || t.text == "throw":
+		case t.kind == tokenAttribute || t.text == "throw":
 			i = w.afterArguments(i)
 		case t.text == "[" || t.text == "(":
 			i = w.after(i)
-		case t.text == "requires" && w.plus:
+		case t.text == "requires" && w.cpp:
 			i = w.afterConstraint(i)
 		case t.text == "->":
 			tail.result, i = i+1, min(w.seek(i, "{", ";"), w.scanHead(i+1, false).end)
-		case t.kind == cName && (isMacroLike(t.text) || !t.first) && len(tail.macros) < maxHeadWords:
+		case t.kind == tokenName && (isMacroLike(t.text) || !t.first) && len(tail.macros) < maxHeadWords:
 			tail.macros, i = append(tail.macros, i), w.afterArguments(i)
 		default:
 			more = false
@@ -71,7 +71,7 @@ func (w *walker) scanTail(h cHead) cTail {
 		for i = w.seek(i, "{", ";"); w.text(i) == "{" && (w.text(w.after(i)) == "," || w.text(w.after(i)) == "{"); {
 			i = w.seek(w.after(i), "{", ";")
 		}
-		tail.initializers = cRange{tail.signatureEnd + 1, i}
+		tail.initializers = tokenRange{tail.signatureEnd + 1, i}
 	}
 	switch tail.end = i; w.text(i) {
 	case "{":
@@ -86,30 +86,30 @@ func (w *walker) scanTail(h cHead) cTail {
 }
 
 // oldStyleParameters finds declarations between a list of bare names and a body.
-func (w *walker) oldStyleParameters(h cHead, from int) cRange {
-	if w.plus || w.kind(from) == cMark || w.kind(h.params+1) != cName || w.text(h.params+2) != "," && w.text(h.params+2) != ")" {
-		return cRange{}
+func (w *walker) oldStyleParameters(h declHead, from int) tokenRange {
+	if w.cpp || w.kind(from) == tokenPunct || w.kind(h.params+1) != tokenName || w.text(h.params+2) != "," && w.text(h.params+2) != ")" {
+		return tokenRange{}
 	}
 	body, first := w.seek(from, "{", "="), w.scanHead(from, false)
 	if w.text(body) != "{" || w.text(body-1) != ";" || !first.name.exists() ||
-		!slices.ContainsFunc(w.tokens[h.params:w.after(h.params)], func(t cToken) bool { return t.text == w.text(first.name.from) }) {
-		return cRange{}
+		!slices.ContainsFunc(w.tokens[h.params:w.after(h.params)], func(t token) bool { return t.text == w.text(first.name.from) }) {
+		return tokenRange{}
 	}
-	return cRange{from, body}
+	return tokenRange{from, body}
 }
 
-func (w *walker) functionDeclaration(lead cLead, h cHead, base facts.ExprID) {
+func (w *walker) functionDeclaration(prefix declPrefix, h declHead, base facts.ExprID) {
 	qualifier, name, at := w.lastName(h.name)
 	tail := w.scanTail(h)
-	d := w.outline(facts.Function, name, lead.from, at, tail.signatureEnd, tail.end)
+	d := w.outline(facts.Function, name, prefix.from, at, tail.signatureEnd, tail.end)
 	if w.attach(&d, qualifier); d.Receiver == 0 && w.InType() && !h.friend {
 		d.Owner = w.Definition(w.Parent).Name
 	}
 	switch special := name[0] == '~' || w.text(at) == "operator"; {
 	case d.Owner == name:
 		d.Kind = facts.Constructor
-	case !h.typed && h.macros == nil && !special && (tail.body == 0 || w.plus || isMacroLike(name) || isCTestMacro(name)):
-		w.macroDeclaration(lead, h, tail)
+	case !h.typed && h.macros == nil && !special && (tail.body == 0 || w.cpp || isMacroLike(name) || isTestMacro(name)):
+		w.macroDeclaration(prefix, h, tail)
 		return
 	case d.Owner != "":
 		d.Kind = facts.Method
@@ -131,7 +131,7 @@ func (w *walker) functionDeclaration(lead cLead, h cHead, base facts.ExprID) {
 	} else if d.Flags == facts.Declaration && d.Kind == facts.Method && d.Receiver == 0 {
 		w.ReferImported(name, d.Line, w.Member(w.Def(w.Parent), name))
 	}
-	w.inTemplate(lead, index, func() { w.functionBody(index, h, tail, base) })
+	w.inTemplate(prefix, index, func() { w.functionBody(index, h, tail, base) })
 	if w.at = tail.end; tail.body == 0 && w.Function == nil && w.text(w.at) == "," {
 		w.at++
 		w.moreDeclarators(h)
@@ -139,18 +139,18 @@ func (w *walker) functionDeclaration(lead cLead, h cHead, base facts.ExprID) {
 }
 
 // moreDeclarators walks what follows the comma in "int f(void), g(void);".
-func (w *walker) moreDeclarators(first cHead) {
+func (w *walker) moreDeclarators(first declHead) {
 	h := w.scanHead(w.at, true)
 	h.static, h.extern = first.static, first.extern
 	end := h.end
-	w.within(cRange{w.at, w.limit}, func() {
-		w.declarators(cLead{from: w.at}, h, 0)
+	w.within(tokenRange{w.at, w.limit}, func() {
+		w.declarators(declPrefix{from: w.at}, h, 0)
 		end = w.at
 	})
 	w.at = end
 }
 
-func (w *walker) functionBody(index int, h cHead, tail cTail, result facts.ExprID) {
+func (w *walker) functionBody(index int, h declHead, tail functionTail, result facts.ExprID) {
 	result = w.baseType(h, result)
 	body := w.InFunction(index, func() {
 		if receiver := w.Definition(index).Receiver; receiver != 0 {
@@ -162,7 +162,7 @@ func (w *walker) functionBody(index int, h cHead, tail cTail, result facts.ExprI
 			w.within(tail.declarations, w.statements)
 		}
 		// In C, "f()" declares no parameters and forbids none.
-		if !w.plus && tail.body == 0 && !w.content(h.params).exists() {
+		if !w.cpp && tail.body == 0 && !w.content(h.params).exists() {
 			params = []facts.Param{{Variadic: true}}
 		}
 		w.Definition(index).Params = params
@@ -174,7 +174,7 @@ func (w *walker) functionBody(index int, h cHead, tail cTail, result facts.ExprI
 		}
 		w.within(tail.initializers, func() { w.each(w.memberInitializer) })
 		if tail.body != 0 {
-			w.within(cRange{tail.body, tail.end}, w.statements)
+			w.within(tokenRange{tail.body, tail.end}, w.statements)
 		}
 	})
 	if result == 0 && w.text(h.kind.from) == "auto" {
@@ -183,9 +183,9 @@ func (w *walker) functionBody(index int, h cHead, tail cTail, result facts.ExprI
 	w.Definition(index).Type = result
 }
 
-func (w *walker) nameOldStyleParameters(h cHead, params []facts.Param) {
+func (w *walker) nameOldStyleParameters(h declHead, params []facts.Param) {
 	for i := range params {
-		if at := h.params + 1 + 2*i; params[i].Name == "" && w.kind(at) == cName {
+		if at := h.params + 1 + 2*i; params[i].Name == "" && w.kind(at) == tokenName {
 			params[i] = facts.Param{Name: w.text(at)}
 			w.Declare(params[i].Name, 0)
 		}
@@ -203,7 +203,7 @@ func (w *walker) memberInitializer() {
 	if end == w.at+1 && (!parse.StartsUpper(name) || w.IsLocal(name)) {
 		w.Refer(name, w.line(w.at), w.Free(name))
 	} else {
-		target = w.path(cRange{w.at, end}, false)
+		target = w.path(tokenRange{w.at, end}, false)
 	}
 	if w.at = end; w.text(end) == "(" || w.text(end) == "{" {
 		w.arguments(mark, target)
@@ -226,7 +226,7 @@ func (w *walker) parameter() facts.Param {
 	h := w.scanHead(w.at, false)
 	// A macro in place of a parameter may stand for any number of them.
 	p := facts.Param{Variadic: h.variadic || w.text(w.at) == "..." || !h.typed && h.params != 0 ||
-		!h.name.exists() && !h.indirect && w.isMacroWord(h.kind) && w.kind(h.kind.from) == cName}
+		!h.name.exists() && !h.indirect && w.isMacroWord(h.kind) && w.kind(h.kind.from) == tokenName}
 	if w.at = h.end; h.name.exists() {
 		p.Name = w.text(h.name.from)
 	}
@@ -246,7 +246,7 @@ func (w *walker) parameter() facts.Param {
 }
 
 // macroDeclaration walks NAME(...) where a declaration could stand. With a body, it is a test or a function.
-func (w *walker) macroDeclaration(lead cLead, h cHead, tail cTail) {
+func (w *walker) macroDeclaration(prefix declPrefix, h declHead, tail functionTail) {
 	_, name, at := w.lastName(h.name)
 	if tail.body == 0 {
 		w.invocation(at)
@@ -254,14 +254,14 @@ func (w *walker) macroDeclaration(lead cLead, h cHead, tail cTail) {
 		return
 	}
 	var words []string
-	for i := h.params + 1; w.kind(i) == cName && len(words) < 2; i += 2 {
+	for i := h.params + 1; w.kind(i) == tokenName && len(words) < 2; i += 2 {
 		if words = append(words, w.text(i)); w.text(i+1) != "," {
 			break
 		}
 	}
 	words = append(words, "", "")
-	d := w.outline(facts.Function, name+"("+words[0]+")", lead.from, at, tail.body, tail.end)
-	if d.Flags = facts.Wrapped; isCTestMacro(name) {
+	d := w.outline(facts.Function, name+"("+words[0]+")", prefix.from, at, tail.body, tail.end)
+	if d.Flags = facts.Wrapped; isTestMacro(name) {
 		d.Kind, d.Name = facts.TestCase, cmp.Or(words[1], words[0], name)
 		if words[1] != "" {
 			d.Owner = words[0]
@@ -273,14 +273,14 @@ func (w *walker) macroDeclaration(lead cLead, h cHead, tail cTail) {
 	index := w.Define(d)
 	w.InFunction(index, func() {
 		if d.Kind == facts.TestCase {
-			w.CallsAnyhow(w.Mark(), w.MayUse(name, d.Line))
+			w.CallsWithUnknownArguments(w.Mark(), w.MayUse(name, d.Line))
 		} else {
 			w.invocation(at)
 		}
 		if d.Bases != nil {
 			w.Self, w.Visible = d.Bases[0], index
 		}
-		w.within(cRange{tail.body, tail.end}, w.statements)
+		w.within(tokenRange{tail.body, tail.end}, w.statements)
 	})
 	w.at = tail.end
 }
@@ -305,7 +305,7 @@ func (w *walker) lambda() facts.ExprID {
 }
 
 func (w *walker) capture() {
-	if name := w.token(w.at); name.kind == cName && w.text(w.at+1) == "=" {
+	if name := w.token(w.at); name.kind == tokenName && w.text(w.at+1) == "=" {
 		w.at += 2
 		w.Declare(name.text, w.expression())
 	}

@@ -2,11 +2,11 @@ package c
 
 import "github.com/dossier/dossier/internal/base/convert"
 
-// groupC classifies the words among tokens and pairs their brackets. It reports whether all of them pair up.
-func groupC(tokens []cToken, plus bool) bool {
+// groupTokens classifies the words among tokens and pairs their brackets. It reports whether all of them pair up.
+func groupTokens(tokens []token, cpp bool) bool {
 	for i := range tokens {
-		if t := &tokens[i]; t.kind == cName {
-			t.kind = cWordKind(t.text, plus)
+		if t := &tokens[i]; t.kind == tokenName {
+			t.kind = wordKind(t.text, cpp)
 		}
 	}
 	if pairBrackets(tokens, false) {
@@ -17,10 +17,10 @@ func groupC(tokens []cToken, plus bool) bool {
 }
 
 // pairBrackets sets each token's end. Where brackets are missing, indentation can tell which ones.
-func pairBrackets(tokens []cToken, byIndent bool) bool {
+func pairBrackets(tokens []token, byIndent bool) bool {
 	var open []int32
 	braces, sound := 0, true
-	top := func() *cToken { return &tokens[open[len(open)-1]] }
+	top := func() *token { return &tokens[open[len(open)-1]] }
 	abandon := func(before int) {
 		if top().text == "{" {
 			braces--
@@ -30,7 +30,7 @@ func pairBrackets(tokens []cToken, byIndent bool) bool {
 	}
 	for i := range tokens {
 		t := &tokens[i]
-		if t.end, t.closed = int32(i+1), false; t.kind != cMark {
+		if t.end, t.closed = int32(i+1), false; t.kind != tokenPunct {
 			continue
 		}
 		switch t.text {
@@ -75,7 +75,7 @@ func openerOf(closer string) string {
 }
 
 // endByIndent ends a group that is never closed before the next line that is not indented further.
-func endByIndent(tokens []cToken, opener int) {
+func endByIndent(tokens []token, opener int) {
 	i := opener + 1
 	for i < len(tokens) && (!tokens[i].first || tokens[i].indent > tokens[opener].indent) {
 		i = int(tokens[i].end)
@@ -83,36 +83,36 @@ func endByIndent(tokens []cToken, opener int) {
 	tokens[opener].end = int32(min(i, len(tokens)))
 }
 
-// cCursor reads a range of tokens. Beyond the range, every token is of kind cNone.
-type cCursor struct {
-	tokens    []cToken
+// cursor reads a range of tokens. Beyond the range, every token is of kind tokenNone.
+type cursor struct {
+	tokens    []token
 	at, limit int
 }
 
-// cRange is a run of tokens, the end excluded.
-type cRange struct{ from, to int }
+// tokenRange is a run of tokens, the end excluded.
+type tokenRange struct{ from, to int }
 
-func (r cRange) exists() bool { return r.to > r.from }
+func (r tokenRange) exists() bool { return r.to > r.from }
 
-var noCToken cToken
+var noToken token
 
-func (c *cCursor) token(i int) *cToken {
+func (c *cursor) token(i int) *token {
 	if i < 0 || i >= c.limit {
-		return &noCToken
+		return &noToken
 	}
 	return &c.tokens[i]
 }
 
-func (c *cCursor) text(i int) string { return c.token(i).text }
-func (c *cCursor) kind(i int) cKind  { return c.token(i).kind }
-func (c *cCursor) line(i int) int    { return int(c.token(i).line) }
-func (c *cCursor) more() bool        { return c.at < c.limit }
+func (c *cursor) text(i int) string    { return c.token(i).text }
+func (c *cursor) kind(i int) tokenKind { return c.token(i).kind }
+func (c *cursor) line(i int) int       { return int(c.token(i).line) }
+func (c *cursor) more() bool           { return c.at < c.limit }
 
 // after is the index that follows a token, or the group that it opens.
-func (c *cCursor) after(i int) int { return min(max(i+1, int(c.token(i).end)), c.limit) }
+func (c *cursor) after(i int) int { return min(max(i+1, int(c.token(i).end)), c.limit) }
 
 // afterArguments is the index that follows a word and its parentheses, if it has any.
-func (c *cCursor) afterArguments(word int) int {
+func (c *cursor) afterArguments(word int) int {
 	if c.text(word+1) == "(" {
 		return c.after(word + 1)
 	}
@@ -120,12 +120,12 @@ func (c *cCursor) afterArguments(word int) int {
 }
 
 // content is what a group holds.
-func (c *cCursor) content(opener int) cRange {
-	return cRange{opener + 1, c.after(opener) - convert.Bit(c.token(opener).closed)}
+func (c *cursor) content(opener int) tokenRange {
+	return tokenRange{opener + 1, c.after(opener) - convert.Bit(c.token(opener).closed)}
 }
 
 // take passes the next token if it is the given one.
-func (c *cCursor) take(text string) bool {
+func (c *cursor) take(text string) bool {
 	if c.text(c.at) != text {
 		return false
 	}
@@ -137,7 +137,7 @@ func (c *cCursor) take(text string) bool {
 const maxLookahead = 400
 
 // seek finds the first of two tokens from i on, outside groups. It gives the limit if neither is near.
-func (c *cCursor) seek(i int, one, other string) int {
+func (c *cursor) seek(i int, one, other string) int {
 	for steps := 0; i < c.limit && steps < maxLookahead; i, steps = c.after(i), steps+1 {
 		if text := c.tokens[i].text; text == one || text == other {
 			return i
@@ -147,12 +147,12 @@ func (c *cCursor) seek(i int, one, other string) int {
 }
 
 // angleEnd is the index after the ">" that closes the "<" at i, or 0 if that looks like a comparison.
-func (c *cCursor) angleEnd(i int, inCode bool) int {
+func (c *cursor) angleEnd(i int, inCode bool) int {
 	depth := 0
 	for steps := 0; i < c.limit && steps < maxLookahead; i, steps = c.after(i), steps+1 {
 		switch c.tokens[i].text {
 		case "<":
-			depth += convert.Bit(depth == 0 || c.kind(i-1) == cName || c.kind(i-1) == cKeyword)
+			depth += convert.Bit(depth == 0 || c.kind(i-1) == tokenName || c.kind(i-1) == tokenKeyword)
 		case ">":
 			if depth--; depth == 0 {
 				return i + 1

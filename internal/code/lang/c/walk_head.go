@@ -6,12 +6,12 @@ import (
 	"github.com/dossier/dossier/internal/base/convert"
 )
 
-// cHead is the start of what may be a declaration, up to the end of its first name. Finding one records nothing.
-type cHead struct {
+// declHead is the start of what may be a declaration, up to the end of its first name. Finding one records nothing.
+type declHead struct {
 	from, end int
 	typed     bool
-	kind      cRange // the type: a builtin, a name, a tag with its body, or typeof(...)
-	name      cRange
+	kind      tokenRange // the type: a builtin, a name, a tag with its body, or typeof(...)
+	name      tokenRange
 	macros    []int // words that are neither the type nor the name
 	params    int   // the "(" that follows the name, or 0
 
@@ -25,27 +25,27 @@ type cHead struct {
 const maxHeadWords = 8
 
 // scanHead reads from token i on. After a comma, the type is known already.
-func (w *walker) scanHead(i int, typed bool) cHead {
-	h := cHead{from: i, typed: typed}
-	words := make([]cRange, 0, maxHeadWords)
+func (w *walker) scanHead(i int, typed bool) declHead {
+	h := declHead{from: i, typed: typed}
+	words := make([]tokenRange, 0, maxHeadWords)
 	for len(words) < maxHeadWords {
 		t, next := w.token(i), i+1
 		switch {
-		case t.kind == cQualifier:
+		case t.kind == tokenQualifier:
 			h.qualify(t.text)
-		case t.kind == cAttribute:
+		case t.kind == tokenAttribute:
 			next = w.afterArguments(i)
 		case t.text == "[" && w.text(next) == "[":
 			next = w.after(i)
-		case t.kind == cString && w.text(i-1) == "extern", t.text == "::" && w.text(next) == "*":
-		case t.kind == cBuiltin, t.kind == cTag && !h.typed, isTypeof(t.text) && w.text(next) == "(" && !h.typed:
+		case t.kind == tokenString && w.text(i-1) == "extern", t.text == "::" && w.text(next) == "*":
+		case t.kind == tokenBuiltin, t.kind == tokenTag && !h.typed, isTypeof(t.text) && w.text(next) == "(" && !h.typed:
 			switch t.kind {
-			case cTag:
+			case tokenTag:
 				next = w.scanTag(i).end
-			case cKeyword:
+			case tokenKeyword:
 				next = w.after(next)
 			}
-			h.kind, h.typed = cRange{i, next}, true
+			h.kind, h.typed = tokenRange{i, next}, true
 			words = w.settleType(&h, words)
 		case (t.text == "*" || t.text == "&" || t.text == "&&" || t.text == "...") && (h.typed || len(words) > 0 || h.macros != nil):
 			if t.text == "..." {
@@ -61,7 +61,7 @@ func (w *walker) scanHead(i int, typed bool) cHead {
 			if next == i+1 && (isMacroLike(t.text) && w.isAnnotation(&h, words, i) || !h.typed && len(words) == 0 && w.givesType(i)) {
 				h.macros, next = append(h.macros, i), w.afterArguments(i)
 			} else {
-				words = append(words, cRange{i, next})
+				words = append(words, tokenRange{i, next})
 			}
 		}
 		i = next
@@ -73,7 +73,7 @@ func isTypeof(word string) bool {
 	return word == "decltype" || word == "typeof" || word == "__typeof__" || word == "__typeof"
 }
 
-func (h *cHead) qualify(word string) {
+func (h *declHead) qualify(word string) {
 	switch word {
 	case "static":
 		h.static = true
@@ -88,13 +88,13 @@ func (h *cHead) qualify(word string) {
 	}
 }
 
-func (w *walker) isMacroWord(word cRange) bool {
+func (w *walker) isMacroWord(word tokenRange) bool {
 	return word.to == word.from+1 && isMacroLike(w.text(word.from))
 }
 
 // isAnnotation reports whether the macro-like word at i only adds to a declaration: after
 // its name, as in "int n GUARDED_BY(lock)", or with arguments before it, as in "API(int) size()".
-func (w *walker) isAnnotation(h *cHead, words []cRange, i int) bool {
+func (w *walker) isAnnotation(h *declHead, words []tokenRange, i int) bool {
 	if n := len(words); n > 0 && !w.isMacroWord(words[n-1]) && (h.typed || n > 1 && !w.isMacroWord(words[n-2])) {
 		return true
 	}
@@ -102,8 +102,8 @@ func (w *walker) isAnnotation(h *cHead, words []cRange, i int) bool {
 		return false
 	}
 	next := w.token(w.after(i + 1))
-	return next.kind == cName && !isMacroLike(next.text) && next.text != "override" && next.text != "final" ||
-		next.kind == cBuiltin || next.kind == cTag || next.kind == cQualifier && next.text != "const"
+	return next.kind == tokenName && !isMacroLike(next.text) && next.text != "override" && next.text != "final" ||
+		next.kind == tokenBuiltin || next.kind == tokenTag || next.kind == tokenQualifier && next.text != "const"
 }
 
 // givesType reports whether the word at i is a macro that stands for a type, as in "list_of(item) *items;".
@@ -113,12 +113,12 @@ func (w *walker) givesType(i int) bool {
 	}
 	name := w.after(i + 1)
 	name += convert.Bit(w.text(name) == "*")
-	return w.kind(name) == cName && !w.token(name).first && w.text(name+1) == ";" && !isMacroLike(w.text(name)) &&
+	return w.kind(name) == tokenName && !w.token(name).first && w.text(name+1) == ";" && !isMacroLike(w.text(name)) &&
 		w.text(name) != "override" && w.text(name) != "final"
 }
 
 // settleType takes the words so far as the type and the macros around it, and returns an empty list.
-func (w *walker) settleType(h *cHead, words []cRange) []cRange {
+func (w *walker) settleType(h *declHead, words []tokenRange) []tokenRange {
 	chosen := -1
 	for i, word := range words {
 		if !h.typed && (chosen < 0 || !w.isMacroWord(word)) {
@@ -128,14 +128,14 @@ func (w *walker) settleType(h *cHead, words []cRange) []cRange {
 	for i, word := range words {
 		if i == chosen {
 			h.kind, h.typed = word, true
-		} else if w.kind(word.from) == cName {
+		} else if w.kind(word.from) == tokenName {
 			h.macros = append(h.macros, word.from)
 		}
 	}
 	return words[:0]
 }
 
-func (w *walker) settleName(h cHead, words []cRange, end int) cHead {
+func (w *walker) settleName(h declHead, words []tokenRange, end int) declHead {
 	h.end = min(end, w.limit)
 	opens := w.text(end) == "("
 	if opens && (h.typed || len(words) > 0) && w.holdsDeclarator(end, h.typed && len(words) == 0) {
@@ -166,7 +166,7 @@ func (w *walker) settleName(h cHead, words []cRange, end int) cHead {
 func (w *walker) holdsDeclarator(i int, lacksName bool) bool {
 	inside, next := w.content(i), w.text(w.after(i))
 	first := inside.from
-	if w.kind(first) == cName {
+	if w.kind(first) == tokenName {
 		if inside.to == first+1 {
 			return next == "(" && (lacksName || w.Function == nil)
 		}
@@ -182,14 +182,14 @@ func (w *walker) nameEnd(i int) int {
 	for at := i + convert.Bit(w.text(i) == "::"); ; at = end + 1 {
 		at += convert.Bit(at > i && w.text(at) == "template")
 		switch t := w.token(at); {
-		case t.text == "operator" && w.plus:
+		case t.text == "operator" && w.cpp:
 			return w.operatorEnd(at)
-		case t.text == "~" && w.plus && w.kind(at+1) == cName && w.text(at+2) == "(":
+		case t.text == "~" && w.cpp && w.kind(at+1) == tokenName && w.text(at+2) == "(":
 			return at + 2
-		case t.kind != cName:
+		case t.kind != tokenName:
 			return end
 		}
-		if end = at + 1; w.plus && w.text(end) == "<" {
+		if end = at + 1; w.cpp && w.text(end) == "<" {
 			end = max(end, w.angleEnd(end, w.Function != nil))
 		}
 		if w.text(end) != "::" {
@@ -206,7 +206,7 @@ func (w *walker) operatorEnd(keyword int) int {
 }
 
 // lastName splits a qualified name before its last part, and returns that part without template arguments.
-func (w *walker) lastName(r cRange) (qualifier cRange, name string, at int) {
+func (w *walker) lastName(r tokenRange) (qualifier tokenRange, name string, at int) {
 	at = r.from
 	for i := r.from; i < r.to && w.text(i) != "operator"; i++ {
 		if w.text(i) == "<" {
@@ -221,36 +221,36 @@ func (w *walker) lastName(r cRange) (qualifier cRange, name string, at int) {
 	case "operator":
 		var spelled strings.Builder
 		for i := at; i < r.to; i++ {
-			if i > at && w.kind(i) != cMark && w.kind(i-1) != cMark {
+			if i > at && w.kind(i) != tokenPunct && w.kind(i-1) != tokenPunct {
 				spelled.WriteByte(' ')
 			}
-			if w.kind(i) != cString {
+			if w.kind(i) != tokenString {
 				spelled.WriteString(w.text(i))
 			}
 		}
 		name = spelled.String()
 	}
-	return cRange{r.from, at - 1}, name, at
+	return tokenRange{r.from, at - 1}, name, at
 }
 
-// cTagged is a struct, class, union or enum, named or defined.
-type cTagged struct {
-	name   cRange
+// taggedType is a struct, class, union or enum, named or defined.
+type taggedType struct {
+	name   tokenRange
 	macros []int
-	bases  cRange
+	bases  tokenRange
 	body   int // its "{", or 0
 	end    int
 	scoped bool
 }
 
-func (w *walker) scanTag(keyword int) cTagged {
+func (w *walker) scanTag(keyword int) taggedType {
 	i := keyword + 1
-	t := cTagged{scoped: w.text(keyword) == "enum" && w.kind(i) == cTag}
+	t := taggedType{scoped: w.text(keyword) == "enum" && w.kind(i) == tokenTag}
 	i += convert.Bit(t.scoped)
-	mention := cTagged{end: i}
+	mention := taggedType{end: i}
 	for len(t.macros) < maxHeadWords {
 		end := w.nameEnd(i)
-		if w.kind(i) == cAttribute {
+		if w.kind(i) == tokenAttribute {
 			end = w.afterArguments(i)
 		} else if w.text(i) == "[" && w.text(i+1) == "[" {
 			end = w.after(i)
@@ -258,14 +258,14 @@ func (w *walker) scanTag(keyword int) cTagged {
 			break
 		} else {
 			if !mention.name.exists() || w.text(keyword) == "class" && w.text(end) == ";" {
-				mention.name, mention.end = cRange{i, end}, end
+				mention.name, mention.end = tokenRange{i, end}, end
 			}
-			end = w.tagWord(&t, cRange{i, end})
+			end = w.tagWord(&t, tokenRange{i, end})
 		}
 		i = end
 	}
 	if w.text(i) == ":" {
-		t.bases = cRange{i + 1, w.seek(i, "{", ";")}
+		t.bases = tokenRange{i + 1, w.seek(i, "{", ";")}
 		i = t.bases.to
 	}
 	if w.text(i) != "{" {
@@ -276,7 +276,7 @@ func (w *walker) scanTag(keyword int) cTagged {
 }
 
 // tagWord takes a word between a tag's keyword and its body as the name or a macro, and returns what follows it.
-func (w *walker) tagWord(t *cTagged, word cRange) int {
+func (w *walker) tagWord(t *taggedType, word tokenRange) int {
 	switch {
 	case w.text(word.from) == "final" && t.name.exists():
 	case w.isMacroWord(word) && w.text(word.to) == "(" && !t.name.exists():

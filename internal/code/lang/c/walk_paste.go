@@ -7,8 +7,8 @@ import (
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-// cPaste is a name that a macro makes with "##" from one of its arguments.
-type cPaste struct {
+// paste is a name that a macro makes with "##" from one of its arguments.
+type paste struct {
 	prefix, suffix string
 	position       int
 }
@@ -19,10 +19,10 @@ const maxPastes = 4
 // notePastes finds those in the macro's body at the cursor.
 func (w *walker) notePastes(macro string, params []facts.Param) {
 	for i := w.at; i < w.limit && len(w.pastes[macro]) < maxPastes; i++ {
-		if w.text(i+1) != Pasted {
+		if w.text(i+1) != pasteMark {
 			continue
 		}
-		paste, arguments := cPaste{}, 0
+		paste, arguments := paste{}, 0
 		for ; ; i += 2 {
 			switch position := slices.IndexFunc(params, func(p facts.Param) bool { return p.Name == w.text(i) }); {
 			case position >= 0:
@@ -33,7 +33,7 @@ func (w *walker) notePastes(macro string, params []facts.Param) {
 			default:
 				paste.suffix += w.text(i)
 			}
-			if w.text(i+1) != Pasted {
+			if w.text(i+1) != pasteMark {
 				break
 			}
 		}
@@ -53,7 +53,7 @@ func (w *walker) pasted(macro int) {
 			for range paste.position {
 				w.at = w.seek(w.at, ",", ",") + 1
 			}
-			if name := paste.prefix + w.text(w.at) + paste.suffix; w.kind(w.at) == cName && parse.IsIdentifier(name) {
+			if name := paste.prefix + w.text(w.at) + paste.suffix; w.kind(w.at) == tokenName && parse.IsIdentifier(name) {
 				w.MayUse(name, w.line(w.at))
 			}
 		})

@@ -9,10 +9,10 @@ func (w *walker) statement() {
 	switch {
 	case t.text == "{":
 		w.InBlock(func() { w.inGroup(w.statements) })
-	case t.kind == cKeyword && w.control(t.text):
-	case t.kind == cName && w.text(w.at+1) == ":":
+	case t.kind == tokenKeyword && w.control(t.text):
+	case t.kind == tokenName && w.text(w.at+1) == ":":
 		w.at += 2 // a label
-	case t.kind == cMark && t.text != "::" && t.text != "[" || !w.localDeclaration(false):
+	case t.kind == tokenPunct && t.text != "::" && t.text != "[" || !w.localDeclaration(false):
 		w.expressionStatement()
 	}
 }
@@ -32,15 +32,15 @@ func (w *walker) control(keyword string) bool {
 		w.at = min(w.at+2, w.limit)
 	case "case":
 		end := w.seek(w.at, ":", ";")
-		w.within(cRange{w.at + 1, end}, w.expressions)
+		w.within(tokenRange{w.at + 1, end}, w.expressions)
 		w.at = min(end+1, w.limit)
 	case "return", "co_return":
 		w.at++
 		w.Returns(w.expression())
 	case "using":
-		w.using(cLead{from: w.at})
+		w.using(declPrefix{from: w.at})
 	case "namespace":
-		w.namespace(cLead{from: w.at})
+		w.namespace(declPrefix{from: w.at})
 	default:
 		return false
 	}
@@ -62,7 +62,7 @@ func (w *walker) controlled(keyword string) {
 		})
 	}
 	end := w.at
-	w.within(cRange{w.at, w.limit}, func() {
+	w.within(tokenRange{w.at, w.limit}, func() {
 		w.statement()
 		end = w.at
 	})
@@ -76,14 +76,14 @@ func (w *walker) controlled(keyword string) {
 
 // localDeclaration walks a declaration at the cursor, and reports whether there is one.
 func (w *walker) localDeclaration(needsValue bool) bool {
-	if w.kind(w.at) == cName {
+	if w.kind(w.at) == tokenName {
 		switch w.text(w.at + 1) {
 		case "=", "->", ".", "[", ",", ";", "++", "--", "+=":
 			return false
 		}
 	}
 	h := w.scanHead(w.at, false)
-	next, certain := w.text(h.end), w.kind(h.from) != cName && w.kind(h.from) != cMark
+	next, certain := w.text(h.end), w.kind(h.from) != tokenName && w.kind(h.from) != tokenPunct
 	switch {
 	case !h.typed || w.startsWithVariable(h) && !w.inMacro:
 		return false
@@ -95,21 +95,21 @@ func (w *walker) localDeclaration(needsValue bool) bool {
 		return false
 	case !certain && next != "=" && next != ";" && next != "," && next != "[" && next != "(" && next != "{" && next != ":":
 		return false
-	case !certain && next == "(" && !h.nested && (h.indirect || !w.plus || w.token(h.name.from).first):
+	case !certain && next == "(" && !h.nested && (h.indirect || !w.cpp || w.token(h.name.from).first):
 		return false
-	case !h.name.exists() && w.kind(h.kind.from) != cTag:
+	case !h.name.exists() && w.kind(h.kind.from) != tokenTag:
 		return false
 	}
-	w.declared(cLead{from: w.at}, h)
+	w.declared(declPrefix{from: w.at}, h)
 	return true
 }
 
 // localVariable declares one, and returns the type that it shares with the next.
-func (w *walker) localVariable(h cHead, base facts.ExprID) facts.ExprID {
+func (w *walker) localVariable(h declHead, base facts.ExprID) facts.ExprID {
 	mark := w.Mark()
 	base = w.baseType(h, base)
 	value := w.suffixes(h, base)
-	if h.indirect || w.kind(h.kind.from) == cTag {
+	if h.indirect || w.kind(h.kind.from) == tokenTag {
 		mark = -1
 	}
 	if held := w.initializer(value, mark); w.text(h.kind.from) == "auto" {
@@ -148,7 +148,7 @@ func (w *walker) initializer(of facts.ExprID, mark int) facts.ExprID {
 		}
 		return w.braces(of)
 	case ";":
-		if e := w.Expr(of); mark >= 0 && w.plus && e.Op == facts.OpInstance {
+		if e := w.Expr(of); mark >= 0 && w.cpp && e.Op == facts.OpInstance {
 			c := w.BeginCall(mark, e.A)
 			return c.End()
 		}
@@ -183,7 +183,7 @@ func (w *walker) designators(whole facts.ExprID) (part facts.ExprID) {
 	}
 	for ; ; whole = part {
 		switch next := w.text(w.after(w.at)); {
-		case w.text(w.at) == "." && w.kind(w.at+1) == cName:
+		case w.text(w.at) == "." && w.kind(w.at+1) == tokenName:
 			part = w.Selects(whole, next, w.line(w.at+1))
 			w.at += 2
 		case w.text(w.at) == "[" && (next == "=" || next == "." || next == "["):

@@ -8,88 +8,88 @@ import (
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-// cToken is a token of C or C++.
-type cToken struct {
+// token is a token of C or C++.
+type token struct {
 	text       string
 	from, line int32
 	// end is the index after the token, or after the group that it opens.
 	end int32
 	// indent is that of the token's line.
 	indent uint8
-	kind   cKind
+	kind   tokenKind
 	first  bool // on its line
 	closed bool // it opens a group whose last token closes it
 }
 
-type cKind uint8
+type tokenKind uint8
 
 const (
-	cNone cKind = iota
-	cName
-	cKeyword
-	cBuiltin   // int, void
-	cQualifier // const, static
-	cTag       // struct, enum
-	cAttribute // says nothing of names or types, and may take arguments
-	cNumber
-	cString
-	cMark
+	tokenNone tokenKind = iota
+	tokenName
+	tokenKeyword
+	tokenBuiltin   // int, void
+	tokenQualifier // const, static
+	tokenTag       // struct, enum
+	tokenAttribute // says nothing of names or types, and may take arguments
+	tokenNumber
+	tokenString
+	tokenPunct
 )
 
-func (t *cToken) to() int { return int(t.from) + len(t.text) }
+func (t *token) to() int { return int(t.from) + len(t.text) }
 
-// cWordKind classifies an identifier.
-func cWordKind(word string, plus bool) cKind {
+// wordKind classifies an identifier.
+func wordKind(word string, cpp bool) tokenKind {
 	switch word {
 	case "void", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "bool", "_Bool", "auto", "_Complex":
-		return cBuiltin
+		return tokenBuiltin
 	case "const", "static", "extern", "inline", "volatile", "register", "typedef", "restrict", "constexpr", "thread_local",
 		"_Thread_local", "_Noreturn", "_Atomic", "__inline", "__inline__", "__restrict", "__restrict__", "__extension__":
-		return cQualifier
+		return tokenQualifier
 	case "struct", "union", "enum":
-		return cTag
+		return tokenTag
 	case "__attribute__", "__attribute", "__declspec", "alignas", "_Alignas", "_Pragma", "__pragma", "asm", "__asm", "__asm__":
-		return cAttribute
+		return tokenAttribute
 	case "if", "else", "for", "while", "do", "switch", "case", "default", "return", "goto", "break", "continue", "sizeof",
 		"typeof", "__typeof__", "__typeof", "true", "false", "NULL", "nullptr", "static_assert", "_Static_assert", "alignof":
-		return cKeyword
+		return tokenKeyword
 	}
-	if plus {
+	if cpp {
 		return cppWordKind(word)
 	}
-	return cName
+	return tokenName
 }
 
-func cppWordKind(word string) cKind {
+func cppWordKind(word string) tokenKind {
 	switch word {
 	case "virtual", "friend", "mutable", "typename", "consteval", "constinit":
-		return cQualifier
+		return tokenQualifier
 	case "class":
-		return cTag
+		return tokenTag
 	case "explicit", "noexcept":
-		return cAttribute
+		return tokenAttribute
 	case "namespace", "using", "template", "operator", "new", "delete", "this", "throw", "try", "catch", "public", "private",
 		"protected", "decltype", "typeid", "co_await", "co_return", "co_yield", "and", "or", "not", "static_cast",
 		"dynamic_cast", "const_cast", "reinterpret_cast":
-		return cKeyword
+		return tokenKeyword
 	}
-	return cName
+	return tokenName
 }
 
-// cLexer splits a file into the tokens of its code and those of its directives.
-type cLexer struct {
+// lexer splits a file into the tokens of its code and those of its directives.
+type lexer struct {
 	source   string
 	at, line int
 	indent   uint8
 	first    bool
 	comments []facts.Span // those that start their line
-	cConditions
-	tokens     []cToken
-	directives []cDirective
+	conditionals
+	tokens     []token
+	directives []directive
 }
 
-func lexC(source string) *cLexer {
-	l := &cLexer{source: source, line: 1, first: true, tokens: make([]cToken, 0, len(source)/6+1)}
+func lex(source string) *lexer {
+	l := &lexer{source: source, line: 1, first: true, tokens: make([]token, 0, len(source)/6+1)}
 	for l.skipSpace(false) {
 		if l.first && source[l.at] == '#' {
 			l.directive()
@@ -101,7 +101,7 @@ func lexC(source string) *cLexer {
 }
 
 // skipSpace reports whether a token follows, which in a directive must be on the same logical line.
-func (l *cLexer) skipSpace(inDirective bool) bool {
+func (l *lexer) skipSpace(inDirective bool) bool {
 	for s := l.source; l.at < len(s); {
 		switch c := s[l.at]; {
 		case c == '\n' && inDirective:
@@ -126,14 +126,14 @@ func (l *cLexer) skipSpace(inDirective bool) bool {
 }
 
 // until is where the next end starts, or the source ends.
-func (l *cLexer) until(from int, end string) int {
+func (l *lexer) until(from int, end string) int {
 	if i := strings.Index(l.source[from:], end); i >= 0 {
 		return from + i
 	}
 	return len(l.source)
 }
 
-func (l *cLexer) comment(to int) {
+func (l *lexer) comment(to int) {
 	start := l.line
 	l.at, l.line = to, l.line+strings.Count(l.source[l.at:to], "\n")
 	if n := len(l.comments); l.first && n > 0 && l.comments[n-1].End >= start-1 {
@@ -143,40 +143,40 @@ func (l *cLexer) comment(to int) {
 	}
 }
 
-func (l *cLexer) token() cToken {
+func (l *lexer) token() token {
 	s, from := l.source, l.at
-	t := cToken{from: int32(from), line: int32(l.line), indent: l.indent, first: l.first, kind: cMark}
+	t := token{from: int32(from), line: int32(l.line), indent: l.indent, first: l.first, kind: tokenPunct}
 	to := from + 1
 	switch c := s[from]; {
 	case c >= '0' && c <= '9':
-		for t.kind = cNumber; to < len(s) && (text.IsWordByte(s[to]) || s[to] == '.' || s[to] == '\''); {
+		for t.kind = tokenNumber; to < len(s) && (text.IsWordByte(s[to]) || s[to] == '.' || s[to] == '\''); {
 			to++
 		}
 	case text.IsWordByte(c) || c == '$':
-		for t.kind = cName; to < len(s) && (text.IsWordByte(s[to]) || s[to] == '$'); {
+		for t.kind = tokenName; to < len(s) && (text.IsWordByte(s[to]) || s[to] == '$'); {
 			to++
 		}
-		if to < len(s) && (s[to] == '"' || s[to] == '\'') && isCStringPrefix(s[from:to]) {
-			t.kind, to = cString, l.stringEnd(to, s[to-1] == 'R')
+		if to < len(s) && (s[to] == '"' || s[to] == '\'') && isStringPrefix(s[from:to]) {
+			t.kind, to = tokenString, l.stringEnd(to, s[to-1] == 'R')
 		}
 	case c == '"' || c == '\'':
-		t.kind, to = cString, l.stringEnd(from, false)
+		t.kind, to = tokenString, l.stringEnd(from, false)
 	default:
-		to = from + cMarkLength(s[from:])
+		to = from + punctLength(s[from:])
 	}
-	if t.text, l.at, l.first = s[from:to], to, false; t.kind == cString {
+	if t.text, l.at, l.first = s[from:to], to, false; t.kind == tokenString {
 		l.line += strings.Count(t.text, "\n")
 	}
 	return t
 }
 
-func isCStringPrefix(word string) bool {
+func isStringPrefix(word string) bool {
 	word = strings.TrimSuffix(word, "R")
 	return word == "" || word == "L" || word == "u" || word == "U" || word == "u8"
 }
 
 // stringEnd finds the end of the literal whose quote is at an offset. One that is not closed ends with its line.
-func (l *cLexer) stringEnd(quote int, raw bool) int {
+func (l *lexer) stringEnd(quote int, raw bool) int {
 	const longestDelimiter = 16
 	s := l.source
 	if open := strings.IndexByte(s[quote:min(len(s), quote+longestDelimiter+2)], '('); raw && open > 0 {
@@ -196,8 +196,8 @@ func (l *cLexer) stringEnd(quote int, raw bool) int {
 	return len(s)
 }
 
-// cMarkLength never joins two ">", which may close two lists of template arguments.
-func cMarkLength(s string) int {
+// punctLength never joins two ">", which may close two lists of template arguments.
+func punctLength(s string) int {
 	switch s[:min(2, len(s))] {
 	case "::", "->", "++", "--", "&&", "||", "<<", "<=", ">=", "==", "!=", "+=", "-=", "*=", "/=", "|=", "&=", "^=", "%=", "##":
 		return 2
@@ -210,11 +210,11 @@ func cMarkLength(s string) int {
 }
 
 // usesCpp reports whether tokens show a header to be C++, where words such as "new" are no names.
-func usesCpp(tokens []cToken) bool {
+func usesCpp(tokens []token) bool {
 	for i := 1; i < len(tokens); i++ {
 		switch before, t := tokens[i-1].text, &tokens[i]; {
-		case t.kind == cName && (before == "::" || before == "class" || before == "namespace" || before == "using"),
-			before == "template" && t.text == "<", before == "public" && t.text == ":", before == "virtual" && t.kind == cName,
+		case t.kind == tokenName && (before == "::" || before == "class" || before == "namespace" || before == "using"),
+			before == "template" && t.text == "<", before == "public" && t.text == ":", before == "virtual" && t.kind == tokenName,
 			before == "namespace" && t.text == "{":
 			return true
 		}

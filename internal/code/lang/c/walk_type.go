@@ -14,12 +14,12 @@ const typeSuffix = "::"
 const globalScope = "::"
 
 // path walks a qualified name with its template arguments.
-func (w *walker) path(r cRange, isType bool) facts.ExprID { return w.walkPath(r, isType, true) }
+func (w *walker) path(r tokenRange, isType bool) facts.ExprID { return w.walkPath(r, isType, true) }
 
 // barePath walks the name of a type, and passes over its template arguments.
-func (w *walker) barePath(r cRange) facts.ExprID { return w.walkPath(r, true, false) }
+func (w *walker) barePath(r tokenRange) facts.ExprID { return w.walkPath(r, true, false) }
 
-func (w *walker) walkPath(r cRange, isType, withArguments bool) (value facts.ExprID) {
+func (w *walker) walkPath(r tokenRange, isType, withArguments bool) (value facts.ExprID) {
 	qualified := false
 	for i := r.from; i < r.to; i++ {
 		switch t := w.token(i); {
@@ -30,13 +30,13 @@ func (w *walker) walkPath(r cRange, isType, withArguments bool) (value facts.Exp
 		case t.text == "<":
 			end := max(i+1, w.angleEnd(i, false))
 			if withArguments {
-				value = w.Apply(value, w.templateArguments(cRange{i + 1, end - 1}))
+				value = w.Apply(value, w.templateArguments(tokenRange{i + 1, end - 1}))
 			}
 			i = end - 1
 		case t.text == "operator" || t.text == "~":
-			_, name, _ := w.lastName(cRange{i, r.to})
+			_, name, _ := w.lastName(tokenRange{i, r.to})
 			return w.pathPart(value, qualified, name, i, false)
-		case t.kind == cName:
+		case t.kind == tokenName:
 			value = w.pathPart(value, qualified, t.text, i, isType || w.text(i+1) == "::")
 		}
 	}
@@ -55,13 +55,13 @@ func (w *walker) pathPart(of facts.ExprID, qualified bool, name string, at int, 
 		spelled += typeSuffix
 	}
 	value := w.Free(spelled)
-	if w.inMacro || w.doubtful {
+	if w.inMacro || w.inMacroArguments {
 		value = w.Union(value, 0)
 	}
 	return w.Refer(name, w.line(at), value)
 }
 
-func (w *walker) templateArguments(r cRange) (args []facts.ExprID) {
+func (w *walker) templateArguments(r tokenRange) (args []facts.ExprID) {
 	w.within(r, func() {
 		w.each(func() {
 			args = append(args, w.typeOrValue())
@@ -81,30 +81,30 @@ func (w *walker) typeOrValue() facts.ExprID {
 	return w.suffixes(h, w.baseType(h, 0))
 }
 
-func (w *walker) startsWithVariable(h cHead) bool {
+func (w *walker) startsWithVariable(h declHead) bool {
 	l, _ := w.Scope.Lookup(w.text(h.from), false)
 	return l != nil && !l.IsType && w.text(h.from+1) != "::"
 }
 
 // baseType walks the type of a head and its macros, unless the type is known.
-func (w *walker) baseType(h cHead, known facts.ExprID) facts.ExprID {
+func (w *walker) baseType(h declHead, known facts.ExprID) facts.ExprID {
 	for _, macro := range h.macros {
 		w.invocation(macro)
 	}
 	switch t := w.token(h.kind.from); {
 	case known != 0 || !h.kind.exists() || t.text == "auto":
 		return known
-	case t.kind == cBuiltin && h.indirect:
+	case t.kind == tokenBuiltin && h.indirect:
 		return w.Builtin(t.text + "*")
-	case t.kind == cBuiltin:
+	case t.kind == tokenBuiltin:
 		return w.Builtin(t.text)
-	case t.kind == cTag:
+	case t.kind == tokenTag:
 		tag := w.scanTag(h.kind.from)
 		if tag.body == 0 {
 			return w.instanceOf(w.path(tag.name, true))
 		}
-		return w.tagDefinition(cLead{from: h.kind.from}, h.kind.from, tag, tag.name)
-	case t.kind == cKeyword:
+		return w.tagDefinition(declPrefix{from: h.kind.from}, h.kind.from, tag, tag.name)
+	case t.kind == tokenKeyword:
 		var value facts.ExprID
 		w.within(w.content(h.kind.from+1), func() { value = w.expression() })
 		return value
@@ -124,7 +124,7 @@ func (w *walker) instanceOf(name facts.ExprID) facts.ExprID {
 }
 
 // suffixes walks what follows a declared name at the cursor, and returns its whole type. A pointer counts as what it points to.
-func (w *walker) suffixes(h cHead, value facts.ExprID) facts.ExprID {
+func (w *walker) suffixes(h declHead, value facts.ExprID) facts.ExprID {
 	for {
 		switch t := w.token(w.at); {
 		case t.text == "[":
@@ -133,9 +133,9 @@ func (w *walker) suffixes(h cHead, value facts.ExprID) facts.ExprID {
 		case t.text == "(" && (h.nested || h.typedef || !h.name.exists()):
 			w.InBlock(func() { value = w.FuncType(w.parameters(w.at), value) })
 			w.at = w.after(w.at)
-		case t.kind == cAttribute:
+		case t.kind == tokenAttribute:
 			w.at = w.afterArguments(w.at)
-		case t.kind == cName && isMacroLike(t.text) && !t.first:
+		case t.kind == tokenName && isMacroLike(t.text) && !t.first:
 			w.invocation(w.at)
 			w.at = w.afterArguments(w.at)
 		default:
@@ -145,14 +145,14 @@ func (w *walker) suffixes(h cHead, value facts.ExprID) facts.ExprID {
 }
 
 // inTemplate walks a definition with its template's parameters in scope.
-func (w *walker) inTemplate(lead cLead, index int, walk func()) {
-	if lead.templates == nil {
+func (w *walker) inTemplate(prefix declPrefix, index int, walk func()) {
+	if prefix.templates == nil {
 		walk()
 		return
 	}
 	w.InBlock(func() {
 		var params []facts.ExprID
-		for _, list := range lead.templates {
+		for _, list := range prefix.templates {
 			params = nil
 			w.within(list, func() { w.each(func() { params = append(params, w.templateParameter()) }) })
 		}
@@ -167,7 +167,7 @@ func (w *walker) templateParameter() facts.ExprID {
 	}
 	name := ""
 	if word := w.text(w.at); (word == "typename" || word == "class") && w.text(w.at+2) != "::" && w.text(w.at+2) != "<" {
-		if w.at += 1 + convert.Bit(w.text(w.at+1) == "..."); w.kind(w.at) == cName {
+		if w.at += 1 + convert.Bit(w.text(w.at+1) == "..."); w.kind(w.at) == tokenName {
 			name = w.text(w.at)
 			w.at++
 		}
@@ -185,7 +185,7 @@ func (w *walker) templateParameter() facts.ExprID {
 }
 
 // taggedDeclaration walks a declaration that defines or announces a tag, and reports whether it is one.
-func (w *walker) taggedDeclaration(lead cLead, h cHead) bool {
+func (w *walker) taggedDeclaration(prefix declPrefix, h declHead) bool {
 	keyword := h.kind.from
 	tag := w.scanTag(keyword)
 	alone := !h.indirect && !h.nested && h.name.exists()
@@ -201,9 +201,9 @@ func (w *walker) taggedDeclaration(lead cLead, h cHead) bool {
 		return false
 	case !tag.name.exists() && h.name.exists() && (h.typedef && alone || !h.typedef && w.text(keyword) != "enum"):
 		// A type without a name stands in for the first thing that is declared with it.
-		repeats, base = true, w.tagDefinition(lead, keyword, tag, h.name)
+		repeats, base = true, w.tagDefinition(prefix, keyword, tag, h.name)
 	default:
-		base = w.tagDefinition(lead, keyword, tag, tag.name)
+		base = w.tagDefinition(prefix, keyword, tag, tag.name)
 	}
 	if w.at = h.end; repeats {
 		w.initializer(w.suffixes(h, base), -1)
@@ -214,14 +214,14 @@ func (w *walker) taggedDeclaration(lead cLead, h cHead) bool {
 		h = w.scanHead(w.at, true)
 		h.typedef = typedef
 	}
-	if h.kind = (cRange{}); h.name.exists() {
-		w.declarators(cLead{from: h.name.from}, h, cmp.Or(base, w.Builtin("int")))
+	if h.kind = (tokenRange{}); h.name.exists() {
+		w.declarators(declPrefix{from: h.name.from}, h, cmp.Or(base, w.Builtin("int")))
 	}
 	return true
 }
 
 // tagDefinition defines a type under a name, and returns a value of it. Without a name, its members are those of the scope around it.
-func (w *walker) tagDefinition(lead cLead, keyword int, tag cTagged, name cRange) facts.ExprID {
+func (w *walker) tagDefinition(prefix declPrefix, keyword int, tag taggedType, name tokenRange) facts.ExprID {
 	for _, macro := range tag.macros {
 		w.invocation(macro)
 	}
@@ -234,14 +234,14 @@ func (w *walker) tagDefinition(lead cLead, keyword int, tag cTagged, name cRange
 		return 0
 	}
 	qualifier, last, at := w.lastName(name)
-	d := w.outline(kind, last, lead.from, at, tag.body, tag.end)
-	if lead.templates != nil {
+	d := w.outline(kind, last, prefix.from, at, tag.body, tag.end)
+	if prefix.templates != nil {
 		d.Flags = facts.Open // a specialization may have other members
 	}
 	if w.text(at+1) == "<" {
 		d.Flags |= facts.Wrapped
 	}
-	if w.plus && w.InType() {
+	if w.cpp && w.InType() {
 		d.Flags |= facts.Static // in C, it would be seen outside
 	}
 	w.attach(&d, qualifier)
@@ -250,9 +250,9 @@ func (w *walker) tagDefinition(lead cLead, keyword int, tag cTagged, name cRange
 	if kind == facts.Enum && !tag.scoped && w.InType() {
 		w.Definition(w.Parent).Bases = append(w.Definition(w.Parent).Bases, value)
 	}
-	w.inTemplate(lead, index, func() {
+	w.inTemplate(prefix, index, func() {
 		if d.Is(facts.Wrapped) {
-			w.path(cRange{at, name.to}, true)
+			w.path(tokenRange{at, name.to}, true)
 		}
 		if kind == facts.Class {
 			w.within(tag.bases, func() { w.each(func() { w.base(index) }) })
@@ -276,14 +276,14 @@ func (w *walker) base(class int) {
 		return
 	}
 	// The hierarchy looks for bases by their plain names.
-	base := w.instanceOf(w.path(cRange{w.at, end}, false))
+	base := w.instanceOf(w.path(tokenRange{w.at, end}, false))
 	w.Definition(class).Bases = append(w.Definition(class).Bases, base)
 	w.at = end
 }
 
 func (w *walker) enumerator(scoped bool) {
 	start := w.at
-	if w.kind(start) != cName {
+	if w.kind(start) != tokenName {
 		return
 	}
 	if w.text(start+1) == "(" {
@@ -293,13 +293,13 @@ func (w *walker) enumerator(scoped bool) {
 	}
 	end := w.seek(start, ",", ",")
 	d := w.outline(facts.Constant, w.text(start), start, start, start+1, end)
-	if scoped || w.plus && w.InType() && w.Definition(w.Parent).Kind != facts.Enum {
+	if scoped || w.cpp && w.InType() && w.Definition(w.Parent).Kind != facts.Enum {
 		d.Flags = facts.Static
 	}
 	if w.Container >= 0 && w.Definition(w.Container).Kind == facts.Enum {
 		d.Type = w.Instance(w.Def(w.Container))
 	}
 	w.Define(d)
-	w.within(cRange{start + 1, end}, w.expressions)
+	w.within(tokenRange{start + 1, end}, w.expressions)
 	w.at = end
 }

@@ -1,10 +1,10 @@
-// Package csharp is all that Dossier knows of C#. Source goes in and facts come out (walk*.go), and
-// a dialect tells the resolver what their names and imports mean (resolve*.go).
+// Package csharp takes C# source, and gives its facts (walk*.go). Its dialect adds C#'s rules and
+// a project's global usings to package javalike, which gives what a name means (resolve.go).
 package csharp
 
 import "github.com/dossier/dossier/internal/code/parse"
 
 // Languages is C#.
 var Languages = []*parse.Language{{
-	Name: "csharp", Fence: "csharp", Family: "csharp", Version: 1, Walk: walkCSharp,
+	Name: "csharp", Fence: "csharp", Family: "csharp", Version: 1, Walk: walkFile,
 }}

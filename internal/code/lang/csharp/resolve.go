@@ -8,15 +8,16 @@ import (
 	"sync"
 
 	"github.com/dossier/dossier/internal/code/facts"
-	"github.com/dossier/dossier/internal/code/lang/nominal"
+	"github.com/dossier/dossier/internal/code/lang/javalike"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
+// Dialect resolves names through nested namespaces and the usings of a whole project.
 func Dialect() *resolve.Dialect {
 	return &resolve.Dialect{
-		NewLayout: func(r *resolve.Resolver) resolve.Layout {
-			l, usings := nominal.NewLayout(r), &globalUsings{Resolver: r, byFolder: map[string][]nominal.Imported{}}
-			l.Nested, l.Ambient = true, usings.of
+		NewLayout: func(base resolve.BaseLayout) resolve.Layout {
+			l, usings := javalike.NewLayout(base), &globalUsings{Resolver: base.Resolver, byFolder: map[string][]javalike.Import{}}
+			l.Nested, l.GlobalImports = true, usings.of
 			return l
 		},
 		Prelude: prelude, PreludePath: "prelude.cs",
@@ -29,13 +30,13 @@ func Dialect() *resolve.Dialect {
 // globalUsings finds the imports that hold in a whole project: "global using" lines, and Using items of MSBuild files.
 type globalUsings struct {
 	*resolve.Resolver
-	projects map[string][]nominal.Imported // by the folder of a project file or of shared properties
-	byFolder map[string][]nominal.Imported
+	projects map[string][]javalike.Import // by the folder of a project file or of shared properties
+	byFolder map[string][]javalike.Import
 }
 
 var usingItem = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<Using\s+Include="([\w.]+)"`) })
 
-func (u *globalUsings) of(from *resolve.File) []nominal.Imported {
+func (u *globalUsings) of(from *resolve.File) []javalike.Import {
 	if u.projects == nil {
 		u.load(from.Family)
 	}
@@ -50,8 +51,8 @@ func (u *globalUsings) of(from *resolve.File) []nominal.Imported {
 }
 
 func (u *globalUsings) load(fam *resolve.Family) {
-	u.projects = map[string][]nominal.Imported{}
-	items := &resolve.File{File: &facts.File{Exprs: make([]facts.Expr, 1)}, Family: fam}
+	u.projects = map[string][]javalike.Import{}
+	items := &resolve.File{Facts: &facts.File{Exprs: make([]facts.Expr, 1)}, Family: fam, Language: Languages[0]}
 	for _, entry := range u.Source.Files() {
 		if !strings.HasSuffix(entry.Path, ".csproj") && path.Base(entry.Path) != "Directory.Build.props" {
 			continue
@@ -60,7 +61,7 @@ func (u *globalUsings) load(fam *resolve.Family) {
 		list := u.projects[folder]
 		content, _ := u.Source.Snapshot().Text(entry.Path) // one that cannot be read adds nothing
 		for _, match := range usingItem().FindAllStringSubmatch(content, -1) {
-			list = append(list, nominal.Imported{Name: facts.Wildcard, Value: resolve.Thunk{File: items, ID: facts.ExprID(len(items.Exprs))}})
+			list = append(list, javalike.Import{Name: facts.Wildcard, Value: items.At(facts.ExprID(len(items.Exprs)))})
 			items.Exprs = append(items.Exprs, facts.Expr{Op: facts.OpModule, Name: match[1]})
 		}
 		u.projects[folder] = list
@@ -71,7 +72,7 @@ func (u *globalUsings) load(fam *resolve.Family) {
 		}
 		f, project := u.Files.File(entry.Path), u.projectOf(entry.Path)
 		for _, export := range f.Exports {
-			u.projects[project] = append(u.projects[project], nominal.Imported{Name: export.Name, Value: resolve.Thunk{File: f, ID: export.Value}})
+			u.projects[project] = append(u.projects[project], javalike.Import{Name: export.Name, Value: f.At(export.Value)})
 		}
 	}
 }

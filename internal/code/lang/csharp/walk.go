@@ -10,13 +10,13 @@ import (
 	csharpgrammar "github.com/smacker/go-tree-sitter/csharp"
 
 	"github.com/dossier/dossier/internal/code/facts"
-	"github.com/dossier/dossier/internal/code/lang/nominal"
+	"github.com/dossier/dossier/internal/code/lang/javalike"
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-var csharpGrammar = parse.Grammar{Load: csharpgrammar.GetLanguage, Gaps: csharpGaps, Comment: "//"}
+var grammar = parse.Grammar{Load: csharpgrammar.GetLanguage, Gaps: gaps, Comment: "//"}
 
-var csharpGaps = sync.OnceValue(func() []parse.Gap {
+var gaps = sync.OnceValue(func() []parse.Gap {
 	return []parse.Gap{
 		// The grammar knows #if only around whole members and statements. Of two halves of one, the first stays.
 		{Pattern: regexp.MustCompile(`(?m)^[ \t]*(#else.*\n(?:[^#]*[^#;}\s]|\s*;)?)\s*\n[ \t]*#endif`), Text: ""},
@@ -33,14 +33,14 @@ var csharpGaps = sync.OnceValue(func() []parse.Gap {
 const indexerName = "this[]"
 
 type walker struct {
-	nominal.Walker
-	written string // the source before its gaps were mended
+	javalike.Walker
+	written string // the source before its gaps were filled
 }
 
-func walkCSharp(ctx context.Context, b *parse.Builder) error {
-	w := walker{nominal.NewWalker(b), b.Source}
+func walkFile(ctx context.Context, b *parse.Builder) error {
+	w := walker{javalike.NewWalker(b), b.Source}
 	starts := []string{"public ", "internal ", "class ", "sealed ", "static ", "abstract ", "interface ", "enum ", "record "}
-	return csharpGrammar.WalkFile(ctx, b, starts, func(n parse.Node) { w.value(n) })
+	return grammar.WalkFile(ctx, b, starts, func(n parse.Node) { w.value(n) })
 }
 
 // declaration walks n if it is one.
@@ -52,7 +52,7 @@ func (w *walker) declaration(n parse.Node) bool {
 		w.Facts.Package = n.Field("name").Text()
 	case "namespace_declaration":
 		body := n.Field("body")
-		w.InContainer(w.Define(w.outline(facts.Module, n, n.Field("name"), body)), func() { w.children(body) })
+		w.InContainer(w.Define(w.outline(facts.Module, n, n.Field("name"), body)), func() { body.Walk(w.value) })
 	case "class_declaration", "struct_declaration", "record_declaration":
 		w.class(facts.Class, n)
 	case "interface_declaration":
@@ -107,9 +107,9 @@ func (w *walker) using(n parse.Node) {
 
 // outline knows that a member is private unless it says otherwise.
 func (w *walker) outline(kind facts.Kind, n, name, body parse.Node) facts.Definition {
-	d := w.Walker.Outline(kind, n, name, body)
+	d := w.Outline(kind, n, name, body)
 	d.Exported = !w.InType() && !w.InLocalScope() || w.InType() && w.Definition(w.Parent).Kind == facts.Interface ||
-		nominal.HasModifier(n, "public") || nominal.HasModifier(n, "internal") || nominal.HasModifier(n, "protected") || n.Has("explicit_interface_specifier")
+		javalike.HasModifier(n, "public") || javalike.HasModifier(n, "internal") || javalike.HasModifier(n, "protected") || n.Has("explicit_interface_specifier")
 	w.attributes(n)
 	return d
 }
@@ -117,7 +117,7 @@ func (w *walker) outline(kind facts.Kind, n, name, body parse.Node) facts.Defini
 func (w *walker) attributes(n parse.Node) {
 	for c := range n.Children() {
 		if c.Kind() == "attribute_list" {
-			w.children(c)
+			c.Walk(w.value)
 		}
 	}
 }
@@ -125,7 +125,7 @@ func (w *walker) attributes(n parse.Node) {
 func (w *walker) class(kind facts.Kind, n parse.Node) {
 	name, body, bases := n.Field("name"), n.Field("body"), n.Find("base_list")
 	d := w.outline(kind, n, name, body)
-	if nominal.HasModifier(n, "partial") {
+	if javalike.HasModifier(n, "partial") {
 		d.Flags |= facts.Reopened
 	}
 	w.DefineType(d, func(d *facts.Definition) {
@@ -143,7 +143,7 @@ func (w *walker) class(kind facts.Kind, n parse.Node) {
 		if arguments := bases.Find("argument_list").Or(bases.Child(0).Find("argument_list")); arguments.Exists() {
 			w.Delegate(w.Superclass(), arguments.Line(), w.arguments(arguments))
 		}
-		w.children(body)
+		body.Walk(w.value)
 	})
 }
 
@@ -163,7 +163,7 @@ func (w *walker) primaryConstructor(class parse.Node) {
 		return
 	}
 	types := map[string]facts.ExprID{}
-	w.DefineCallable(nominal.HeaderConstructor(name, list), func(d *facts.Definition) {
+	w.DefineCallable(javalike.HeaderConstructor(name, list), func(d *facts.Definition) {
 		d.Params = w.parameters(list, 0)
 		for _, p := range d.Params {
 			types[p.Name] = p.Type
@@ -173,7 +173,7 @@ func (w *walker) primaryConstructor(class parse.Node) {
 		if name := n.Field("name"); class.Kind() != "record_declaration" {
 			w.Declare(name.Text(), types[name.Text()])
 		} else if name.Exists() {
-			field := w.Walker.Outline(facts.Field, n, name, n.Find("="))
+			field := w.Outline(facts.Field, n, name, n.Find("="))
 			field.Type = types[name.Text()]
 			w.Define(field)
 		}
@@ -197,7 +197,7 @@ func (w *walker) method(kind facts.Kind, n parse.Node) {
 	if !body.Exists() {
 		d.Flags |= facts.Declaration
 	}
-	if nominal.HasModifier(list.Child(0), "this") {
+	if javalike.HasModifier(list.Child(0), "this") {
 		d.Flags |= facts.Extension
 	}
 	w.DefineCallable(d, func(d *facts.Definition) {
@@ -210,7 +210,7 @@ func (w *walker) method(kind facts.Kind, n parse.Node) {
 		} else if initializer.Exists() {
 			w.Delegate(w.OwnType(), initializer.Line(), w.arguments(initializer.Child(0)))
 		}
-		w.valueAs(body, w.Promised())
+		w.valueAs(body, w.DeclaredResult())
 	})
 }
 
@@ -246,7 +246,7 @@ func (w *walker) parameters(list parse.Node, expected facts.ExprID) []facts.Para
 
 func (w *walker) fields(n parse.Node) {
 	list, kind := n.Find("variable_declaration"), facts.Field
-	if nominal.HasModifier(n, "const") {
+	if javalike.HasModifier(n, "const") {
 		kind = facts.Constant
 	}
 	declared := w.typeOf(list.Field("type"))
@@ -318,14 +318,6 @@ func (w *walker) typeParams(n parse.Node) []facts.ExprID {
 	})
 }
 
-func (w *walker) typesOf(list parse.Node) []facts.ExprID {
-	var types []facts.ExprID
-	for n := range list.Children() {
-		types = append(types, w.typeOf(n))
-	}
-	return types
-}
-
 // typeOf returns a value of the type n.
 func (w *walker) typeOf(n parse.Node) facts.ExprID {
 	switch n.Kind() {
@@ -337,7 +329,7 @@ func (w *walker) typeOf(n parse.Node) facts.ExprID {
 		w.value(n.Field("rank"))
 		return w.Collection(0, w.typeOf(n.Field("type")))
 	case "tuple_type":
-		return w.Tuple(w.typesOf(n))
+		return w.Tuple(n.Map(w.typeOf))
 	case "qualified_name", "member_access_expression":
 		return w.genericType(w.typeOf(n.Child(0)), n.Field("name"))
 	case "alias_qualified_name":
@@ -361,7 +353,7 @@ func (w *walker) predefined(name string) facts.ExprID {
 }
 
 func (w *walker) genericType(qualifier facts.ExprID, n parse.Node) facts.ExprID {
-	name, args := n.Child(0).Or(n), w.typesOf(n.Find("type_argument_list"))
+	name, args := n.Child(0).Or(n), n.Find("type_argument_list").Map(w.typeOf)
 	function := facts.Expr{Op: facts.OpFunc, N: int32(len(args)), List: args}
 	switch last := len(args) - 1; {
 	case name.Text() == "dynamic":

@@ -7,12 +7,6 @@ import (
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-func (w *walker) children(n parse.Node) {
-	for c := range n.Children() {
-		w.value(c)
-	}
-}
-
 func (w *walker) value(n parse.Node) facts.ExprID { return w.valueAs(n, 0) }
 
 // valueAs walks a statement, or an expression in a place that expects a type.
@@ -59,7 +53,7 @@ func (w *walker) valueAs(n parse.Node, expected facts.ExprID) facts.ExprID {
 		return w.Operation(n.Field("operator").Kind(), left, w.value(n.Field("right")))
 	case "element_access_expression":
 		items := w.value(n.Field("expression"))
-		w.arguments(n.Field("subscript"))(&parse.Call{B: w.Builder})
+		w.arguments(n.Field("subscript"))(w.Subscript())
 		return w.Derive(facts.OpIndex, items)
 	}
 	return w.literal(n)
@@ -69,12 +63,12 @@ func (w *walker) valueAs(n parse.Node, expected facts.ExprID) facts.ExprID {
 func (w *walker) literal(n parse.Node) facts.ExprID {
 	switch n.Kind() {
 	case "string_literal", "verbatim_string_literal", "raw_string_literal", "interpolated_string_expression":
-		w.children(n)
+		n.Walk(w.value)
 		return w.Builtin("String")
 	case "character_literal":
 		return w.Builtin("char")
 	case "boolean_literal", "is_pattern_expression", "is_expression":
-		w.children(n)
+		n.Walk(w.value)
 		return w.Builtin("boolean")
 	case "null_literal":
 		return w.Null()
@@ -115,7 +109,7 @@ func (w *walker) literal(n parse.Node) facts.ExprID {
 func (w *walker) statement(n parse.Node) {
 	switch n.Kind() {
 	case "block", "for_statement", "catch_clause", "using_statement", "switch_section", "switch_expression_arm", "query_expression":
-		w.InBlock(func() { w.children(n) })
+		w.InBlock(func() { n.Walk(w.value) })
 	case "foreach_statement":
 		w.InBlock(func() {
 			w.eachItem(n, n.Field("left"), n.Field("right"))
@@ -126,7 +120,7 @@ func (w *walker) statement(n parse.Node) {
 	case "let_clause":
 		w.Declare(n.Child(0).Text(), w.value(n.LastChild()))
 	case "return_statement":
-		w.Returns(w.valueAs(n.Child(0), w.Promised()))
+		w.Returns(w.valueAs(n.Child(0), w.DeclaredResult()))
 	case "attribute":
 		w.attribute(n)
 	case "argument", "labeled_statement":
@@ -140,7 +134,7 @@ func (w *walker) statement(n parse.Node) {
 	case "goto_statement", "preproc_pragma":
 	default:
 		if !w.declaration(n) {
-			w.children(n)
+			n.Walk(w.value)
 		}
 	}
 }
@@ -205,8 +199,8 @@ func (w *walker) initialize(object facts.ExprID, list parse.Node) facts.ExprID {
 	return object
 }
 
-// csharpSelection takes a.b or a?.b apart.
-func csharpSelection(n parse.Node) (object, name parse.Node) {
+// splitAccess takes a.b or a?.b apart.
+func splitAccess(n parse.Node) (object, name parse.Node) {
 	if n.Kind() == "conditional_access_expression" {
 		return n.Field("condition"), n.Find("member_binding_expression").Field("name")
 	}
@@ -214,7 +208,7 @@ func csharpSelection(n parse.Node) (object, name parse.Node) {
 }
 
 func (w *walker) access(n parse.Node) facts.ExprID {
-	object, name := csharpSelection(n)
+	object, name := splitAccess(n)
 	switch {
 	case name.Kind() == "generic_name":
 		return w.typeOf(n)
@@ -230,16 +224,16 @@ func (w *walker) invocation(n parse.Node) facts.ExprID {
 	function, arguments := n.Field("function"), n.Field("arguments")
 	object, name := n.None(), function
 	if strings.HasSuffix(function.Kind(), "access_expression") {
-		object, name = csharpSelection(function)
+		object, name = splitAccess(function)
 	}
 	if name.Kind() != "identifier" && name.Kind() != "generic_name" {
 		return w.CallWith(w.Mark(), w.value(function), nil, w.arguments(arguments))
 	}
 	if function.Text() == "nameof" {
-		w.children(arguments)
+		arguments.Walk(w.value)
 		return w.Builtin("String")
 	}
-	receiver, typeArgs := w.value(object), w.typesOf(name.Find("type_argument_list"))
+	receiver, typeArgs := w.value(object), name.Find("type_argument_list").Map(w.typeOf)
 	mark, name := w.Mark(), name.Child(0).Or(name)
 	var callee facts.ExprID
 	switch l, _ := w.Scope.Lookup(name.Text(), false); {
@@ -282,7 +276,7 @@ func (w *walker) lambdaParts(n parse.Node, expected facts.ExprID) []facts.Param 
 	if body := n.Field("body").Or(n.LastChild()); body.Kind() == "block" {
 		w.value(body)
 	} else {
-		w.Returns(w.valueAs(body, w.Promised()))
+		w.Returns(w.valueAs(body, w.DeclaredResult()))
 	}
 	return params
 }

@@ -11,13 +11,14 @@ import (
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
+// Dialect resolves packages by folder, and interfaces by their methods.
 func Dialect() *resolve.Dialect {
 	return &resolve.Dialect{
-		NewLayout: func(r *resolve.Resolver) resolve.Layout {
-			return &layout{Resolver: r, packages: map[string]resolve.Values{}}
+		NewLayout: func(base resolve.BaseLayout) resolve.Layout {
+			return &layout{BaseLayout: base, packages: map[string]resolve.Values{}}
 		},
-		MayImplement: mayImplement,
-		Prelude:      prelude, PreludePath: "prelude.go",
+		MayImplementExternal: mayImplement,
+		Prelude:              prelude, PreludePath: "prelude.go",
 		Library: func(module, name string) string { return path.Base(module) + "_" + name },
 		Typed:   true, Structural: true, ExplicitSelf: true,
 	}
@@ -26,13 +27,13 @@ func Dialect() *resolve.Dialect {
 // layout finds packages through every go.mod of the repository, which covers
 // workspaces and local replacements alike.
 type layout struct {
-	*resolve.Resolver
-	modules  []goModule // longest path first
+	resolve.BaseLayout
+	modules  []module // longest path first
 	loaded   bool
 	packages map[string]resolve.Values
 }
 
-type goModule struct{ path, folder string }
+type module struct{ path, folder string }
 
 func (l *layout) load() {
 	l.loaded = true
@@ -45,13 +46,13 @@ func (l *layout) load() {
 			line, _, _ = strings.Cut(line, "//")
 			switch fields := strings.Fields(strings.TrimPrefix(strings.TrimSpace(line), "replace ")); {
 			case len(fields) == 2 && fields[0] == "module":
-				l.modules = append(l.modules, goModule{strings.Trim(fields[1], "\"`"), path.Dir(entry.Path)})
+				l.modules = append(l.modules, module{strings.Trim(fields[1], "\"`"), path.Dir(entry.Path)})
 			case len(fields) >= 3 && fields[len(fields)-2] == "=>" && strings.HasPrefix(fields[len(fields)-1], "."):
-				l.modules = append(l.modules, goModule{fields[0], path.Join(path.Dir(entry.Path), fields[len(fields)-1])})
+				l.modules = append(l.modules, module{fields[0], path.Join(path.Dir(entry.Path), fields[len(fields)-1])})
 			}
 		}
 	}
-	slices.SortStableFunc(l.modules, func(x, y goModule) int { return len(y.path) - len(x.path) })
+	slices.SortStableFunc(l.modules, func(x, y module) int { return len(y.path) - len(x.path) })
 }
 
 func (l *layout) Module(from *resolve.File, specifier string) resolve.Values {

@@ -23,7 +23,7 @@ type walker struct {
 	offsetShift, lineShift int
 }
 
-func walkGo(_ context.Context, b *parse.Builder) error {
+func walkFile(_ context.Context, b *parse.Builder) error {
 	w := walker{Builder: b}
 	file, ok := w.parse(b.Source)
 	b.Facts.Package = file.Name.Name
@@ -205,7 +205,7 @@ func (w *walker) members(owner int, members *ast.FieldList) {
 		value, names, flags := w.typeOf(field.Type), field.Names, facts.Flags(0)
 		if len(names) == 0 {
 			w.Definition(owner).Bases = append(w.Definition(owner).Bases, value)
-			if name := goTypeName(field.Type); name != nil && !isInterface {
+			if name := typeName(field.Type); name != nil && !isInterface {
 				names, flags = []*ast.Ident{name}, facts.Embedded
 			}
 		}
@@ -217,26 +217,26 @@ func (w *walker) members(owner int, members *ast.FieldList) {
 	}
 }
 
-// goTypeName is the T of *pkg.T[A], or nil.
-func goTypeName(t ast.Expr) *ast.Ident {
+// typeName is the T of *pkg.T[A], or nil.
+func typeName(t ast.Expr) *ast.Ident {
 	switch t := t.(type) {
 	case *ast.Ident:
 		return t
 	case *ast.SelectorExpr:
 		return t.Sel
 	case *ast.StarExpr:
-		return goTypeName(t.X)
+		return typeName(t.X)
 	case *ast.ParenExpr:
-		return goTypeName(t.X)
+		return typeName(t.X)
 	}
-	if generic, args := goIndexed(t); args != nil {
-		return goTypeName(generic)
+	if generic, args := splitIndex(t); args != nil {
+		return typeName(generic)
 	}
 	return nil
 }
 
-// goIndexed splits x[a, b]. It returns no arguments for anything else.
-func goIndexed(e ast.Expr) (ast.Expr, []ast.Expr) {
+// splitIndex splits x[a, b]. It returns no arguments for anything else.
+func splitIndex(e ast.Expr) (ast.Expr, []ast.Expr) {
 	switch e := e.(type) {
 	case *ast.IndexExpr:
 		return e.X, []ast.Expr{e.Index}
@@ -255,7 +255,7 @@ func (w *walker) funcDecl(decl *ast.FuncDecl) {
 	var receiver *ast.Field
 	if decl.Recv != nil && len(decl.Recv.List) > 0 {
 		receiver, d.Kind = decl.Recv.List[0], facts.Method
-		if name := goTypeName(receiver.Type); name != nil {
+		if name := typeName(receiver.Type); name != nil {
 			d.Owner = name.Name
 		}
 	}
@@ -283,7 +283,7 @@ func (w *walker) receiver(field *ast.Field) facts.ExprID {
 	if pointer, ok := t.(*ast.StarExpr); ok {
 		t = pointer.X
 	}
-	_, args := goIndexed(t)
+	_, args := splitIndex(t)
 	for _, arg := range args {
 		if name, ok := arg.(*ast.Ident); ok {
 			w.DeclareTypeParam(name.Name)
@@ -304,7 +304,7 @@ func (w *walker) typeParams(list *ast.FieldList) []facts.ExprID {
 	}
 	for i, p := range w.params(list) {
 		if i < len(params) {
-			w.Bound(params[i], p.Type)
+			w.SetBound(params[i], p.Type)
 		}
 	}
 	return params

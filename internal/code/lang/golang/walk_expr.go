@@ -7,9 +7,9 @@ import (
 	"github.com/dossier/dossier/internal/code/facts"
 )
 
-// goPredeclared holds the names that are too common to be worth a reference
+// predeclared holds the names that are too common to be worth a reference
 // each, and that no package redefines in practice.
-func goPredeclared(name string) bool {
+func predeclared(name string) bool {
 	switch name {
 	case "_", "nil", "true", "false", "iota", "any", "comparable", "bool", "string", "byte", "rune", "uintptr",
 		"int", "int8", "int16", "int32", "int64", "uint", "uint8", "uint16", "uint32", "uint64",
@@ -19,8 +19,8 @@ func goPredeclared(name string) bool {
 	return false
 }
 
-// goSameType gives one name to a predeclared type that has two, and none to "any", which has many.
-func goSameType(name string) string {
+// canonicalType gives one name to a predeclared type that has two, and none to "any", which has many.
+func canonicalType(name string) string {
 	switch name {
 	case "byte":
 		return "uint8"
@@ -36,8 +36,8 @@ func goSameType(name string) string {
 func (w *walker) typeOf(t ast.Expr) facts.ExprID {
 	switch t := t.(type) {
 	case *ast.Ident:
-		if goPredeclared(t.Name) {
-			return w.Builtin(goSameType(t.Name))
+		if predeclared(t.Name) {
+			return w.Builtin(canonicalType(t.Name))
 		}
 		return w.Instance(w.UseType(t.Name, w.line(t.Pos())))
 	case *ast.SelectorExpr:
@@ -69,7 +69,7 @@ func (w *walker) typeOf(t ast.Expr) facts.ExprID {
 		}
 		return w.record(facts.Abstract, t.Methods)
 	}
-	if generic, args := goIndexed(t); args != nil {
+	if generic, args := splitIndex(t); args != nil {
 		return w.Instance(w.value(generic), w.typesOf(args)...)
 	}
 	return 0
@@ -102,7 +102,7 @@ func (w *walker) record(name string, fields *ast.FieldList) facts.ExprID {
 		}
 		if len(field.Names) == 0 {
 			entries = append(entries, w.Entry("", value))
-			if name := goTypeName(field.Type); name != nil {
+			if name := typeName(field.Type); name != nil {
 				entries = append(entries, w.Entry(name.Name, value))
 			}
 		}
@@ -113,7 +113,7 @@ func (w *walker) record(name string, fields *ast.FieldList) facts.ExprID {
 func (w *walker) value(e ast.Expr) facts.ExprID {
 	switch e := e.(type) {
 	case *ast.Ident:
-		if goPredeclared(e.Name) && !w.IsLocal(e.Name) {
+		if predeclared(e.Name) && !w.IsLocal(e.Name) {
 			return w.Builtin("")
 		}
 		return w.Use(e.Name, w.line(e.Pos()))

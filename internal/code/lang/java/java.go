@@ -1,10 +1,10 @@
-// Package java is all that Dossier knows of Java. Source goes in and facts come out (walk*.go), and
-// a dialect tells the resolver what their names and imports mean (resolve*.go).
+// Package java takes Java source, and gives its facts (walk*.go). Its rules (resolve.go) go into
+// the dialect of package kotlin, which serves both languages.
 package java
 
 import "github.com/dossier/dossier/internal/code/parse"
 
 // Languages is Java.
 var Languages = []*parse.Language{{
-	Name: "java", Fence: "java", Family: "jvm", Version: 1, Walk: walkJava,
+	Name: "java", Fence: "java", Family: "jvm", Version: 1, Walk: walkFile,
 }}

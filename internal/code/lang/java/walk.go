@@ -8,18 +8,18 @@ import (
 	javagrammar "github.com/smacker/go-tree-sitter/java"
 
 	"github.com/dossier/dossier/internal/code/facts"
-	"github.com/dossier/dossier/internal/code/lang/nominal"
+	"github.com/dossier/dossier/internal/code/lang/javalike"
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-var javaGrammar = parse.Grammar{Load: javagrammar.GetLanguage, Comment: "//"}
+var grammar = parse.Grammar{Load: javagrammar.GetLanguage, Comment: "//"}
 
-type walker struct{ nominal.Walker }
+type walker struct{ javalike.Walker }
 
-func walkJava(ctx context.Context, b *parse.Builder) error {
-	w := walker{nominal.NewWalker(b)}
+func walkFile(ctx context.Context, b *parse.Builder) error {
+	w := walker{javalike.NewWalker(b)}
 	starts := []string{"public ", "class ", "final ", "abstract ", "interface ", "enum ", "record "}
-	return javaGrammar.WalkFile(ctx, b, starts, func(n parse.Node) { w.value(n) })
+	return grammar.WalkFile(ctx, b, starts, func(n parse.Node) { w.value(n) })
 }
 
 // declaration walks n if it is one.
@@ -28,7 +28,7 @@ func (w *walker) declaration(n parse.Node) bool {
 	case "package_declaration":
 		w.Facts.Package = strings.Join(strings.Fields(n.LastChild().Text()), "")
 	case "import_declaration":
-		w.ImportPath(n, javaPath(n.Child(0)), "", n.Has("asterisk"))
+		w.ImportPath(n, dottedNames(n.Child(0)), "", n.Has("asterisk"))
 	case "module_declaration":
 	case "class_declaration", "record_declaration":
 		w.class(facts.Class, n)
@@ -58,7 +58,7 @@ func (w *walker) declaration(n parse.Node) bool {
 		}
 		w.local(n, w.typeOf(n.Field("type")))
 	case "catch_formal_parameter":
-		w.local(n, w.AnyOf(w.typesOf(n.Find("catch_type"))))
+		w.local(n, w.AnyOf(n.Find("catch_type").Map(w.typeOf)))
 	case "type_pattern", "record_pattern_component":
 		w.Declare(n.LastChild().Text(), w.typeOf(n.Child(0)))
 	default:
@@ -67,9 +67,9 @@ func (w *walker) declaration(n parse.Node) bool {
 	return true
 }
 
-func javaPath(n parse.Node) []parse.Node {
+func dottedNames(n parse.Node) []parse.Node {
 	if n.Kind() == "scoped_identifier" {
-		return append(javaPath(n.Field("scope")), n.Field("name"))
+		return append(dottedNames(n.Field("scope")), n.Field("name"))
 	}
 	return []parse.Node{n}
 }
@@ -83,17 +83,17 @@ func (w *walker) class(kind facts.Kind, n parse.Node) {
 	}
 	w.DefineType(d, func(d *facts.Definition) {
 		d.TypeParams = w.typeParams(n)
-		for _, base := range w.typesOf(n.Field("superclass")) {
+		for _, base := range n.Field("superclass").Map(w.typeOf) {
 			d.Bases = append(d.Bases, w.Concrete(base))
 		}
-		d.Bases = append(d.Bases, w.typesOf(n.Field("interfaces").Or(n.Find("extends_interfaces")).Child(0))...)
+		d.Bases = append(d.Bases, n.Field("interfaces").Or(n.Find("extends_interfaces")).Child(0).Map(w.typeOf)...)
 		if kind == facts.Enum {
 			d.Bases = append(d.Bases, w.Builtin("Enum", w.OwnType()))
 		}
 	}, func() {
 		w.value(n.Field("permits"))
 		w.components(name, n.Field("parameters"))
-		w.children(body)
+		body.Walk(w.value)
 	})
 }
 
@@ -103,7 +103,7 @@ func (w *walker) components(name, list parse.Node) {
 		return
 	}
 	var params []facts.Param
-	w.DefineCallable(nominal.HeaderConstructor(name, list), func(d *facts.Definition) {
+	w.DefineCallable(javalike.HeaderConstructor(name, list), func(d *facts.Definition) {
 		params = w.parameters(list, 0)
 		d.Params = params
 	})
@@ -126,7 +126,7 @@ func (w *walker) enumConstant(n parse.Node) {
 			w.Delegate(enum, arguments.Line(), w.arguments(arguments))
 		}
 		if body.Exists() {
-			w.AnonymousClass(n, body, []facts.ExprID{enum}, func() { w.children(body) })
+			w.AnonymousClass(n, body, []facts.ExprID{enum}, func() { body.Walk(w.value) })
 		}
 	})
 }
@@ -181,7 +181,7 @@ func (w *walker) parameters(list parse.Node, expected facts.ExprID) []facts.Para
 func (w *walker) fields(n parse.Node) {
 	w.value(n.Find("modifiers"))
 	declared, kind := w.typeOf(n.Field("type")), facts.Field
-	if n.Kind() == "constant_declaration" || nominal.HasModifier(n, "static") && nominal.HasModifier(n, "final") {
+	if n.Kind() == "constant_declaration" || javalike.HasModifier(n, "static") && javalike.HasModifier(n, "final") {
 		kind = facts.Constant
 	}
 	for declarator := range n.Children() {
@@ -210,7 +210,7 @@ func (w *walker) dimensioned(element facts.ExprID, n parse.Node) facts.ExprID {
 				element = w.Collection(0, element)
 			}
 		case "dimensions_expr":
-			w.children(c)
+			c.Walk(w.value)
 			element = w.Collection(0, element)
 		}
 	}
@@ -219,16 +219,8 @@ func (w *walker) dimensioned(element facts.ExprID, n parse.Node) facts.ExprID {
 
 func (w *walker) typeParams(n parse.Node) []facts.ExprID {
 	return w.DeclareTypeParams(n.Field("type_parameters"), "type_identifier", func(param parse.Node) facts.ExprID {
-		return w.AnyOf(w.typesOf(param.Find("type_bound")))
+		return w.AnyOf(param.Find("type_bound").Map(w.typeOf))
 	})
-}
-
-func (w *walker) typesOf(list parse.Node) []facts.ExprID {
-	var types []facts.ExprID
-	for n := range list.Children() {
-		types = append(types, w.typeOf(n))
-	}
-	return types
 }
 
 // typeOf returns a value of the type n.
@@ -239,7 +231,7 @@ func (w *walker) typeOf(n parse.Node) facts.ExprID {
 	case "array_type":
 		return w.dimensioned(w.typeOf(n.Field("element")), n)
 	case "generic_type":
-		return w.genericType(n.Child(0), w.typesOf(n.Find("type_arguments")))
+		return w.genericType(n.Child(0), n.Find("type_arguments").Map(w.typeOf))
 	case "wildcard", "annotated_type":
 		return w.typeOf(n.LastChild())
 	case "type_identifier", "scoped_type_identifier", "identifier", "scoped_identifier":

@@ -7,12 +7,6 @@ import (
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-func (w *walker) children(n parse.Node) {
-	for c := range n.Children() {
-		w.value(c)
-	}
-}
-
 func (w *walker) value(n parse.Node) facts.ExprID { return w.valueAs(n, 0) }
 
 // valueAs walks a statement, or an expression in a place that expects a type.
@@ -103,7 +97,7 @@ func (w *walker) literal(n parse.Node) facts.ExprID {
 func (w *walker) statement(n parse.Node) {
 	switch n.Kind() {
 	case "block", "constructor_body", "for_statement", "catch_clause", "try_with_resources_statement", "switch_rule":
-		w.InBlock(func() { w.children(n) })
+		w.InBlock(func() { n.Walk(w.value) })
 	case "compact_constructor_declaration":
 		w.value(n.Field("body"))
 	case "enhanced_for_statement":
@@ -118,7 +112,7 @@ func (w *walker) statement(n parse.Node) {
 	case "switch_expression":
 		w.InBlock(func() { w.cases(n.Field("body"), w.value(n.Field("condition"))) })
 	case "return_statement":
-		w.Returns(w.valueAs(n.Child(0), w.Promised()))
+		w.Returns(w.valueAs(n.Child(0), w.DeclaredResult()))
 	case "explicit_constructor_invocation":
 		made := w.Superclass()
 		if n.Field("constructor").Kind() == "this" {
@@ -139,7 +133,7 @@ func (w *walker) statement(n parse.Node) {
 	case "break_statement", "continue_statement":
 	default:
 		if !w.declaration(n) {
-			w.children(n)
+			n.Walk(w.value)
 		}
 	}
 }
@@ -149,7 +143,7 @@ func (w *walker) cases(body parse.Node, subject facts.ExprID) {
 	for group := range body.Children() {
 		for n := range group.Children() {
 			if n.Kind() == "switch_label" && !n.Has("pattern") {
-				w.WithReceiver(subject, func() { w.children(n) })
+				w.WithReceiver(subject, func() { n.Walk(w.value) })
 			} else {
 				w.value(n)
 			}
@@ -163,7 +157,7 @@ func (w *walker) invocation(n parse.Node) facts.ExprID {
 	if object.Kind() != "super" && n.Has("super") { // Interface.super.method()
 		receiver = w.Derive(facts.OpSuper, w.Self)
 	}
-	typeArgs := w.typesOf(n.Field("type_arguments"))
+	typeArgs := n.Field("type_arguments").Map(w.typeOf)
 	mark := w.Mark()
 	if object.Exists() {
 		return w.CallWith(mark, w.MemberCallee(receiver, name), typeArgs, w.arguments(n.Field("arguments")))
@@ -195,7 +189,7 @@ func (w *walker) creation(n parse.Node) facts.ExprID {
 	}
 	made := w.Construct(mark, instance, w.arguments(n.Field("arguments")))
 	if body := n.Find("class_body"); body.Exists() {
-		return w.AnonymousClass(n, body, []facts.ExprID{w.Concrete(instance)}, func() { w.children(body) })
+		return w.AnonymousClass(n, body, []facts.ExprID{w.Concrete(instance)}, func() { body.Walk(w.value) })
 	}
 	if name.Kind() == "generic_type" && !name.Find("type_arguments").Child(0).Exists() {
 		return made // its type arguments follow from the call's
@@ -222,7 +216,7 @@ func (w *walker) lambdaParts(n parse.Node, expected facts.ExprID) []facts.Param 
 	if body := n.Field("body"); body.Kind() == "block" {
 		w.value(body)
 	} else {
-		w.Returns(w.valueAs(body, w.Promised()))
+		w.Returns(w.valueAs(body, w.DeclaredResult()))
 	}
 	return params
 }

@@ -1,5 +1,5 @@
-// Package javascript is all that Dossier knows of JavaScript and TypeScript. Source goes in and facts come out (walk*.go), and
-// a dialect tells the resolver what their names and imports mean (resolve*.go).
+// Package javascript takes JavaScript, TypeScript or a component that holds them, and gives its facts (walk*.go).
+// Its dialect takes an import specifier, and gives the file that Node or TypeScript would load (resolve*.go).
 package javascript
 
 import (

@@ -10,10 +10,11 @@ import (
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
+// Dialect serves JavaScript and TypeScript, which can import each other.
 func Dialect() *resolve.Dialect {
 	return &resolve.Dialect{
-		NewLayout: func(r *resolve.Resolver) resolve.Layout {
-			return &layout{Resolver: r, resolved: map[[2]string]resolution{}, configs: map[string]*scriptConfig{}}
+		NewLayout: func(base resolve.BaseLayout) resolve.Layout {
+			return &layout{BaseLayout: base, resolved: map[[2]string]resolution{}, configs: map[string]*tsconfig{}}
 		},
 		Lenient: isJavaScript,
 		Prelude: prelude, PreludePath: "prelude.ts",
@@ -28,10 +29,10 @@ func isJavaScript(file string) bool { return classify.FormatOf(file).Language() 
 
 // layout resolves modules as TypeScript and Node do. A module is a file.
 type layout struct {
-	*resolve.Resolver
+	resolve.BaseLayout
 	resolved map[[2]string]resolution
-	configs  map[string]*scriptConfig
-	packages map[string]*scriptPackage // by name
+	configs  map[string]*tsconfig
+	packages map[string]*packageJSON // by name
 }
 
 // resolution is where a specifier leads: to a file, or else perhaps to where one should be.
@@ -72,7 +73,7 @@ func (l *layout) Member(m *resolve.Module, name string) resolve.Values {
 
 // Visible finds a global, which a file that is not a module defines.
 func (l *layout) Visible(from *resolve.File, name string) resolve.Values {
-	if from.IsPrelude || strings.Contains(scriptGlobals, " "+name+" ") {
+	if from.IsPrelude || strings.Contains(globals, " "+name+" ") {
 		return from.Standard(name).Or(resolve.External)
 	}
 	found := l.Names.TopLevel(from.Family, name, nil, func(f *resolve.File) bool {
@@ -85,7 +86,7 @@ func (l *layout) Visible(from *resolve.File, name string) resolve.Values {
 	return found
 }
 
-const scriptGlobals = " Array Boolean Buffer Date Error Event File Function Headers JSON Map Math Node Number Object" +
+const globals = " Array Boolean Buffer Date Error Event File Function Headers JSON Map Math Node Number Object" +
 	" Promise Proxy Reflect RegExp Request Response Set String Symbol URL URLSearchParams WeakMap WeakSet afterAll" +
 	" afterEach atob beforeAll beforeEach btoa clearInterval clearTimeout console crypto describe document expect exports" +
 	" fetch globalThis isFinite isNaN it module navigator parseFloat parseInt performance process queueMicrotask require" +
@@ -100,6 +101,14 @@ func (l *layout) Reach(d resolve.Def) func(string) bool {
 		return func(file string) bool { return file == d.File.Path }
 	}
 	return nil
+}
+
+// ImportWords has the name of the file, or for an index that of its folder, which require("..") leaves out too.
+func (*layout) ImportWords(f *resolve.File) []string {
+	if stem := classify.Stem(f.Path); stem != "index" {
+		return []string{stem}
+	}
+	return []string{"index", path.Base(f.Folder()), "require"}
 }
 
 func (l *layout) Imported(from *resolve.File, imp facts.Import) []string {

@@ -27,8 +27,8 @@ func (l *layout) readJSON(file string, into any) bool {
 	return true
 }
 
-// scriptConfig is what a tsconfig.json, with those that it extends, says about imports.
-type scriptConfig struct {
+// tsconfig is what a tsconfig.json, with those that it extends, says about imports.
+type tsconfig struct {
 	baseURL     string
 	paths       map[string][]string
 	pathsFolder string
@@ -36,7 +36,7 @@ type scriptConfig struct {
 }
 
 // config returns nil if there is no such file.
-func (l *layout) config(file string) *scriptConfig {
+func (l *layout) config(file string) *tsconfig {
 	if c, ok := l.configs[file]; ok {
 		return c
 	}
@@ -52,7 +52,7 @@ func (l *layout) config(file string) *scriptConfig {
 	if !l.readJSON(file, &raw) {
 		return nil
 	}
-	c, folder := &scriptConfig{}, path.Dir(file)
+	c, folder := &tsconfig{}, path.Dir(file)
 	for _, name := range stringsIn(raw.Extends) {
 		if base := l.extended(folder, name); base != nil {
 			if base.baseURL != "" {
@@ -76,7 +76,7 @@ func (l *layout) config(file string) *scriptConfig {
 	return c
 }
 
-func (l *layout) extended(folder, name string) *scriptConfig {
+func (l *layout) extended(folder, name string) *tsconfig {
 	target := path.Join(folder, name)
 	if p, rest := l.packageOf(name); p != nil && !strings.HasPrefix(name, ".") {
 		target = path.Join(p.folder, rest)
@@ -98,7 +98,7 @@ func (l *layout) resolveAlias(from, specifier string) resolution {
 			if c == nil {
 				continue
 			}
-			configs := []*scriptConfig{c}
+			configs := []*tsconfig{c}
 			for _, reference := range c.references {
 				if sibling := l.config(reference); sibling != nil {
 					configs = append(configs, sibling)
@@ -114,7 +114,7 @@ func (l *layout) resolveAlias(from, specifier string) resolution {
 	return r
 }
 
-func (l *layout) tryConfig(c *scriptConfig, specifier string, r *resolution) {
+func (l *layout) tryConfig(c *tsconfig, specifier string, r *resolution) {
 	base := c.baseURL
 	if base == "" {
 		base = c.pathsFolder
@@ -170,16 +170,16 @@ func stringsIn(v any) []string {
 	return all
 }
 
-// scriptPackage is a package.json of the repository.
-type scriptPackage struct {
+// packageJSON is a package.json of the repository.
+type packageJSON struct {
 	Name, Source, Module, Main, Types string
 	Exports                           any
 	Imports                           map[string]any
 	folder                            string
 }
 
-func (l *layout) readPackage(file string) *scriptPackage {
-	p := &scriptPackage{folder: path.Dir(file)}
+func (l *layout) readPackage(file string) *packageJSON {
+	p := &packageJSON{folder: path.Dir(file)}
 	if !l.readJSON(file, p) {
 		return nil
 	}
@@ -187,9 +187,9 @@ func (l *layout) readPackage(file string) *scriptPackage {
 }
 
 // packageOf finds the repository's package that a specifier starts with, and the path inside it.
-func (l *layout) packageOf(specifier string) (*scriptPackage, string) {
+func (l *layout) packageOf(specifier string) (*packageJSON, string) {
 	if l.packages == nil {
-		l.packages = map[string]*scriptPackage{}
+		l.packages = map[string]*packageJSON{}
 		for _, entry := range l.Source.Snapshot().Files() {
 			if path.Base(entry.Path) != "package.json" || classify.Vendored(entry.Path) || classify.Fixture(entry.Path) {
 				continue
@@ -233,7 +233,7 @@ func mapped(table map[string]any, name string) []string {
 }
 
 // entryOf finds the source behind a package's entry point, which is "." or starts with "./".
-func (l *layout) entryOf(p *scriptPackage, entry string) string {
+func (l *layout) entryOf(p *packageJSON, entry string) string {
 	table, _ := p.Exports.(map[string]any)
 	targets := mapped(table, entry)
 	if entry == "." {
@@ -246,7 +246,7 @@ func (l *layout) entryOf(p *scriptPackage, entry string) string {
 }
 
 // firstSource finds the first target that exists. One that a build would write is traced to its source.
-func (l *layout) firstSource(p *scriptPackage, targets []string) string {
+func (l *layout) firstSource(p *packageJSON, targets []string) string {
 	for _, target := range targets {
 		if target == "" {
 			continue

@@ -26,26 +26,26 @@ type walker struct {
 	*parse.Builder
 	untyped bool // JavaScript, where a variable's first value does not fix its type
 	// The definitions of fields, and of the variables of the file, by name.
-	variables map[scriptVariable]int
+	variables map[variableKey]int
 }
 
-type scriptVariable struct {
+type variableKey struct {
 	owner facts.ExprID // the receiver, for a field
 	name  string
 }
 
 func walkTypeScript(ctx context.Context, b *parse.Builder) error {
-	return walkScript(ctx, b, &typescriptGrammar)
+	return walkFile(ctx, b, &typescriptGrammar)
 }
-func walkTSX(ctx context.Context, b *parse.Builder) error { return walkScript(ctx, b, &tsxGrammar) }
+func walkTSX(ctx context.Context, b *parse.Builder) error { return walkFile(ctx, b, &tsxGrammar) }
 func walkJavaScript(ctx context.Context, b *parse.Builder) error {
-	return walkScript(ctx, b, &javascriptGrammar)
+	return walkFile(ctx, b, &javascriptGrammar)
 }
 
-func walkScript(ctx context.Context, b *parse.Builder, g *parse.Grammar) error {
+func walkFile(ctx context.Context, b *parse.Builder, g *parse.Grammar) error {
 	untyped := g == &javascriptGrammar
 	b.Hoists, b.KeepsArguments = true, untyped
-	w := walker{Builder: b, untyped: untyped, variables: map[scriptVariable]int{}}
+	w := walker{Builder: b, untyped: untyped, variables: map[variableKey]int{}}
 	starts := []string{
 		"export ", "function ", "async function ", "class ", "abstract class ", "interface ", "const ", "type ",
 		"describe(", "it(", "test(",
@@ -182,10 +182,10 @@ func (w *walker) narrowBy(n parse.Node, outcome bool) {
 	case operator == "&&" && outcome, operator == "||" && !outcome:
 		w.narrowBy(left, outcome)
 		w.narrowBy(right, outcome)
-	case operator == "instanceof" && outcome && isScriptPath(left) && isScriptPath(right):
+	case operator == "instanceof" && outcome && isPath(left) && isPath(right):
 		w.narrowPath(left, w.Peek(func() facts.ExprID { return w.Instance(w.value(right)) }))
 	case n.Kind() == "call_expression" && outcome && !w.untyped:
-		if test, subject := n.Field("function"), n.Field("arguments").Child(0); isScriptPath(test) && isScriptPath(subject) {
+		if test, subject := n.Field("function"), n.Field("arguments").Child(0); isPath(test) && isPath(subject) {
 			w.narrowPath(subject, w.Peek(func() facts.ExprID { return w.Guarded(w.value(subject), w.value(test)) }))
 		}
 	}
@@ -199,8 +199,8 @@ func (w *walker) narrowPath(path parse.Node, value facts.ExprID) {
 	}
 }
 
-// isScriptPath reports whether n is a name or a chain of members.
-func isScriptPath(n parse.Node) bool {
+// isPath reports whether n is a name or a chain of members.
+func isPath(n parse.Node) bool {
 	for n.Kind() == "member_expression" {
 		n = n.Field("object")
 	}
@@ -277,9 +277,9 @@ func (w *walker) declarator(whole, n parse.Node) {
 		return
 	}
 	declared := w.typeOf(n.Field("type"))
-	inner := unwrapScript(initial)
+	inner := unwrap(initial)
 	switch {
-	case name.Kind() == "identifier" && isScriptFunction(inner):
+	case name.Kind() == "identifier" && isFunction(inner):
 		if inner != initial && declared == 0 && initial.Kind() != "parenthesized_expression" {
 			declared = w.typeOf(initial.Child(1))
 		}
@@ -324,7 +324,7 @@ func (w *walker) fileVariable(whole, n parse.Node, declared facts.ExprID) {
 		d.Type = value
 		index := w.Define(d)
 		if w.Container < 0 && declared == 0 && kind == facts.Variable {
-			w.variables[scriptVariable{name: d.Name}] = index
+			w.variables[variableKey{name: d.Name}] = index
 		}
 	}
 	if name.Kind() != "identifier" {
@@ -340,8 +340,8 @@ func (w *walker) fileVariable(whole, n parse.Node, declared facts.ExprID) {
 	})
 }
 
-// unwrapScript looks through parentheses and type assertions.
-func unwrapScript(n parse.Node) parse.Node {
+// unwrap looks through parentheses and type assertions.
+func unwrap(n parse.Node) parse.Node {
 	for {
 		switch n.Kind() {
 		case "parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression":

@@ -19,7 +19,7 @@ func (w *walker) defineAssigned(d facts.Definition) {
 		d.Owner = class.Name
 	}
 	d.Flags, d.Receiver = d.Flags|facts.Assigned, w.Self
-	w.variables[scriptVariable{w.Self, d.Name}] = w.Define(d)
+	w.variables[variableKey{w.Self, d.Name}] = w.Define(d)
 }
 
 func isPublicMember(n parse.Node, name string) bool {
@@ -49,9 +49,9 @@ func (w *walker) heritage(n parse.Node) []facts.ExprID {
 	for clause := range n.Children() {
 		switch clause.Kind() {
 		case "implements_clause":
-			bases = append(bases, w.typesOf(clause)...)
+			bases = append(bases, clause.Map(w.typeOf)...)
 		case "extends_clause":
-			bases = append(bases, w.Instance(w.value(clause.Field("value")), w.typesOf(clause.Field("type_arguments"))...))
+			bases = append(bases, w.Instance(w.value(clause.Field("value")), clause.Field("type_arguments").Map(w.typeOf)...))
 		default:
 			bases = append(bases, w.Instance(w.value(clause)))
 		}
@@ -117,12 +117,12 @@ func (w *walker) method(n, function parse.Node) {
 		declared = w.typeOf(n.Field("type"))
 	}
 	index := w.defineFunction(d, function, declared)
-	w.variables[scriptVariable{outer, d.Name}] = index
+	w.variables[variableKey{outer, d.Name}] = index
 }
 
 func (w *walker) fieldDefinition(n parse.Node) {
 	initial := n.Field("value")
-	if isScriptFunction(initial) {
+	if isFunction(initial) {
 		w.method(n, initial)
 		return
 	}
@@ -133,7 +133,7 @@ func (w *walker) fieldDefinition(n parse.Node) {
 		return
 	}
 	index := w.Define(d)
-	w.variables[scriptVariable{w.Self, d.Name}] = index
+	w.variables[variableKey{w.Self, d.Name}] = index
 	w.InDefinition(index, func() {
 		if value := w.valueAs(initial, d.Type); !n.Field("type").Exists() {
 			w.Definition(index).Type = value
@@ -163,7 +163,7 @@ func (w *walker) object(n parse.Node, expected facts.ExprID) facts.ExprID {
 			} else {
 				w.valueAs(value, w.Derive(facts.OpIndex, expected))
 			}
-		case item.Kind() == "method_definition" || isScriptFunction(value):
+		case item.Kind() == "method_definition" || isFunction(value):
 			entries = append(entries, w.Entry(key.Text(), w.objectMethod(item, id, expected, wanted)))
 		default:
 			entries = append(entries, w.Entry(key.Text(), w.valueAs(value, wanted)))
@@ -202,11 +202,11 @@ func (w *walker) assignMember(whole, left, right parse.Node) (facts.ExprID, bool
 	if object.Field("property").Text() == "prototype" {
 		holder = object.Field("object")
 	}
-	for right.Kind() == "assignment_expression" && isScriptFunction(right.Field("right")) && w.untyped {
+	for right.Kind() == "assignment_expression" && isFunction(right.Field("right")) && w.untyped {
 		w.value(right.Field("left"))
 		right = right.Field("right")
 	}
-	if holder.Kind() != "identifier" || !isScriptFunction(right) || holder == object && (w.Function != nil || !w.untyped) {
+	if holder.Kind() != "identifier" || !isFunction(right) || holder == object && (w.Function != nil || !w.untyped) {
 		return 0, false
 	}
 	d := w.outline(facts.Method, whole, name, right.Field("body"))
@@ -223,7 +223,7 @@ func (w *walker) assignMember(whole, left, right parse.Node) (facts.ExprID, bool
 
 func (w *walker) assignField(whole, name, right parse.Node) facts.ExprID {
 	value := w.documented(w.jsDoc(whole), "@type", "", w.valueAs(right, w.Selects(w.Self, name.Text(), name.Line())))
-	index, known := w.variables[scriptVariable{w.Self, name.Text()}]
+	index, known := w.variables[variableKey{w.Self, name.Text()}]
 	switch {
 	case !known && w.untyped:
 		d := w.outline(facts.Field, whole, name, right)

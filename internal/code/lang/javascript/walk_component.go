@@ -38,7 +38,7 @@ func walkComponent(ctx context.Context, b *parse.Builder) error {
 		b.Facts.Scripts = []facts.Span{{}} // still a component
 	}
 	b.Source = string(code)
-	return walkScript(ctx, b, g)
+	return walkFile(ctx, b, g)
 }
 
 // nextScript finds the opening tag and the content of the first script block from an offset on.

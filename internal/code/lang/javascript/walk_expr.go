@@ -76,7 +76,7 @@ func (w *walker) operation(n parse.Node, expected facts.ExprID) facts.ExprID {
 		w.valueAs(n.Child(1), t)
 		return t
 	case "instantiation_expression":
-		return w.Apply(w.value(n.Child(0)), w.typesOf(n.Field("type_arguments")))
+		return w.Apply(w.value(n.Child(0)), n.Field("type_arguments").Map(w.typeOf))
 	case "subscript_expression":
 		object, index := w.value(n.Field("object")), n.Field("index")
 		if w.value(index); index.Kind() == "number" && len(index.Text()) == 1 {
@@ -171,7 +171,7 @@ func (w *walker) assignName(name parse.Node, value facts.ExprID) {
 	if w.Assign(name.Text(), value) {
 		return
 	}
-	if index, ok := w.variables[scriptVariable{name: name.Text()}]; ok {
+	if index, ok := w.variables[variableKey{name: name.Text()}]; ok {
 		w.Definition(index).Type = w.Union(w.Definition(index).Type, value)
 	}
 }
@@ -195,7 +195,7 @@ func (w *walker) call(n parse.Node) facts.ExprID {
 	if function.Kind() == "super" {
 		callee = w.Selects(callee, "constructor", function.Line())
 	}
-	c := w.BeginCall(mark, w.Apply(callee, w.typesOf(n.Field("type_arguments"))))
+	c := w.BeginCall(mark, w.Apply(callee, n.Field("type_arguments").Map(w.typeOf)))
 	if n.Kind() == "new_expression" {
 		c.Constructs()
 	}
@@ -221,7 +221,7 @@ func (w *walker) arguments(c *parse.Call, list parse.Node) {
 		switch kind := n.Kind(); {
 		case kind == "spread_element":
 			c.Spread(w.value(n.Child(0)))
-		case isScriptFunction(n) || kind == "object" || kind == "array":
+		case isFunction(n) || kind == "object" || kind == "array":
 			c.Positional(w.valueAs(n, c.Expected()))
 		default:
 			c.Positional(w.value(n))
@@ -231,7 +231,7 @@ func (w *walker) arguments(c *parse.Call, list parse.Node) {
 
 // testCallee is the name of the function that declares a test, as in it.only("title", () => {}), or "".
 func testCallee(function, arguments parse.Node) string {
-	if !isScriptFunction(arguments.Child(1)) && !isScriptFunction(arguments.Child(2)) {
+	if !isFunction(arguments.Child(1)) && !isFunction(arguments.Child(2)) {
 		return ""
 	}
 	for function.Kind() == "member_expression" || function.Kind() == "call_expression" {

@@ -8,7 +8,7 @@ import (
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-func isScriptFunction(n parse.Node) bool {
+func isFunction(n parse.Node) bool {
 	switch n.Kind() {
 	case "arrow_function", "function_expression", "generator_function":
 		return true
@@ -108,11 +108,7 @@ func (w *walker) parameters(index int, function parse.Node, expected facts.ExprI
 func mayBeLeftOut(body parse.Node, name string) bool {
 	const maxNodes = 2000
 	used, needed := false, false
-	for i := body.Index; int(i) < len(body.Tree.Nodes) && i < body.Index+maxNodes; i++ {
-		n := parse.Node{Tree: body.Tree, Index: i}
-		if n.From() >= body.To() {
-			break
-		}
+	for n := range body.Subtree(maxNodes) {
 		if n.Kind() != "identifier" && n.Kind() != "shorthand_property_identifier" || n.Text() != name && n.Text() != "arguments" {
 			continue
 		}

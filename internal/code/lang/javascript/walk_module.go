@@ -134,7 +134,7 @@ func (w *walker) exportedValue(whole parse.Node, fallback string, n parse.Node) 
 		return d
 	}
 	switch {
-	case isScriptFunction(n):
+	case isFunction(n):
 		return w.Def(w.defineFunction(outline(facts.Function, n.Field("body")), n, 0))
 	case n.Kind() == "class":
 		return w.Def(w.class(outline(facts.Class, n.Field("body")), n))
@@ -196,7 +196,7 @@ func (w *walker) commonJSExport(whole, left, right parse.Node) (facts.ExprID, bo
 			}
 		}
 		value = w.exportedValue(whole, "exports", right)
-	case isScriptFunction(right):
+	case isFunction(right):
 		d := w.outline(facts.Function, whole, left.Field("property"), right.Field("body"))
 		d.Exported = true
 		value = w.Def(w.defineFunction(d, right, 0))

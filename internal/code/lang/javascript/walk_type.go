@@ -7,14 +7,6 @@ import (
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-func (w *walker) typesOf(list parse.Node) []facts.ExprID {
-	var types []facts.ExprID
-	for n := range list.Children() {
-		types = append(types, w.typeOf(n))
-	}
-	return types
-}
-
 // typeOf returns a value of the type n.
 func (w *walker) typeOf(n parse.Node) facts.ExprID {
 	switch n.Kind() {
@@ -34,11 +26,11 @@ func (w *walker) typeOf(n parse.Node) facts.ExprID {
 	case "this_type", "this":
 		return w.Self
 	case "union_type", "intersection_type":
-		return w.AnyOf(w.typesOf(n))
+		return w.AnyOf(n.Map(w.typeOf))
 	case "array_type":
 		return w.Builtin("Array", w.typeOf(n.Child(0)))
 	case "tuple_type":
-		return w.Tuple(w.typesOf(n))
+		return w.Tuple(n.Map(w.typeOf))
 	case "rest_type":
 		return w.Derive(facts.OpEach, w.typeOf(n.Child(0)))
 	case "type_query":
@@ -64,7 +56,7 @@ func (w *walker) typeOf(n parse.Node) facts.ExprID {
 	case "type_predicate":
 		return w.Guard(w.typeOf(n.Field("type")))
 	}
-	w.typesOf(n)
+	n.Map(w.typeOf)
 	return 0
 }
 
@@ -84,7 +76,7 @@ func (w *walker) scopedType(n parse.Node) facts.ExprID {
 }
 
 func (w *walker) primitive(n parse.Node) facts.ExprID {
-	switch w.typesOf(n); n.Text() {
+	switch n.Map(w.typeOf); n.Text() {
 	case "any", "unknown", "object":
 		return 0
 	case "null", "undefined", "void", "never":
@@ -112,7 +104,7 @@ func (w *walker) typeName(n parse.Node) facts.ExprID {
 
 func (w *walker) genericType(n parse.Node) facts.ExprID {
 	name := n.Field("name")
-	generic, args := w.typeName(name), w.typesOf(n.Field("type_arguments"))
+	generic, args := w.typeName(name), n.Field("type_arguments").Map(w.typeOf)
 	if len(args) == 0 {
 		return w.Instance(generic)
 	}
@@ -156,7 +148,7 @@ func (w *walker) typeParams(list parse.Node) []facts.ExprID {
 	}
 	position := 0
 	for n := range list.Children() {
-		w.Bound(params[position], cmp.Or(w.typeOf(n.Field("constraint")), w.typeOf(n.Field("value"))))
+		w.SetBound(params[position], cmp.Or(w.typeOf(n.Field("constraint")), w.typeOf(n.Field("value"))))
 		position++
 	}
 	return params
@@ -166,7 +158,7 @@ func (w *walker) interfaceDeclaration(whole, n parse.Node) {
 	body := n.Field("body")
 	index := w.Define(w.outline(facts.Interface, whole, n.Field("name"), body))
 	w.InContainer(index, func() {
-		params, bases := w.typeParams(n.Field("type_parameters")), w.typesOf(n.Find("extends_type_clause"))
+		params, bases := w.typeParams(n.Field("type_parameters")), n.Find("extends_type_clause").Map(w.typeOf)
 		w.Definition(index).TypeParams, w.Definition(index).Bases = params, bases
 		w.members(index, body)
 	})

@@ -11,13 +11,13 @@ import (
 	kotlingrammar "github.com/smacker/go-tree-sitter/kotlin"
 
 	"github.com/dossier/dossier/internal/code/facts"
-	"github.com/dossier/dossier/internal/code/lang/nominal"
+	"github.com/dossier/dossier/internal/code/lang/javalike"
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-var kotlinGrammar = parse.Grammar{Load: kotlingrammar.GetLanguage, Gaps: kotlinGaps, Comment: "//"}
+var grammar = parse.Grammar{Load: kotlingrammar.GetLanguage, Gaps: gaps, Comment: "//"}
 
-var kotlinGaps = sync.OnceValue(func() []parse.Gap {
+var gaps = sync.OnceValue(func() []parse.Gap {
 	return []parse.Gap{
 		{Pattern: regexp.MustCompile(`\b(fun) interface\b`), Text: ""},
 		{Pattern: regexp.MustCompile(`\.\.(<)`), Text: ""},
@@ -34,15 +34,15 @@ var kotlinGaps = sync.OnceValue(func() []parse.Gap {
 	}
 })
 
-type walker struct{ nominal.Walker }
+type walker struct{ javalike.Walker }
 
-func walkKotlin(ctx context.Context, b *parse.Builder) error {
-	w := walker{nominal.NewWalker(b)}
+func walkFile(ctx context.Context, b *parse.Builder) error {
+	w := walker{javalike.NewWalker(b)}
 	starts := []string{
 		"fun ", "class ", "object ", "interface ", "val ", "var ", "public ", "internal ", "private ", "abstract ", "open ",
 		"data ", "sealed ", "enum ", "inline ", "suspend ", "actual ", "expect ",
 	}
-	return kotlinGrammar.WalkFile(ctx, b, starts, func(n parse.Node) { w.value(n) })
+	return grammar.WalkFile(ctx, b, starts, func(n parse.Node) { w.value(n) })
 }
 
 // declaration walks n if it is one.
@@ -79,7 +79,7 @@ func (w *walker) declaration(n parse.Node) bool {
 
 // outline finds the comment that the grammar leaves inside the declaration before, and reads Kotlin's modifiers.
 func (w *walker) outline(kind facts.Kind, n, name, body parse.Node) facts.Definition {
-	d := w.Walker.Outline(kind, n, name, body)
+	d := w.Outline(kind, n, name, body)
 	d.Name = strings.Trim(d.Name, "`")
 	last := n.Previous()
 	for d.Doc.Len() == 0 && last.FirstToken().Exists() {
@@ -90,7 +90,7 @@ func (w *walker) outline(kind facts.Kind, n, name, body parse.Node) facts.Defini
 	if w.InType() && w.Definition(w.Parent).Is(facts.Static) { // a companion's members go by the name of its class
 		d.Owner = w.Definition(w.Parent).Owner
 	}
-	if nominal.HasModifier(n, "expect") {
+	if javalike.HasModifier(n, "expect") {
 		d.Flags |= facts.Declaration
 	}
 	w.value(n.Find("modifiers"))
@@ -116,7 +116,7 @@ func (w *walker) class(n parse.Node) {
 	}, func() {
 		w.primaryConstructor(name, n.Find("primary_constructor"))
 		w.initializeBases(n, w.Definition(w.Container).Bases)
-		w.children(body)
+		body.Walk(w.value)
 	})
 }
 
@@ -157,7 +157,7 @@ func (w *walker) primaryConstructor(name, list parse.Node) {
 		return
 	}
 	var params []facts.Param
-	w.DefineCallable(nominal.HeaderConstructor(name, list), func(d *facts.Definition) {
+	w.DefineCallable(javalike.HeaderConstructor(name, list), func(d *facts.Definition) {
 		params = w.parameters(list)
 		d.Params = params
 	})
@@ -200,7 +200,7 @@ func (w *walker) enumEntry(n parse.Node) {
 			w.Delegate(enum, n.Line(), w.arguments(n))
 		}
 		if body.Exists() {
-			w.AnonymousClass(n, body, []facts.ExprID{enum}, func() { w.children(body) })
+			w.AnonymousClass(n, body, []facts.ExprID{enum}, func() { body.Walk(w.value) })
 		}
 	})
 }
@@ -259,7 +259,7 @@ func (w *walker) parameters(list parse.Node) []facts.Param {
 		equals := n.Find("=").Or(n.Next())
 		p := facts.Param{
 			Name: n.Find("simple_identifier").Text(), Type: w.declaredType(n), Optional: equals.Kind() == "=",
-			Variadic: nominal.HasModifier(n, "vararg") || nominal.HasModifier(n.Previous(), "vararg"),
+			Variadic: javalike.HasModifier(n, "vararg") || javalike.HasModifier(n.Previous(), "vararg"),
 		}
 		if p.Optional {
 			w.valueAs(equals.After(), p.Type)
@@ -280,7 +280,7 @@ func (w *walker) held(p facts.Param) facts.ExprID {
 
 func (w *walker) property(n parse.Node) {
 	kind, variable := facts.Variable, n.Find("variable_declaration")
-	if nominal.HasModifier(n, "const") {
+	if javalike.HasModifier(n, "const") {
 		kind = facts.Constant
 	} else if w.InType() {
 		kind = facts.Field

@@ -5,14 +5,6 @@ import (
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-// children walks a node's children and returns the value of the last.
-func (w *walker) children(n parse.Node) (last facts.ExprID) {
-	for c := range n.Children() {
-		last = w.value(c)
-	}
-	return last
-}
-
 func (w *walker) value(n parse.Node) facts.ExprID { return w.valueAs(n, 0) }
 
 // valueAs walks a statement, or an expression in a place that expects a type.
@@ -47,7 +39,7 @@ func (w *walker) valueAs(n parse.Node, expected facts.ExprID) facts.ExprID {
 	case "object_literal":
 		bases, body := w.bases(n), n.Find("class_body")
 		w.initializeBases(n, bases)
-		return w.AnonymousClass(n, body, bases, func() { w.children(body) })
+		return w.AnonymousClass(n, body, bases, func() { body.Walk(w.value) })
 	case "parenthesized_expression", "postfix_expression", "prefix_expression", "function_body", "annotated_lambda":
 		w.value(n.Find("annotation"))
 		return w.valueAs(n.LastChild().Or(n.Find("null")), expected)
@@ -67,12 +59,12 @@ func (w *walker) valueAs(n parse.Node, expected facts.ExprID) facts.ExprID {
 func (w *walker) literal(n parse.Node) facts.ExprID {
 	switch n.Kind() {
 	case "string_literal":
-		w.children(n)
+		n.Walk(w.value)
 		return w.Builtin("String")
 	case "character_literal":
 		return w.Builtin("char")
 	case "boolean_literal", "equality_expression", "comparison_expression", "conjunction_expression":
-		w.children(n)
+		n.Walk(w.value)
 		return w.Builtin("boolean")
 	case "disjunction_expression":
 		w.value(n.Child(0))
@@ -104,7 +96,7 @@ func (w *walker) literal(n parse.Node) facts.ExprID {
 func (w *walker) statement(n parse.Node) (value facts.ExprID) {
 	switch n.Kind() {
 	case "statements", "control_structure_body":
-		w.InBlock(func() { w.WithReceiver(0, func() { value = w.children(n) }) })
+		w.InBlock(func() { w.WithReceiver(0, func() { value = n.Walk(w.value) }) })
 	case "if_expression":
 		return w.conditional(n)
 	case "when_expression":
@@ -128,13 +120,13 @@ func (w *walker) statement(n parse.Node) (value facts.ExprID) {
 	case "assignment":
 		w.valueAs(n.LastToken(), w.value(n.Child(0)))
 	case "jump_expression":
-		if result := w.valueAs(n.LastChild(), w.Promised()); n.Has("return@") {
+		if result := w.valueAs(n.LastChild(), w.DeclaredResult()); n.Has("return@") {
 			w.Returns(result)
 		}
 		return w.Null()
 	default:
 		if !w.declaration(n) {
-			w.children(n)
+			n.Walk(w.value)
 		}
 	}
 	return value
@@ -235,7 +227,7 @@ func (w *walker) selection(n parse.Node) facts.ExprID {
 	for part := range n.Children() {
 		switch name := part.LastChild(); part.Kind() {
 		case "indexing_suffix":
-			w.children(part)
+			part.Walk(w.value)
 			value = w.Derive(facts.OpIndex, value)
 		case "navigation_suffix":
 			if part.Has("::") {

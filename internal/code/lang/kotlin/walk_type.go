@@ -5,13 +5,13 @@ import (
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-// kotlinPrimitives gives Kotlin's basic types the names that Java has for them.
-var kotlinPrimitives = map[string]string{
+// primitives gives Kotlin's basic types the names that Java has for them.
+var primitives = map[string]string{
 	"Int": "int", "Long": "long", "Short": "short", "Byte": "byte", "Char": "char", "Float": "float", "Double": "double",
 	"Boolean": "boolean", "Unit": "void", "Any": "Object",
 }
 
-var kotlinArrays = map[string]string{
+var primitiveArrays = map[string]string{
 	"IntArray": "int", "LongArray": "long", "ShortArray": "short", "ByteArray": "byte", "CharArray": "char",
 	"FloatArray": "float", "DoubleArray": "double", "BooleanArray": "boolean",
 }
@@ -77,10 +77,10 @@ func (w *walker) simpleType(qualifier facts.ExprID, name parse.Node) facts.ExprI
 	}
 	switch text := name.Text(); {
 	case qualifier != 0:
-	case kotlinPrimitives[text] != "":
-		return w.Builtin(kotlinPrimitives[text])
-	case kotlinArrays[text] != "":
-		return w.Collection(0, w.Builtin(kotlinArrays[text]))
+	case primitives[text] != "":
+		return w.Builtin(primitives[text])
+	case primitiveArrays[text] != "":
+		return w.Collection(0, w.Builtin(primitiveArrays[text]))
 	case text == "Array" && len(args) == 1:
 		return w.Collection(0, args[0])
 	}

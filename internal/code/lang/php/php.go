@@ -1,10 +1,11 @@
-// Package php is all that Dossier knows of PHP. Source goes in and facts come out (walk*.go), and
-// a dialect tells the resolver what their names and imports mean (resolve*.go).
+// Package php takes PHP source, and gives its facts (walk*.go). Its dialect takes a namespace
+// and a name, and gives the class, function or constant behind them (resolve*.go).
 package php
 
 import "github.com/dossier/dossier/internal/code/parse"
 
 // Languages is PHP.
 var Languages = []*parse.Language{{
-	Name: "php", Fence: "php", Family: "php", Version: 2, Walk: walkPHP,
+	Name: "php", Fence: "php", Family: "php", Version: 2, Walk: walkFile,
+	Except: ".blade.php", // a template, whose code is not in PHP's tags
 }}

@@ -10,20 +10,20 @@ import (
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
+// Dialect resolves names by namespace, and asks Composer's manifest which namespaces are the project's.
 func Dialect() *resolve.Dialect {
 	return &resolve.Dialect{
-		NewLayout: func(r *resolve.Resolver) resolve.Layout {
-			return &layout{Resolver: r, namespaces: map[string]resolve.Values{}, owned: map[string]bool{}}
+		NewLayout: func(base resolve.BaseLayout) resolve.Layout {
+			return &layout{BaseLayout: base, namespaces: map[string]resolve.Values{}, owned: map[string]bool{}}
 		},
 		Index: []string{"offsetGet"}, Call: []string{"__invoke"},
 		Nominal: true,
 	}
 }
 
-// layout gives a module for each sort of name in each namespace.
+// layout gives a module for each kind of name in each namespace.
 type layout struct {
-	resolve.PlainLayout
-	*resolve.Resolver
+	resolve.BaseLayout
 	namespaces map[string]resolve.Values
 	owned      map[string]bool
 	packages   []composerManifest
@@ -49,10 +49,10 @@ func (l *layout) Module(from *resolve.File, specifier string) resolve.Values {
 
 func (l *layout) Member(m *resolve.Module, name string) resolve.Values {
 	specifier, orGlobal := strings.CutSuffix(m.Name, orGlobal)
-	sort, namespace, _ := strings.Cut(specifier, " ")
+	kind, namespace, _ := strings.Cut(specifier, " ")
 	in := func(namespace string) resolve.Values {
 		return resolve.NamedValues(slices.DeleteFunc(l.Files.Definitions(name, m.Family, nil), func(d resolve.Def) bool {
-			return phpSortOf(d) != nameKind(sort+" ") || !strings.EqualFold(phpNamespaceOf(d), namespace)
+			return nameKindOf(d) != nameKind(kind+" ") || !strings.EqualFold(namespaceOf(d), namespace)
 		}))
 	}
 	switch found := in(namespace); {
@@ -66,7 +66,7 @@ func (l *layout) Member(m *resolve.Module, name string) resolve.Values {
 	return resolve.ExternalModule(namespace + `\` + name)
 }
 
-func phpSortOf(d resolve.Def) nameKind {
+func nameKindOf(d resolve.Def) nameKind {
 	switch definition := d.Get(); {
 	case d.IsType():
 		return className
@@ -78,7 +78,7 @@ func phpSortOf(d resolve.Def) nameKind {
 	return ""
 }
 
-func phpNamespaceOf(d resolve.Def) string {
+func namespaceOf(d resolve.Def) string {
 	for parent, ok := d.Parent(); ok; parent, ok = parent.Parent() {
 		if parent.Get().Kind == facts.Module {
 			return parent.Get().Name
@@ -172,7 +172,7 @@ func (l *layout) Imported(from *resolve.File, imp facts.Import) []string {
 	}
 	var paths []string
 	for _, d := range l.Files.Definitions(imp.Name, from.Family, nil) {
-		if phpSortOf(d) != "" && phpNamespaceOf(d) == imp.Module {
+		if nameKindOf(d) != "" && namespaceOf(d) == imp.Module {
 			paths = append(paths, d.File.Path)
 		}
 	}
@@ -186,9 +186,9 @@ func (l *layout) Reach(d resolve.Def) func(string) bool {
 	return func(path string) bool { return path == d.File.Path }
 }
 
-func (l *layout) Evaluate(t resolve.Thunk) (resolve.Values, bool) { return l.Members.FieldOrMethod(t) }
+func (l *layout) Evaluate(x resolve.Expr) (resolve.Values, bool) { return l.Members.FieldOrMethod(x) }
 
-func (l *layout) Revise(f *resolve.File, r *facts.Reference, m *resolve.Meaning) {
+func (l *layout) Refine(f *resolve.File, r *facts.Reference, _ resolve.Values, m *resolve.Resolution) {
 	if e := &f.Exprs[r.Target]; e.Op != facts.OpMember || f.Exprs[e.A].Op != facts.OpModule || len(m.Targets) < 2 {
 		return
 	}
@@ -198,18 +198,18 @@ func (l *layout) Revise(f *resolve.File, r *facts.Reference, m *resolve.Meaning)
 	m.Ambiguous = len(m.Targets) == others && slices.ContainsFunc(m.Targets, func(d resolve.Def) bool { return !d.IsMember() && d.File != m.Targets[0].File })
 }
 
-// Excuses arguments beyond the parameters, which PHP ignores.
-func (l *layout) Excuses(f *resolve.File, r *facts.Reference, d resolve.Def) bool {
+// AllowsMisfit accepts arguments beyond the parameters, which PHP ignores.
+func (l *layout) AllowsMisfit(f *resolve.File, r *facts.Reference, d resolve.Def) bool {
 	args := l.Calls.ArgumentsAt(f, r)
 	args.Lenient = true
 	return args.Misfit(d.Get().Params) == ""
 }
 
-func (l *layout) Unbound(f *resolve.File, r *facts.Reference, verdict bool) bool {
+func (l *layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool {
 	e := &f.Exprs[r.Target]
 	if global := f.Exprs[e.A].Name; f.Exprs[e.A].Op == facts.OpModule && (strings.HasSuffix(global, " ") || strings.HasSuffix(global, orGlobal)) {
-		return verdict && !isStandardPHPName(r.Name)
+		return unbound && !isStandardName(r.Name)
 	}
 	// Code outside a class can make a property by assigning to it.
-	return verdict && (e.N != facts.ReadsField || f.Exprs[e.A].Op == facts.OpSelf || !l.Eval.Read(resolve.Thunk{File: f, ID: e.A}).Has(resolve.InstanceKind))
+	return unbound && (e.N != facts.ReadsField || f.Exprs[e.A].Op == facts.OpSelf || !l.Eval.Read(f.At(e.A)).Has(resolve.InstanceKind))
 }

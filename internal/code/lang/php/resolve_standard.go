@@ -6,8 +6,8 @@ import (
 	"github.com/dossier/dossier/internal/base/text"
 )
 
-// isStandardPHPName knows the global names of PHP that projects also use in their namespaces and classes, or define for older versions.
-func isStandardPHPName(name string) bool {
+// isStandardName knows the global names of PHP that projects also use in their namespaces and classes, or define for older versions.
+func isStandardName(name string) bool {
 	return text.HasAnyPrefix(name, "array_", "ctype_", "curl_", "date_", "file_", "filter_", "get_", "hash_", "http_", "idn_", "is_", "json_", "mb_",
 		"ob_", "parse_", "password_", "preg_", "random_", "session_", "str_", "stream_", "Array", "Date", "Json", "Reflection", "Spl", "PHP_",
 		"JSON_", "CURL", "E_") ||

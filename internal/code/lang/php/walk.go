@@ -11,32 +11,31 @@ import (
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-var phpGrammar = parse.Grammar{Load: phpgrammar.GetLanguage, Comment: "//"}
+var grammar = parse.Grammar{Load: phpgrammar.GetLanguage, Comment: "//"}
 
 type walker struct {
 	*parse.Builder
 	namespace string
-	uses      map[phpAlias]string // the whole name behind each alias
+	uses      map[aliasKey]string // the whole name behind each alias
 	unbraced  int                 // the module of a later "namespace X;", or -1
-	class     *phpClass
+	class     *classState
 }
 
-// phpClass is the class that is being walked.
-type phpClass struct {
+// classState is the class that is being walked.
+type classState struct {
 	index    int
 	untyped  map[string]int // the properties that hold whatever is assigned to them
 	declared map[string]bool
 }
 
-func walkPHP(ctx context.Context, b *parse.Builder) error {
+func walkFile(ctx context.Context, b *parse.Builder) error {
 	b.KeepsArguments = true
-	t, err := phpGrammar.ParseFile(ctx, b.Source)
+	root, err := grammar.ParseFile(ctx, b)
 	if err != nil {
 		return err
 	}
-	w := walker{Builder: b, uses: map[phpAlias]string{}, unbraced: -1}
-	b.Source, b.Facts.Partial = t.Source, t.Cut || t.Root().Broken()
-	for n := range t.Root().Children() {
+	w := walker{Builder: b, uses: map[aliasKey]string{}, unbraced: -1}
+	for n := range root.Children() {
 		if w.value(n); w.unbraced >= 0 {
 			w.Definition(w.unbraced).Span.End = n.EndLine()
 		}
@@ -87,12 +86,12 @@ func (w *walker) outline(n parse.Node, kind facts.Kind, name, body parse.Node) f
 
 func (w *walker) namespaceDefinition(n parse.Node) {
 	name, body := n.Field("name"), n.Field("body")
-	w.namespace, w.uses, w.Parent, w.unbraced = name.Text(), map[phpAlias]string{}, -1, -1
+	w.namespace, w.uses, w.Parent, w.unbraced = name.Text(), map[aliasKey]string{}, -1, -1
 	switch {
 	case !name.Exists():
-		w.values(body)
+		body.Walk(w.value)
 	case body.Exists():
-		w.InDefinition(w.Define(w.outline(n, facts.Module, name, body)), func() { w.values(body) })
+		w.InDefinition(w.Define(w.outline(n, facts.Module, name, body)), func() { body.Walk(w.value) })
 	case w.Facts.Package == "" && len(w.Facts.Definitions) == 0:
 		w.Facts.Package = w.namespace
 	default:
@@ -104,14 +103,14 @@ func (w *walker) namespaceDefinition(n parse.Node) {
 // classDefinition defines a class, interface, trait or enum, and returns a value of it.
 func (w *walker) classDefinition(n parse.Node, d facts.Definition) facts.ExprID {
 	w.value(n.Field("attributes"))
-	body, doc := n.Field("body").Or(n.Find("declaration_list")), phpDoc(n)
+	body, doc := n.Field("body").Or(n.Find("declaration_list")), docOf(n)
 	var bases []facts.ExprID
 	for _, clause := range []parse.Node{n.Find("base_clause"), n.Find("class_interface_clause")} {
 		for name := range clause.Children() {
 			bases = append(bases, w.Instance(w.className(name)))
 		}
 	}
-	class := &phpClass{untyped: map[string]int{}, declared: map[string]bool{}}
+	class := &classState{untyped: map[string]int{}, declared: map[string]bool{}}
 	// A trait's method hides that of the parent.
 	for member := range body.Children() {
 		for c := range member.Children() {
@@ -153,7 +152,7 @@ func (w *walker) classDefinition(n parse.Node, d facts.Definition) facts.ExprID 
 
 func (w *walker) functionDefinition(n parse.Node) {
 	w.value(n.Field("attributes"))
-	body, doc := n.Field("body"), phpDoc(n)
+	body, doc := n.Field("body"), docOf(n)
 	d := w.outline(n, facts.Function, n.Field("name"), body.Or(n.Find(";")))
 	if n.Kind() == "method_declaration" {
 		if d.Kind = facts.Method; d.Name == "__construct" {
@@ -188,7 +187,7 @@ func (w *walker) functionDefinition(n parse.Node) {
 }
 
 // parameters declares those of a function. Implied gives the value of one that has no type.
-func (w *walker) parameters(list parse.Node, doc phpComment, implied func(name string) facts.ExprID) (params []facts.Param) {
+func (w *walker) parameters(list parse.Node, doc docComment, implied func(name string) facts.ExprID) (params []facts.Param) {
 	for n := range list.Children() {
 		w.value(n.Field("attributes"))
 		variable := n.Field("name").Find("variable_name").Or(n.Field("name")).Text()
@@ -212,7 +211,7 @@ func (w *walker) parameters(list parse.Node, doc phpComment, implied func(name s
 
 func (w *walker) properties(n parse.Node) {
 	w.value(n.Field("attributes"))
-	declared := w.declaredType(n.Field("type"), phpDoc(n).typeOf("@var", ""))
+	declared := w.declaredType(n.Field("type"), docOf(n).typeOf("@var", ""))
 	for c := range n.Children() {
 		if c.Kind() != "property_element" {
 			continue

@@ -8,13 +8,6 @@ import (
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-func (w *walker) values(n parse.Node) (last facts.ExprID) {
-	for c := range n.Children() {
-		last = w.value(c)
-	}
-	return last
-}
-
 func (w *walker) value(n parse.Node) facts.ExprID {
 	switch n.Kind() {
 	case "", "text", "text_interpolation", "named_label_statement", "goto_statement", "declare_directive":
@@ -31,7 +24,7 @@ func (w *walker) value(n parse.Node) facts.ExprID {
 	case "string", "integer", "float", "boolean", "nowdoc":
 		return w.Builtin("")
 	case "parenthesized_expression", "clone_expression", "error_suppression_expression", "by_ref", "argument":
-		return w.values(n)
+		return n.Walk(w.value)
 	case "member_access_expression", "nullsafe_member_access_expression":
 		return w.memberOf(facts.ReadsField, w.value(n.Field("object")), n.Field("name"))
 	case "scoped_property_access_expression":
@@ -68,7 +61,7 @@ func (w *walker) value(n parse.Node) facts.ExprID {
 	case "include_expression", "include_once_expression", "require_expression", "require_once_expression":
 		w.include(n)
 	case "throw_expression":
-		w.values(n)
+		n.Walk(w.value)
 		return w.Null()
 	default:
 		w.statement(n)
@@ -92,7 +85,7 @@ func (w *walker) statement(n parse.Node) {
 				target = target.Child(1)
 			}
 			w.assignTo(target, n, each)
-			w.overrule(phpDoc(n), target)
+			w.overrule(docOf(n), target)
 			for c := n.Child(1).Next(); c.Exists(); c = c.Next() {
 				w.value(c)
 			}
@@ -113,21 +106,21 @@ func (w *walker) statement(n parse.Node) {
 			}
 		}
 	case "else_clause", "while_statement", "for_statement", "case_statement", "default_statement", "match_conditional_expression":
-		w.Branch(func() { w.values(n) })
+		w.Branch(func() { n.Walk(w.value) })
 	default:
 		if !w.definitionOf(n) {
-			w.values(n)
+			n.Walk(w.value)
 		}
 	}
 }
 
 // documentedVariable walks a statement, and lets a "@var" comment above it type the variable that it assigns.
 func (w *walker) documentedVariable(n parse.Node) {
-	w.values(n)
-	w.overrule(phpDoc(n), n.Child(0).Field("left"))
+	n.Walk(w.value)
+	w.overrule(docOf(n), n.Child(0).Field("left"))
 }
 
-func (w *walker) overrule(doc phpComment, variable parse.Node) {
+func (w *walker) overrule(doc docComment, variable parse.Node) {
 	if written := doc.typeOf("@var", variable.Text()); written != "" && variable.Kind() == "variable_name" {
 		w.assignTo(variable, variable, w.documentedType(written, 0))
 	}
@@ -164,13 +157,13 @@ func (w *walker) call(n parse.Node) facts.ExprID {
 	}
 	result := w.arguments(w.BeginCall(mark, callee), n.Field("arguments"))
 	// Containers and test doubles give a value of the class that they are asked for.
-	if class := n.Field("arguments").Child(0).Child(0); class.Child(1).Text() == "class" && givesPHPInstance(n.Field("name").Or(n.Field("function")).Text()) {
+	if class := n.Field("arguments").Child(0).Child(0); class.Child(1).Text() == "class" && givesInstance(n.Field("name").Or(n.Field("function")).Text()) {
 		return w.Instance(w.Peek(func() facts.ExprID { return w.value(class) }))
 	}
 	return result
 }
 
-func givesPHPInstance(function string) bool {
+func givesInstance(function string) bool {
 	switch function {
 	case "app", "resolve", "make", "get", "createMock", "createStub":
 		return true
@@ -192,7 +185,7 @@ func (w *walker) arguments(c parse.Call, list parse.Node) facts.ExprID {
 	for n := range list.Children() {
 		switch value := n.LastChild(); {
 		case value.Kind() == "variadic_unpacking":
-			c.Spread(w.values(value))
+			c.Spread(value.Walk(w.value))
 		case n.Field("name").Exists():
 			c.Keyword(n.Field("name").Text(), w.value(value))
 		default:
@@ -204,7 +197,7 @@ func (w *walker) arguments(c parse.Call, list parse.Node) facts.ExprID {
 
 func (w *walker) creation(n parse.Node) facts.ExprID {
 	if body := n.Find("declaration_list"); body.Exists() {
-		w.values(n.Find("arguments"))
+		n.Find("arguments").Walk(w.value)
 		d := w.outline(n, facts.Class, n.None(), body)
 		d.Name, d.Exported = "class@anonymous", false
 		return w.classDefinition(n, d)
@@ -263,7 +256,7 @@ func (w *walker) assignTo(target, statement parse.Node, value facts.ExprID) {
 func (w *walker) array(n parse.Node) facts.ExprID {
 	var items []facts.ExprID
 	for c := range n.Children() {
-		items = append(items, w.values(c))
+		items = append(items, c.Walk(w.value))
 	}
 	// [$this, 'name'] stands for a method.
 	first, name := n.Child(0).Child(0), n.Child(1).Child(0).Find("string_content")
@@ -307,7 +300,7 @@ func (w *walker) closure(n parse.Node) facts.ExprID {
 
 // include records the path that ends the expression, as in __DIR__ . '/cart.php'.
 func (w *walker) include(n parse.Node) {
-	w.values(n)
+	n.Walk(w.value)
 	last := n.Child(0)
 	for last.Kind() == "parenthesized_expression" || last.Kind() == "binary_expression" {
 		last = last.LastChild()

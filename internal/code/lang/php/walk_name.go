@@ -12,7 +12,7 @@ import (
 // a module, and the namespace follows: "class App\Models".
 type nameKind string
 
-// The sorts of name.
+// The kinds of name.
 const (
 	className    nameKind = "class "
 	functionName nameKind = "function "
@@ -22,45 +22,45 @@ const (
 // orGlobal ends the specifier where a name that the namespace lacks is a global one.
 const orGlobal = "?"
 
-type phpAlias struct {
+type aliasKey struct {
 	sort nameKind
 	name string
 }
 
-func splitPHPName(whole string) (namespace, name string) {
+func splitName(whole string) (namespace, name string) {
 	i := strings.LastIndexByte(whole, '\\')
 	return whole[:max(i, 0)], whole[i+1:]
 }
 
-func joinPHPName(namespace, name string) string { return strings.Trim(namespace+`\`+name, `\`) }
+func joinName(namespace, name string) string { return strings.Trim(namespace+`\`+name, `\`) }
 
 func (w *walker) whole(sort nameKind, name string) facts.ExprID {
-	namespace, last := splitPHPName(name)
+	namespace, last := splitName(name)
 	return w.Member(w.Module(string(sort)+namespace), last)
 }
 
 // resolve gives a name as it is written here. A file alone decides what the whole name is.
 func (w *walker) resolve(sort nameKind, written string) facts.ExprID {
 	head, rest, qualified := strings.Cut(written, `\`)
-	switch alias, used := w.uses[phpAlias{className, head}]; {
+	switch alias, used := w.uses[aliasKey{className, head}]; {
 	case head == "":
 		return w.whole(sort, rest)
 	case head == "namespace":
-		return w.whole(sort, joinPHPName(w.namespace, rest))
+		return w.whole(sort, joinName(w.namespace, rest))
 	case qualified && used:
-		return w.whole(sort, joinPHPName(alias, rest))
+		return w.whole(sort, joinName(alias, rest))
 	}
-	if alias, used := w.uses[phpAlias{sort, written}]; used {
+	if alias, used := w.uses[aliasKey{sort, written}]; used {
 		return w.whole(sort, alias)
 	}
 	if !qualified && sort != className {
 		return w.Member(w.Module(string(sort)+w.namespace+orGlobal), written)
 	}
-	return w.whole(sort, joinPHPName(w.namespace, written))
+	return w.whole(sort, joinName(w.namespace, written))
 }
 
 func (w *walker) name(sort nameKind, n parse.Node) facts.ExprID {
-	_, last := splitPHPName(n.Text())
+	_, last := splitName(n.Text())
 	return w.Refer(last, n.Line(), w.resolve(sort, n.Text()))
 }
 
@@ -100,14 +100,14 @@ func (w *walker) useDeclaration(n parse.Node) {
 	}
 	for clause := range n.Find("namespace_use_group").Or(n).Children() {
 		sort := sortOf(clause, sortOf(n, className))
-		whole := joinPHPName(n.Find("namespace_name").Text(), clause.Child(0).Text())
-		namespace, name := splitPHPName(whole)
+		whole := joinName(n.Find("namespace_name").Text(), clause.Child(0).Text())
+		namespace, name := splitName(whole)
 		alias := clause.Find("namespace_aliasing_clause").Child(0).Text()
 		w.Imports(namespace, name, alias, n.Span())
 		if alias == "" {
 			alias = name
 		}
-		w.uses[phpAlias{sort, alias}] = whole
+		w.uses[aliasKey{sort, alias}] = whole
 		w.ReferImported(name, clause.Line(), w.whole(sort, whole))
 	}
 }
@@ -159,20 +159,20 @@ func (w *walker) primitive(name string) (facts.ExprID, bool) {
 	return 0, false
 }
 
-// phpComment is the text of a doc comment.
-type phpComment string
+// docComment is the text of a doc comment.
+type docComment string
 
-func phpDoc(n parse.Node) phpComment {
+func docOf(n parse.Node) docComment {
 	if c := n.Previous(); c.IsComment() && strings.HasPrefix(c.Text(), "/**") {
-		return phpComment(c.Text())
+		return docComment(c.Text())
 	}
 	return ""
 }
 
-func (c phpComment) has(tag string) bool { return strings.Contains(string(c), tag) }
+func (c docComment) has(tag string) bool { return strings.Contains(string(c), tag) }
 
 // typeOf finds the type after a tag, for a variable unless that is "".
-func (c phpComment) typeOf(tag, variable string) string {
+func (c docComment) typeOf(tag, variable string) string {
 	for rest, found := string(c), true; found; {
 		if _, rest, found = strings.Cut(rest, tag+" "); found {
 			line, _, _ := strings.Cut(strings.TrimLeft(rest, " "), "\n")
@@ -221,7 +221,7 @@ func (w *walker) documentedType(written string, depth int) facts.ExprID {
 		case isPrimitive:
 		case isRelative:
 			t = w.Instance(relative)
-		case isPHPClassName(name):
+		case isClassName(name):
 			t = w.Instance(w.resolve(className, name))
 		}
 		alternatives = append(alternatives, t)
@@ -229,8 +229,8 @@ func (w *walker) documentedType(written string, depth int) facts.ExprID {
 	return w.AnyOf(alternatives)
 }
 
-// isPHPClassName leaves out what is likely a template's parameter, such as T or TValue.
-func isPHPClassName(name string) bool {
+// isClassName leaves out what is likely a template's parameter, such as T or TValue.
+func isClassName(name string) bool {
 	for i := range len(name) {
 		if !text.IsWordByte(name[i]) && name[i] != '\\' {
 			return false

@@ -1,10 +1,10 @@
-// Package python is all that Dossier knows of Python. Source goes in and facts come out (walk*.go), and
-// a dialect tells the resolver what their names and imports mean (resolve*.go).
+// Package python takes Python source, and gives its facts (walk*.go). Its dialect takes a dotted name
+// or a test's parameter, and gives the module or fixture behind it (resolve*.go).
 package python
 
 import "github.com/dossier/dossier/internal/code/parse"
 
 // Languages is Python.
 var Languages = []*parse.Language{{
-	Name: "python", Fence: "python", Family: "python", Version: 2, Walk: walkPython,
+	Name: "python", Fence: "python", Family: "python", Version: 2, Walk: walkFile,
 }}

@@ -13,13 +13,14 @@ import (
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
+// Dialect resolves modules by path, and operators through their special methods.
 func Dialect() *resolve.Dialect {
 	return &resolve.Dialect{
-		NewLayout: func(r *resolve.Resolver) resolve.Layout {
-			return &layout{Resolver: r, modules: map[[2]string]resolve.Values{}}
+		NewLayout: func(base resolve.BaseLayout) resolve.Layout {
+			return &layout{BaseLayout: base, modules: map[[2]string]resolve.Values{}}
 		},
 		Prelude: prelude, PreludePath: "prelude.py",
-		Library: pythonLibrary,
+		Library: preludeName,
 		List:    "list",
 		Index:   []string{"__getitem__"}, Each: []string{"__iter__", "__next__"},
 		Await: []string{"__await__"}, Call: []string{"__call__"},
@@ -28,7 +29,7 @@ func Dialect() *resolve.Dialect {
 	}
 }
 
-func pythonLibrary(module, name string) string {
+func preludeName(module, name string) string {
 	switch top, _, _ := strings.Cut(module, "."); top {
 	case "typing", "typing_extensions", "collections", "contextvars", "copy", "functools", "itertools", "weakref", "queue", "contextlib":
 		return name
@@ -38,8 +39,7 @@ func pythonLibrary(module, name string) string {
 
 // layout gives each module as its path without an extension.
 type layout struct {
-	resolve.PlainLayout
-	*resolve.Resolver
+	resolve.BaseLayout
 	roots     []string // the folders that an installed project would have on its path
 	manifests []string
 	modules   map[[2]string]resolve.Values
@@ -116,7 +116,7 @@ func (l *layout) findModule(from *resolve.File, specifier string) resolve.Values
 		return l.moduleAt(from.Family, path.Join(from.Folder(), strings.Repeat("../", dots-1), relative)).Or(resolve.Gone)
 	}
 	top, _, _ := strings.Cut(name, ".")
-	if from.IsPrelude || isStandardPython(top) {
+	if from.IsPrelude || isStandardModule(top) {
 		return resolve.ExternalModule(name)
 	}
 	if l.roots == nil {
@@ -167,7 +167,7 @@ func (l *layout) Member(m *resolve.Module, name string) resolve.Values {
 }
 
 func (l *layout) Visible(_ *resolve.File, name string) resolve.Values {
-	if strings.Contains(pythonBuiltins, " "+name+" ") {
+	if strings.Contains(builtins, " "+name+" ") {
 		return resolve.External
 	}
 	return nil
@@ -187,11 +187,15 @@ func (l *layout) Imported(from *resolve.File, imp facts.Import) []string {
 	return nil
 }
 
-// Undeclared reports whether a dotted name is from a top-level module that is
-// neither standard nor a dependency, and so can only have been the project's.
-func (l *layout) Undeclared(name string) bool {
-	top, _, qualified := strings.Cut(name, ".")
-	if !qualified || isStandardPython(top) {
+// Unbound also holds for a name from a top-level module that is neither
+// standard nor a dependency, and so can only have been the project's.
+func (l *layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool {
+	found := l.Eval.Named(f.At(r.Target))
+	if len(found) != 1 || found[0].Kind != resolve.ExternalKind {
+		return unbound
+	}
+	top, _, qualified := strings.Cut(found[0].Name, ".")
+	if !qualified || isStandardModule(top) {
 		return false
 	}
 	plain := strings.NewReplacer("-", "", "_", "")
@@ -201,17 +205,17 @@ func (l *layout) Undeclared(name string) bool {
 	})
 }
 
-func isStandardPython(module string) bool { return strings.Contains(pythonModules, " "+module+" ") }
+func isStandardModule(module string) bool { return strings.Contains(standardModules, " "+module+" ") }
 
-// pythonBuiltins are those that the prelude does not declare.
-const pythonBuiltins = " abs all any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile complex" +
+// builtins are those that the prelude does not declare.
+const builtins = " abs all any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile complex" +
 	" delattr dir divmod eval exec exit float format getattr globals hasattr hash help hex id input int isinstance" +
 	" issubclass len locals memoryview object oct open ord pow print property range repr round setattr slice" +
 	" staticmethod sum type vars Exception BaseException ValueError TypeError KeyError RuntimeError OSError" +
 	" TimeoutError ConnectionError PermissionError FileNotFoundError NotImplementedError Warning "
 
-// pythonModules are the standard modules that a project's own file could be mistaken for.
-const pythonModules = " __future__ abc argparse array ast asyncio atexit base64 binascii bisect builtins bz2 calendar" +
+// standardModules are the standard modules that a project's own file could be mistaken for.
+const standardModules = " __future__ abc argparse array ast asyncio atexit base64 binascii bisect builtins bz2 calendar" +
 	" cmd codecs collections concurrent configparser contextlib contextvars copy csv ctypes dataclasses datetime decimal" +
 	" difflib dis email encodings enum errno fcntl fnmatch fractions functools gc getpass gettext glob graphlib gzip" +
 	" hashlib heapq hmac html http importlib inspect io ipaddress itertools json keyword linecache locale logging lzma" +

@@ -12,46 +12,37 @@ import (
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-var pythonGrammar = parse.Grammar{Load: pythongrammar.GetLanguage, Comment: "#"}
+var grammar = parse.Grammar{Load: pythongrammar.GetLanguage, Comment: "#"}
 
 type walker struct {
 	*parse.Builder
-	// parse reads an annotation that is written as a string.
-	parse     func(content parse.Node) parse.Node
-	quoted    bool                   // the walk is inside such a string
-	variables map[pythonVariable]int // the definition that the first assignment made
-	annotated map[int]bool
-	globals   map[pythonGlobal]bool
+	parse.Reparser                     // for annotations that are written as strings
+	quoted         bool                // the walk is inside such a string
+	variables      map[variableKey]int // the definition that the first assignment made
+	annotated      map[int]bool
+	globals        map[globalKey]bool
 	// Type variables are declared apart from the classes that take them.
 	typeVariables map[string]bool
 }
 
-type pythonVariable struct {
+type variableKey struct {
 	container int
 	name      string
 }
 
-type pythonGlobal struct {
+type globalKey struct {
 	function *parse.Function
 	name     string
 }
 
-func walkPython(ctx context.Context, b *parse.Builder) error {
+func walkFile(ctx context.Context, b *parse.Builder) error {
 	b.Hoists, b.KeepsArguments = true, true
 	w := walker{
-		Builder: b, variables: map[pythonVariable]int{}, annotated: map[int]bool{}, globals: map[pythonGlobal]bool{},
-		typeVariables: map[string]bool{},
+		Builder: b, variables: map[variableKey]int{}, annotated: map[int]bool{}, globals: map[globalKey]bool{},
+		typeVariables: map[string]bool{}, Reparser: parse.Reparser{Ctx: ctx, Grammar: &grammar},
 	}
-	var failure error
-	w.parse = func(content parse.Node) parse.Node {
-		t, err := pythonGrammar.Parse(ctx, b.Source, facts.Extent{From: content.From(), To: content.To()}, content.Line())
-		if failure = cmp.Or(failure, err); err != nil || t.Root().Broken() {
-			return content.None()
-		}
-		return t.Root().Child(0).Child(0)
-	}
-	err := pythonGrammar.WalkFile(ctx, b, []string{"def ", "async def ", "class "}, w.statement)
-	return cmp.Or(err, failure)
+	err := grammar.WalkFile(ctx, b, []string{"def ", "async def ", "class "}, w.statement)
+	return cmp.Or(err, w.Failure)
 }
 
 func (w *walker) statements(n parse.Node) {
@@ -93,7 +84,7 @@ func (w *walker) statement(n parse.Node) {
 
 func (w *walker) scopeNames(n parse.Node, global bool) {
 	for name := range n.Children() {
-		w.globals[pythonGlobal{w.Function, name.Text()}] = global
+		w.globals[globalKey{w.Function, name.Text()}] = global
 	}
 }
 
@@ -127,7 +118,7 @@ func (w *walker) importNames(n parse.Node) {
 func (w *walker) outline(kind facts.Kind, whole, n parse.Node) facts.Definition {
 	body := n.Field("body")
 	d := n.Outline(kind, n.Field("name"), n.Find(":").Or(body))
-	d.Span.Start, d.Doc, d.Exported = whole.Line(), pythonComment(whole), w.isPublic(d.Name)
+	d.Span.Start, d.Doc, d.Exported = whole.Line(), commentAbove(whole), w.isPublic(d.Name)
 	if first := body.Child(0); first.Kind() == "expression_statement" && first.Child(0).Kind() == "string" {
 		d.Doc = first.Span()
 	}
@@ -140,8 +131,8 @@ func (w *walker) outline(kind facts.Kind, whole, n parse.Node) facts.Definition 
 	return d
 }
 
-// pythonComment finds the comment above a statement. That of a block's first one lies outside the block.
-func pythonComment(n parse.Node) facts.Span {
+// commentAbove finds the comment above a statement. That of a block's first one lies outside the block.
+func commentAbove(n parse.Node) facts.Span {
 	if !n.Previous().Exists() && n.Parent().Kind() == "block" {
 		return n.Parent().CommentAbove()
 	}
@@ -164,20 +155,20 @@ func (w *walker) decorators(whole parse.Node) (names []string, result facts.Expr
 		applied.Positional(0)
 		result = cmp.Or(result, applied.ID)
 		applied.End()
-		names = append(names, pythonLastName(e.Field("function").Or(e)))
+		names = append(names, lastName(e.Field("function").Or(e)))
 	}
 	return names, result
 }
 
-// pythonLastName is the c of a.b.c.
-func pythonLastName(n parse.Node) string {
+// lastName is the c of a.b.c.
+func lastName(n parse.Node) string {
 	if n.Kind() == "identifier" {
 		return n.Text()
 	}
 	return n.Field("attribute").Text()
 }
 
-func pythonFlags(decorators []string) facts.Flags {
+func decoratorFlags(decorators []string) facts.Flags {
 	var flags facts.Flags
 	for _, name := range decorators {
 		switch name {
@@ -204,7 +195,7 @@ func pythonFlags(decorators []string) facts.Flags {
 func (w *walker) functionDefinition(whole, n parse.Node) {
 	decorators, decorated := w.decorators(whole)
 	d := w.outline(facts.Function, whole, n)
-	if d.Flags = pythonFlags(decorators); d.Is(facts.Wrapped) && !w.InType() {
+	if d.Flags = decoratorFlags(decorators); d.Is(facts.Wrapped) && !w.InType() {
 		d.Bases = []facts.ExprID{decorated}
 	}
 	var receiver facts.ExprID
@@ -331,7 +322,7 @@ func (w *walker) base(class *facts.Definition, n parse.Node) {
 		}
 	}
 	base := w.typeOf(n)
-	switch pythonLastName(n.Field("value").Or(n)) {
+	switch lastName(n.Field("value").Or(n)) {
 	case "Protocol":
 		class.Kind = facts.Interface
 	case "Generic", "object", "ABC":
@@ -344,7 +335,7 @@ func (w *walker) base(class *facts.Definition, n parse.Node) {
 }
 
 func (w *walker) isTypeVariable(name string, base parse.Node) bool {
-	generic := pythonLastName(base.Field("value"))
+	generic := lastName(base.Field("value"))
 	return w.typeVariables[name] || parse.IsIdentifier(name) && (generic == "Generic" || generic == "Protocol")
 }
 
@@ -356,7 +347,7 @@ func (w *walker) typeParams(list parse.Node) []facts.ExprID {
 			name, bound = name.Child(0), name.Child(1)
 		}
 		param := w.DeclareTypeParam(strings.TrimLeft(name.Text(), "*"))
-		w.Bound(param, w.typeOf(bound))
+		w.SetBound(param, w.typeOf(bound))
 		params = append(params, param)
 	}
 	return params

@@ -5,14 +5,6 @@ import (
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-func (w *walker) children(n parse.Node) []facts.ExprID {
-	var values []facts.ExprID
-	for c := range n.Children() {
-		values = append(values, w.value(c))
-	}
-	return values
-}
-
 func (w *walker) value(n parse.Node) facts.ExprID {
 	switch n.Kind() {
 	case "":
@@ -63,7 +55,7 @@ func (w *walker) value(n parse.Node) facts.ExprID {
 		w.statement(n)
 		return 0
 	}
-	return w.literal(n.Kind(), w.children(n))
+	return w.literal(n.Kind(), n.Map(w.value))
 }
 
 // literal is the value of a node that is made of the parts.
@@ -112,10 +104,10 @@ func (w *walker) choice(n parse.Node) facts.ExprID {
 }
 
 func (w *walker) subscript(n parse.Node) facts.ExprID {
-	if isTypingForm(pythonLastName(n.Field("value"))) {
+	if isTypingForm(lastName(n.Field("value"))) {
 		return w.Derive(facts.OpMeta, w.typeOf(n))
 	}
-	parts := w.children(n)
+	parts := n.Map(w.value)
 	switch index := n.Field("subscript"); {
 	case len(parts) == 0:
 		return 0
@@ -161,9 +153,9 @@ func (w *walker) lambda(n parse.Node, expected facts.ExprID) facts.ExprID {
 
 func (w *walker) call(n parse.Node) facts.ExprID {
 	callee, arguments := n.Field("function"), n.Field("arguments")
-	switch name := pythonLastName(callee); {
+	switch name := lastName(callee); {
 	case callee.Text() == "super":
-		w.children(arguments)
+		arguments.Map(w.value)
 		return w.Derive(facts.OpSuper, w.Self)
 	case callee.Text() == "type" && arguments.Child(0).Exists() && !arguments.Child(1).Exists():
 		return w.Derive(facts.OpMeta, w.value(arguments.Child(0)))
@@ -226,7 +218,7 @@ func (w *walker) typeOf(n parse.Node) facts.ExprID {
 		if content := n.Find("string_content"); content.Exists() && !w.quoted {
 			w.quoted = true
 			defer func() { w.quoted = false }()
-			return w.typeOf(w.parse(content))
+			return w.typeOf(w.unquoted(content))
 		}
 		return 0
 	case "union_type", "binary_operator":
@@ -237,7 +229,7 @@ func (w *walker) typeOf(n parse.Node) facts.ExprID {
 		return w.Instance(w.Selects(w.value(n.Child(0).Child(0)), n.Child(1).Text(), n.Line()))
 	}
 	name := w.value(n)
-	switch pythonLastName(n) {
+	switch lastName(n) {
 	case "Any", "object", "Final", "ClassVar":
 		return 0
 	case "Self":
@@ -248,7 +240,7 @@ func (w *walker) typeOf(n parse.Node) facts.ExprID {
 
 func (w *walker) genericType(n parse.Node) facts.ExprID {
 	head := n.Child(0)
-	generic, name := w.value(head), pythonLastName(head)
+	generic, name := w.value(head), lastName(head)
 	var args, params []facts.ExprID
 	for argument := range n.Find("type_parameter").Or(n).Children() {
 		if argument.Kind() == "type" {
@@ -284,4 +276,13 @@ func (w *walker) genericType(n parse.Node) facts.ExprID {
 		return w.Tuple(args)
 	}
 	return w.Instance(generic, args...)
+}
+
+// unquoted parses the content of a string as an annotation.
+func (w *walker) unquoted(content parse.Node) parse.Node {
+	root := w.Reparse(w.Source, content.Text(), content.From(), content.Line())
+	if root.Broken() {
+		return content.None()
+	}
+	return root.Child(0).Child(0)
 }

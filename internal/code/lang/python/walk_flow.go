@@ -17,7 +17,7 @@ func (w *walker) control(n parse.Node) {
 	case "else_clause":
 		w.Branch(func() { w.statements(n) })
 	case "assert_statement":
-		w.children(n)
+		n.Map(w.value)
 		w.narrowBy(n.Child(0), true)
 	case "for_statement":
 		w.loopTarget(n)
@@ -99,7 +99,7 @@ func (w *walker) narrowBy(n parse.Node, outcome bool) {
 		}
 	case "call":
 		test, subject, classes := n.Field("function"), n.Field("arguments").Child(0), n.Field("arguments").Child(1)
-		if !outcome || !isPythonPath(subject) || !isPythonPath(test) {
+		if !outcome || !isPath(subject) || !isPath(test) {
 			return
 		}
 		var shown facts.ExprID
@@ -109,7 +109,7 @@ func (w *walker) narrowBy(n parse.Node, outcome bool) {
 		case "issubclass":
 			shown = w.Derive(facts.OpMeta, w.Peek(func() facts.ExprID { return w.classes(classes) }))
 		default:
-			if strings.Contains(pythonLastName(test), "is") {
+			if strings.Contains(lastName(test), "is") {
 				shown = w.Peek(func() facts.ExprID { return w.Guarded(w.value(subject), w.value(test)) })
 			}
 		}
@@ -121,8 +121,8 @@ func (w *walker) narrowBy(n parse.Node, outcome bool) {
 	}
 }
 
-// isPythonPath reports whether n is a name or a chain of attributes.
-func isPythonPath(n parse.Node) bool {
+// isPath reports whether n is a name or a chain of attributes.
+func isPath(n parse.Node) bool {
 	for n.Kind() == "attribute" {
 		n = n.Field("object")
 	}
@@ -181,10 +181,10 @@ func (w *walker) assignment(n parse.Node) facts.ExprID {
 	left, right, annotation := n.Field("left"), n.Field("right"), n.Field("type")
 	declared := w.typeOf(annotation)
 	var value facts.ExprID
-	switch name := pythonLastName(annotation.Child(0)); {
+	switch name := lastName(annotation.Child(0)); {
 	case name == "TypeAlias":
 		value, declared = w.Derive(facts.OpMeta, w.typeOf(right)), 0
-	case pythonLastName(right.Field("function")) == "TypeVar":
+	case lastName(right.Field("function")) == "TypeVar":
 		value = w.typeVariable(left.Text(), right)
 	default:
 		value = w.value(right)
@@ -247,10 +247,10 @@ func (w *walker) target(n parse.Node, value facts.ExprID, assignment parse.Node)
 
 func (w *walker) assignName(n parse.Node, value facts.ExprID, assignment parse.Node) {
 	name := n.Text()
-	global, declaredOutside := w.globals[pythonGlobal{w.Function, name}]
+	global, declaredOutside := w.globals[globalKey{w.Function, name}]
 	switch {
 	case global:
-		if index, ok := w.variables[pythonVariable{-1, name}]; ok {
+		if index, ok := w.variables[variableKey{-1, name}]; ok {
 			w.widen(index, value)
 		}
 		w.Refer(name, n.Line(), w.Add(facts.Expr{Op: facts.OpName, Name: name, N: -1}))
@@ -266,7 +266,7 @@ func (w *walker) assignName(n parse.Node, value facts.ExprID, assignment parse.N
 // assignVariable defines a variable of a module or class where it is first
 // assigned. Later assignments are references to it, which are to target.
 func (w *walker) assignVariable(name parse.Node, value facts.ExprID, assignment parse.Node, target facts.ExprID) {
-	key := pythonVariable{w.Container, name.Text()}
+	key := variableKey{w.Container, name.Text()}
 	if index, ok := w.variables[key]; ok {
 		w.widen(index, value)
 		w.Refer(key.name, name.Line(), target)
@@ -277,7 +277,7 @@ func (w *walker) assignVariable(name parse.Node, value facts.ExprID, assignment 
 		statement = statement.Parent()
 	}
 	d := statement.Outline(facts.Variable, name, assignment.Field("right"))
-	d.Type, d.Doc, d.Exported = value, pythonComment(statement), !strings.HasPrefix(d.Name, "_")
+	d.Type, d.Doc, d.Exported = value, commentAbove(statement), !strings.HasPrefix(d.Name, "_")
 	if next := statement.Next(); next.Kind() == "expression_statement" && next.Child(0).Kind() == "string" {
 		d.Doc = next.Span()
 	}

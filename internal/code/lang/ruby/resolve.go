@@ -11,10 +11,11 @@ import (
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
+// Dialect resolves constants by nesting and methods by ancestry, in whichever file they are.
 func Dialect() *resolve.Dialect {
 	return &resolve.Dialect{
-		NewLayout: func(r *resolve.Resolver) resolve.Layout {
-			return &layout{Resolver: r, constants: map[string]map[string][]resolve.Def{}}
+		NewLayout: func(base resolve.BaseLayout) resolve.Layout {
+			return &layout{BaseLayout: base, constants: map[string]map[string][]resolve.Def{}}
 		},
 		Nominal: true, ClassSide: true,
 	}
@@ -22,8 +23,7 @@ func Dialect() *resolve.Dialect {
 
 // layout finds a constant by its whole name, since any file may define it and most are loaded on demand.
 type layout struct {
-	resolve.PlainLayout
-	*resolve.Resolver
+	resolve.BaseLayout
 	constants map[string]map[string][]resolve.Def // by name, then by the whole name of the module around
 	loadPath  []string
 	gems      map[string]bool
@@ -66,28 +66,28 @@ func (l *layout) Imported(from *resolve.File, imp facts.Import) []string {
 	return nil
 }
 
-func (l *layout) Evaluate(t resolve.Thunk) (resolve.Values, bool) {
-	switch e := t.Expr(); {
+func (l *layout) Evaluate(x resolve.Expr) (resolve.Values, bool) {
+	switch e := x.Get(); {
 	case e.Op == facts.OpName:
-		return l.lexical(t.File, int(e.N), e.Name), true
+		return l.lexical(x.File, int(e.N), e.Name), true
 	case e.Op != facts.OpMember:
 		return nil, false
 	case e.N == facts.ReadsField:
-		return l.Eval.Read(t.At(e.A)).FlatMap(func(scope *resolve.Value) resolve.Values { return l.scoped(t.File, scope, e.Name) }), true
+		return l.Eval.Read(x.At(e.A)).FlatMap(func(scope *resolve.Value) resolve.Values { return l.scoped(x.File, scope, e.Name) }), true
 	default:
-		found := l.Eval.Read(t.At(e.A)).FlatMap(func(receiver *resolve.Value) resolve.Values { return l.method(t.File, receiver, e.Name) })
+		found := l.Eval.Read(x.At(e.A)).FlatMap(func(receiver *resolve.Value) resolve.Values { return l.method(x.File, receiver, e.Name) })
 		if e.N == facts.CallsMethod && !found.Found() {
-			found = l.function(t.File, e.Name).Or(found)
+			found = l.function(x.File, e.Name).Or(found)
 		}
 		return found.Prefer(func(v *resolve.Value) bool { return !v.Missing() }), true
 	}
 }
 
-func wholeName(d resolve.Def) string {
+func fullName(d resolve.Def) string {
 	return strings.Join(append(resolve.ScopeNames(d), d.Get().Name), "::")
 }
 
-func isRubyModule(d resolve.Def) bool { return d.IsType() || d.Get().Kind == facts.Module }
+func isModule(d resolve.Def) bool { return d.IsType() || d.Get().Kind == facts.Module }
 
 // constant finds one in a module. Of the parts of a class or module, it gives the main one.
 func (l *layout) constant(fam *resolve.Family, scope, name string) resolve.Values {
@@ -95,7 +95,7 @@ func (l *layout) constant(fam *resolve.Family, scope, name string) resolve.Value
 	if !ok {
 		byScope = map[string][]resolve.Def{}
 		for _, d := range l.Files.Definitions(name, fam, nil) {
-			if isRubyModule(d) || d.Get().Kind == facts.Constant {
+			if isModule(d) || d.Get().Kind == facts.Constant {
 				scope := strings.Join(resolve.ScopeNames(d), "::")
 				byScope[scope] = append(byScope[scope], d)
 			}
@@ -107,7 +107,7 @@ func (l *layout) constant(fam *resolve.Family, scope, name string) resolve.Value
 		return resolve.NamedValues(found)
 	}
 	found = resolve.PreferDefs(found, func(d resolve.Def) bool { return !classify.Test(d.File.Path) })
-	if !isRubyModule(found[0]) {
+	if !isModule(found[0]) {
 		return resolve.NamedValues(found[:min(len(found), resolve.MaxValues)])
 	}
 	found = resolve.PreferDefs(found, func(d resolve.Def) bool {
@@ -119,17 +119,17 @@ func (l *layout) constant(fam *resolve.Family, scope, name string) resolve.Value
 // lexical finds a constant in the modules around a place, then in the ancestors of the nearest, then at the top.
 func (l *layout) lexical(f *resolve.File, container int, name string) resolve.Values {
 	for c := container; c >= 0; c = f.Definitions[c].Parent {
-		if found := l.constant(f.Family, wholeName(resolve.Def{File: f, Index: c}), name); len(found) > 0 {
+		if found := l.constant(f.Family, fullName(f.Def(c)), name); len(found) > 0 {
 			return found
 		}
 	}
 	if container >= 0 {
-		if found := l.inheritedConstant(resolve.Def{File: f, Index: container}, name); len(found) > 0 {
+		if found := l.inheritedConstant(f.Def(container), name); len(found) > 0 {
 			return found
 		}
 	}
 	// Tests and scripts each have their own top-level constants.
-	if own := slices.DeleteFunc(f.Declared(-1, name), func(d resolve.Def) bool { return isRubyModule(d) && !classify.Test(f.Path) }); len(own) > 0 {
+	if own := slices.DeleteFunc(f.Declared(-1, name), func(d resolve.Def) bool { return isModule(d) && !classify.Test(f.Path) }); len(own) > 0 {
 		return resolve.NamedValues(own[:1])
 	}
 	return l.constant(f.Family, "", name).Or(resolve.Values{{Kind: resolve.UnboundKind, Name: name}})
@@ -147,8 +147,8 @@ func (l *layout) inheritedConstant(d resolve.Def, name string) resolve.Values {
 			}
 		}
 	}
-	for _, ancestor := range l.Hierarchy.Ancestors(&resolve.Value{Kind: resolve.InstanceKind, Def: d}) {
-		if found := l.constant(d.File.Family, wholeName(ancestor.Def), name); len(found) > 0 {
+	for _, ancestor := range l.Hierarchy.Ancestors(d.Instance()) {
+		if found := l.constant(d.File.Family, fullName(ancestor.Def), name); len(found) > 0 {
 			return found
 		}
 	}
@@ -169,7 +169,7 @@ func (l *layout) scoped(from *resolve.File, scope *resolve.Value, name string) r
 	case scope.Kind != resolve.NamedKind && scope.Kind != resolve.InstanceKind:
 		return resolve.Unknown
 	}
-	whole := wholeName(scope.Def)
+	whole := fullName(scope.Def)
 	found := l.constant(from.Family, whole, name).Or(l.inheritedConstant(scope.Def, name)).Or(resolve.NamedValues(l.Members.Attached(scope.Def, name)))
 	if len(found) == 0 && l.dependsOn(whole) {
 		return resolve.ExternalModule(whole + "::" + name)
@@ -222,7 +222,7 @@ func (l *layout) function(f *resolve.File, name string) resolve.Values {
 	return resolve.Unknown
 }
 
-func (l *layout) Revise(f *resolve.File, r *facts.Reference, m *resolve.Meaning) {
+func (l *layout) Refine(f *resolve.File, r *facts.Reference, _ resolve.Values, m *resolve.Resolution) {
 	// A helper in a group of tests serves that group, and hides one from further out.
 	if slices.ContainsFunc(m.Targets, resolve.IsLocal) {
 		m.Targets = slices.DeleteFunc(m.Targets, func(d resolve.Def) bool {
@@ -248,9 +248,9 @@ func (l *layout) Revise(f *resolve.File, r *facts.Reference, m *resolve.Meaning)
 	m.Open = m.Open && !strings.HasPrefix(r.Name, "@") && f.Exprs[f.Exprs[r.Target].A].Op != facts.OpSuper
 }
 
-// Excuses named arguments that fill a last parameter as a hash, and what a class's own "new" may change.
-func (l *layout) Excuses(f *resolve.File, r *facts.Reference, d resolve.Def) bool {
-	if owner, ok := l.Hierarchy.Owner(d); ok && d.Get().Kind == facts.Constructor && l.method(f, &resolve.Value{Kind: resolve.NamedKind, Def: owner}, "new").Found() {
+// AllowsMisfit accepts named arguments that fill a last parameter as a hash, and what a class's own "new" may change.
+func (l *layout) AllowsMisfit(f *resolve.File, r *facts.Reference, d resolve.Def) bool {
+	if owner, ok := l.Hierarchy.Owner(d); ok && d.Get().Kind == facts.Constructor && l.method(f, owner.Value(), "new").Found() {
 		return true
 	}
 	args, params := l.Calls.ArgumentsAt(f, r), d.Get().Params
@@ -261,15 +261,15 @@ func (l *layout) Excuses(f *resolve.File, r *facts.Reference, d resolve.Def) boo
 	return args.Misfit(params) == ""
 }
 
-func (l *layout) Unbound(f *resolve.File, r *facts.Reference, verdict bool) bool {
-	if !verdict || strings.HasPrefix(r.Name, "@") || isObjectMethod(r.Name) || l.Files.Generates(f.Family, strings.TrimRight(r.Name, "=")) {
+func (l *layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool {
+	if !unbound || strings.HasPrefix(r.Name, "@") || isObjectMethod(r.Name) || l.Files.Generates(f.Family, strings.TrimRight(r.Name, "=")) {
 		return false
 	}
 	if unicode.IsUpper([]rune(r.Name)[0]) {
-		return !isStandardRubyConstant(r.Name)
+		return !isStandardConstant(r.Name)
 	}
-	// A Module's methods may call those of whatever includes it.
-	for _, receiver := range l.Eval.Read(resolve.Thunk{File: f, ID: f.Exprs[r.Target].A}) {
+	// A module's methods may call those of whatever includes it.
+	for _, receiver := range l.Eval.Read(f.At(f.Exprs[r.Target].A)) {
 		if receiver.Kind == resolve.MetaKind {
 			receiver = receiver.Of
 		}

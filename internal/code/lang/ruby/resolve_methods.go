@@ -12,11 +12,11 @@ import (
 func (l *layout) method(from *resolve.File, receiver *resolve.Value, name string) resolve.Values {
 	switch {
 	case receiver.Kind == resolve.InstanceKind:
-		return l.Eval.RememberedFor(resolve.MemberKey{Value: *receiver, Name: "#" + name}, func() resolve.Values { return l.instanceMethod(receiver, name) })
+		return l.Eval.Memoize(resolve.MemberKey{Value: *receiver, Name: "#" + name}, func() resolve.Values { return l.instanceMethod(receiver, name) })
 	case receiver.Kind == resolve.MetaKind && receiver.Of.Kind == resolve.InstanceKind:
 		return l.classMethod(receiver.Of, name)
-	case receiver.Kind == resolve.NamedKind && isRubyModule(receiver.Def):
-		return l.classMethod(&resolve.Value{Kind: resolve.InstanceKind, Def: receiver.Def}, name)
+	case receiver.Kind == resolve.NamedKind && isModule(receiver.Def):
+		return l.classMethod(receiver.Def.Instance(), name)
 	case receiver.Is(facts.OpCollection):
 		return l.addedTo(from, "Array", name).Or(resolve.External)
 	case receiver.Kind == resolve.ExternalKind && receiver.Name != "" && !receiver.Vague:
@@ -32,15 +32,15 @@ func (l *layout) method(from *resolve.File, receiver *resolve.Value, name string
 // addedTo finds a method that the project adds to a class from outside it.
 func (l *layout) addedTo(from *resolve.File, class, name string) resolve.Values {
 	for _, reopened := range l.constant(from.Family, "", class) {
-		if found := l.method(from, &resolve.Value{Kind: resolve.InstanceKind, Def: reopened.Def}, name); found.Found() {
+		if found := l.method(from, reopened.Def.Instance(), name); found.Found() {
 			return found
 		}
 	}
 	return nil
 }
 
-// lineage lists a class and its ancestors in the order in which methods are looked for, and says whether they are all known.
-func (l *layout) lineage(v *resolve.Value) (list resolve.Values, complete bool) {
+// lookupOrder lists a class and its ancestors in the order in which methods are looked for, and says whether they are all known.
+func (l *layout) lookupOrder(v *resolve.Value) (list resolve.Values, complete bool) {
 	complete = true
 	var visit func(v *resolve.Value)
 	visit = func(v *resolve.Value) {
@@ -64,8 +64,8 @@ func (l *layout) lineage(v *resolve.Value) (list resolve.Values, complete bool) 
 			}
 		}
 	}
-	visit(&resolve.Value{Kind: resolve.InstanceKind, Def: v.Def})
-	return list, complete && !isStandardRubyConstant(wholeName(v.Def))
+	visit(v.Def.Instance())
+	return list, complete && !isStandardConstant(fullName(v.Def))
 }
 
 // own lists the members of one side of a class that it defines itself.
@@ -80,7 +80,7 @@ func (l *layout) own(receiver, holder *resolve.Value, name string, static bool) 
 }
 
 func (l *layout) instanceMethod(receiver *resolve.Value, name string) resolve.Values {
-	lineage, complete := l.lineage(receiver)
+	lineage, complete := l.lookupOrder(receiver)
 	var found resolve.Values
 	for _, holder := range lineage[convert.Bit(receiver.Super):] {
 		// Every class of the lineage may assign to one instance variable.
@@ -88,12 +88,12 @@ func (l *layout) instanceMethod(receiver *resolve.Value, name string) resolve.Va
 			break
 		}
 	}
-	return found.Or(missingRubyMethod(complete))
+	return found.Or(missingMethod(complete))
 }
 
 func (l *layout) classMethod(class *resolve.Value, name string) resolve.Values {
-	return l.Eval.RememberedFor(resolve.MemberKey{Value: *class, Name: "." + name}, func() resolve.Values {
-		lineage, complete := l.lineage(class)
+	return l.Eval.Memoize(resolve.MemberKey{Value: *class, Name: "." + name}, func() resolve.Values {
+		lineage, complete := l.lookupOrder(class)
 		for _, holder := range lineage {
 			if found := l.own(class, holder, name, true); len(found) > 0 {
 				return found
@@ -111,15 +111,15 @@ func (l *layout) classMethod(class *resolve.Value, name string) resolve.Values {
 		if name == "new" {
 			return resolve.External
 		}
-		return missingRubyMethod(complete)
+		return missingMethod(complete)
 	})
 }
 
 // extended lists the modules whose methods a class has itself. By convention, those of
 // a module's ClassMethods go to the classes that include it.
 func (l *layout) extended(class resolve.Def) resolve.Values {
-	return l.Eval.RememberedFor(resolve.MemberKey{Value: resolve.Value{Kind: resolve.NamedKind, Def: class}, Name: extendsBinding}, func() resolve.Values {
-		found := l.Eval.Instances(l.constant(class.File.Family, wholeName(class), "ClassMethods"), resolve.Thunk{})
+	return l.Eval.Memoize(resolve.MemberKey{Value: resolve.Value{Kind: resolve.NamedKind, Def: class}, Name: extendsBinding}, func() resolve.Values {
+		found := l.Eval.Instances(l.constant(class.File.Family, fullName(class), "ClassMethods"), resolve.Expr{})
 		for _, part := range l.Members.Parts(class) {
 			found = found.With(l.Eval.Contents(l.Names.Bound(part.File, part.Index, extendsBinding)))
 		}
@@ -127,7 +127,7 @@ func (l *layout) extended(class resolve.Def) resolve.Values {
 	})
 }
 
-func missingRubyMethod(complete bool) resolve.Values {
+func missingMethod(complete bool) resolve.Values {
 	if complete {
 		return resolve.Absent
 	}

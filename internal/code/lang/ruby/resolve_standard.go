@@ -10,7 +10,7 @@ func isObjectMethod(name string) bool {
 		" require respond_to? respond_to_missing? select send sleep system tap test then throw to_enum to_json to_s warn ")
 }
 
-func isStandardRubyConstant(name string) bool {
+func isStandardConstant(name string) bool {
 	return text.HasAnyPrefix(name, "RUBY_", "STD") || text.IsListed(name, " ARGV ENV ArgumentError Array Base64 CGI Class Comparable Data Date Digest Dir ERB Encoding Enumerable Exception File"+
 		" FileUtils Hash IO Integer JSON Kernel KeyError Logger Marshal Method Module Monitor Mutex Object Pathname Proc Process Queue"+
 		" Random Range Regexp RuntimeError Set Singleton Socket StandardError String StringIO Struct Symbol Tempfile Thread Time Timeout"+

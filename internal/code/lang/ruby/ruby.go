@@ -1,10 +1,10 @@
-// Package ruby is all that Dossier knows of Ruby. Source goes in and facts come out (walk*.go), and
-// a dialect tells the resolver what their names and imports mean (resolve*.go).
+// Package ruby takes Ruby source, and gives its facts (walk*.go). Its dialect takes a constant
+// or a call, and gives the definition that Ruby's order of lookup leads to (resolve*.go).
 package ruby
 
 import "github.com/dossier/dossier/internal/code/parse"
 
 // Languages is Ruby.
 var Languages = []*parse.Language{{
-	Name: "ruby", Fence: "ruby", Family: "ruby", Version: 3, Walk: walkRuby,
+	Name: "ruby", Fence: "ruby", Family: "ruby", Version: 3, Walk: walkFile,
 }}

@@ -11,35 +11,35 @@ import (
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-var rubyGrammar = parse.Grammar{Load: rubygrammar.GetLanguage}
+var grammar = parse.Grammar{Load: rubygrammar.GetLanguage}
 
 // extendsBinding is the name of the binding by which a Ruby class or module takes a module's methods as its own.
 const extendsBinding = "extend"
 
 type walker struct {
 	*parse.Builder
-	rubyBody
-	fields map[rubyField]int // the definition that the first assignment made
+	bodyState
+	fields map[fieldKey]int // the definition that the first assignment made
 }
 
-// rubyBody is what the walk knows of the class and method around it.
-type rubyBody struct {
+// bodyState is what the walk knows of the class and method around it.
+type bodyState struct {
 	object    facts.ExprID // a value of the class
 	method    string
 	singleton bool // methods that are defined here belong to the class itself
 	private   bool
 }
 
-type rubyField struct {
+type fieldKey struct {
 	container int
 	name      string
 	static    bool
 }
 
-func walkRuby(ctx context.Context, b *parse.Builder) error {
+func walkFile(ctx context.Context, b *parse.Builder) error {
 	b.KeepsArguments = true
-	w := walker{Builder: b, fields: map[rubyField]int{}}
-	return rubyGrammar.WalkFile(ctx, b, []string{"def ", "class ", "module "}, func(n parse.Node) { w.value(n) })
+	w := walker{Builder: b, fields: map[fieldKey]int{}}
+	return grammar.WalkFile(ctx, b, []string{"def ", "class ", "module "}, func(n parse.Node) { w.value(n) })
 }
 
 // outline describes a definition whose signature ends with the last of some parts that exists.
@@ -74,10 +74,10 @@ func (w *walker) defineMember(d facts.Definition) int {
 
 // apart walks code that sees no local variable from outside.
 func (w *walker) apart(walk func()) {
-	scope, body := w.Scope, w.rubyBody
+	scope, body := w.Scope, w.bodyState
 	w.Scope = nil
 	walk()
-	w.Scope, w.rubyBody = scope, body
+	w.Scope, w.bodyState = scope, body
 }
 
 func (w *walker) classDefinition(n parse.Node, kind facts.Kind) {
@@ -105,7 +105,7 @@ func (w *walker) inClass(d facts.Definition, body parse.Node) {
 	index := w.defineMember(d)
 	w.apart(func() {
 		w.InContainer(index, func() {
-			w.rubyBody = rubyBody{object: w.Derive(facts.OpSelf, w.Instance(w.Def(index)))}
+			w.bodyState = bodyState{object: w.Derive(facts.OpSelf, w.Instance(w.Def(index)))}
 			w.Self = w.Def(index)
 			w.values(body)
 		})
@@ -115,10 +115,10 @@ func (w *walker) inClass(d facts.Definition, body parse.Node) {
 // singletonClass walks "class << self".
 func (w *walker) singletonClass(n parse.Node) {
 	w.value(n.Field("value"))
-	outer := w.rubyBody
+	outer := w.bodyState
 	w.singleton, w.private = true, false
 	w.values(n.Field("body"))
-	w.rubyBody = outer
+	w.bodyState = outer
 }
 
 // memberOutline describes a method of the class around this place, or a function if there is none.
@@ -229,7 +229,7 @@ func (w *walker) assignField(statement, name parse.Node, value facts.ExprID) {
 		w.assignLocal(name.Text(), value)
 		return
 	}
-	key := rubyField{w.Container, name.Text(), w.Self != w.object && name.Kind() == "instance_variable"}
+	key := fieldKey{w.Container, name.Text(), w.Self != w.object && name.Kind() == "instance_variable"}
 	if index, ok := w.fields[key]; ok {
 		merged := w.Union(w.Definition(index).Type, value)
 		w.Definition(index).Type = merged

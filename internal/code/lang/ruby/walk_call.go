@@ -63,7 +63,7 @@ func (w *walker) callee(mark int, of facts.ExprID, receiver, method parse.Node) 
 	case !method.Exists() || method.Kind() == "super":
 		return w.BeginCall(w.Mark(), 0)
 	case name == "new" && (kind == "constant" || kind == "scope_resolution"):
-		w.CallsAnyhow(w.Mark(), w.Selects(of, name, line))
+		w.CallsWithUnknownArguments(w.Mark(), w.Selects(of, name, line))
 		return w.BeginCall(mark, of)
 	case name == "new" && w.Container >= 0 && w.Definition(w.Container).Kind == facts.Class && (w.Expr(of).Op == facts.OpMeta && w.Expr(of).A == w.object || of == w.Def(w.Container)):
 		return w.BeginCall(w.Mark(), w.Refer(w.Definition(w.Container).Name, line, w.Def(w.Container)))
@@ -80,7 +80,7 @@ func (w *walker) arguments(c *parse.Call, list parse.Node, receiver facts.ExprID
 		switch key := n.Field("key"); n.Kind() {
 		case "block_argument":
 			if symbol := n.Child(0); symbol.Kind() == "simple_symbol" {
-				w.CallsAnyhow(w.Mark(), w.Selects(w.Derive(facts.OpEach, receiver), rubyName(symbol), n.Line()))
+				w.CallsWithUnknownArguments(w.Mark(), w.Selects(w.Derive(facts.OpEach, receiver), literalName(symbol), n.Line()))
 			} else {
 				w.values(n)
 			}
@@ -89,7 +89,7 @@ func (w *walker) arguments(c *parse.Call, list parse.Node, receiver facts.ExprID
 			c.Spread(0)
 		case "pair":
 			if value := w.value(n); key.Kind() == "hash_key_symbol" || key.Kind() == "simple_symbol" {
-				c.Keyword(rubyName(key), value)
+				c.Keyword(literalName(key), value)
 			} else {
 				c.Spread(0)
 			}
@@ -101,8 +101,8 @@ func (w *walker) arguments(c *parse.Call, list parse.Node, receiver facts.ExprID
 	}
 }
 
-// rubyName is the name that a symbol or a string spells, or "" if it spells none.
-func rubyName(n parse.Node) string {
+// literalName is the name that a symbol or a string spells, or "" if it spells none.
+func literalName(n parse.Node) string {
 	name := strings.TrimPrefix(n.Find("string_content").Or(n).Text(), ":")
 	if !parse.IsIdentifier(strings.TrimRight(name, "?!=")) || n.Kind() == "string" && n.Child(1).Exists() {
 		return ""
@@ -117,7 +117,7 @@ func (w *walker) symbols(call parse.Node, receiver facts.ExprID) {
 	switch call.Field("method").Text() {
 	case "send", "__send__", "public_send", "method", "respond_to?", "try":
 		if first := arguments.Child(0); first.Kind() == "simple_symbol" {
-			w.Refer(rubyName(first), first.Line(), w.Union(w.Member(receiver, rubyName(first)), 0))
+			w.Refer(literalName(first), first.Line(), w.Union(w.Member(receiver, literalName(first)), 0))
 		}
 		return
 	case "define_method", "define_singleton_method", "class_eval", "module_eval", "const_set", "attr_accessor", "attr_reader", "extend":
@@ -130,8 +130,8 @@ func (w *walker) symbols(call parse.Node, receiver facts.ExprID) {
 	}
 	for n := range arguments.Children() {
 		if symbol := n.Field("value").Or(n); symbol.Kind() == "simple_symbol" {
-			w.Export(rubyName(symbol), 0)
-			w.Refer(rubyName(symbol), symbol.Line(), w.Union(w.Member(w.object, rubyName(symbol)), 0))
+			w.Export(literalName(symbol), 0)
+			w.Refer(literalName(symbol), symbol.Line(), w.Union(w.Member(w.object, literalName(symbol)), 0))
 		}
 	}
 }
@@ -192,9 +192,9 @@ func (w *walker) declares(call parse.Node, name string) bool {
 		w.attributes(call, name)
 	case name == "alias_method":
 		w.alias(call, arguments.Child(0), arguments.Child(1))
-	case name == "define_method" && rubyName(arguments.Child(0)) != "" && arguments.Child(0).Kind() != "identifier":
+	case name == "define_method" && literalName(arguments.Child(0)) != "" && arguments.Child(0).Kind() != "identifier":
 		d, block := w.memberOutline(call, arguments.Child(0)), call.Field("block")
-		d.Name, d.Flags = rubyName(arguments.Child(0)), d.Flags|facts.Wrapped
+		d.Name, d.Flags = literalName(arguments.Child(0)), d.Flags|facts.Wrapped
 		w.methodBody(d, block.Field("parameters"), block.Field("body"))
 	case name == "class_methods" && call.Field("block").Exists():
 		w.singleton = true
@@ -245,7 +245,7 @@ func (w *walker) attributes(call parse.Node, how string) {
 	}
 	for n := range call.Field("arguments").Children() {
 		d := w.memberOutline(call, n)
-		if d.Name = rubyName(n); d.Name == "" || n.Kind() == "identifier" {
+		if d.Name = literalName(n); d.Name == "" || n.Kind() == "identifier" {
 			w.Definition(w.Container).Flags |= facts.Open
 			continue
 		}
@@ -282,7 +282,7 @@ func (w *walker) test(call parse.Node, name string) bool {
 	switch name {
 	case "let", "let!", "subject", "subject!":
 		value := w.block(block.Field("parameters"), block.Field("body"), 0)
-		if w.DeclareUntyped(rubyName(first), value); strings.HasPrefix(name, "subject") {
+		if w.DeclareUntyped(literalName(first), value); strings.HasPrefix(name, "subject") {
 			w.DeclareUntyped("subject", value)
 		}
 	case "before", "setup":

@@ -274,7 +274,7 @@ func (w *walker) assignTo(target, statement parse.Node, value facts.ExprID) {
 	case "call":
 		of, name := w.value(target.Field("receiver")), target.Field("method")
 		if statement.Kind() == "operator_assignment" {
-			w.CallsAnyhow(w.Mark(), w.Selects(of, name.Text(), name.Line()))
+			w.CallsWithUnknownArguments(w.Mark(), w.Selects(of, name.Text(), name.Line()))
 		}
 		c := w.BeginCall(w.Mark(), w.Selects(of, name.Text()+"=", name.Line()))
 		c.Positional(value)

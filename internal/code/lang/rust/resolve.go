@@ -14,20 +14,21 @@ import (
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
+// Dialect resolves paths through each crate's tree of modules.
 func Dialect() *resolve.Dialect {
 	return &resolve.Dialect{
-		NewLayout: func(r *resolve.Resolver) resolve.Layout {
-			return &layout{Resolver: r, parents: map[*resolve.File]resolve.Values{}}
+		NewLayout: func(base resolve.BaseLayout) resolve.Layout {
+			return &layout{BaseLayout: base, parents: map[*resolve.File]resolve.Values{}}
 		},
 		Prelude: prelude, PreludePath: "prelude.rs",
-		Library: rustLibrary,
+		Library: preludeName,
 		Index:   []string{"index"}, Each: []string{"into_iter", "next", "unwrap"}, Await: []string{"poll", "unwrap"},
 		Typed: true, Overloads: true, ExplicitSelf: true, Extensions: true,
 	}
 }
 
-func rustLibrary(module, name string) string {
-	if crate, _, _ := strings.Cut(module, "."); crate == "std" && strings.HasSuffix(module, ModuleSuffix) || name == "Result" {
+func preludeName(module, name string) string {
+	if crate, _, _ := strings.Cut(module, "."); crate == "std" && strings.HasSuffix(module, moduleSuffix) || name == "Result" {
 		return name
 	}
 	return ""
@@ -35,7 +36,7 @@ func rustLibrary(module, name string) string {
 
 // layout gives each module as the file that holds it.
 type layout struct {
-	*resolve.Resolver
+	resolve.BaseLayout
 	packages  map[string]*cargoManifest // by folder
 	libraries map[string]string         // the root file of each package's library, by the package's name
 	parents   map[*resolve.File]resolve.Values
@@ -124,7 +125,7 @@ func fileModule(f *resolve.File, path string) resolve.Values {
 }
 
 func (l *layout) Module(from *resolve.File, specifier string) resolve.Values {
-	if name, ok := strings.CutSuffix(specifier, MacroSuffix); ok {
+	if name, ok := strings.CutSuffix(specifier, macroSuffix); ok {
 		return l.macro(from, name)
 	}
 	switch specifier {
@@ -141,7 +142,7 @@ func (l *layout) Module(from *resolve.File, specifier string) resolve.Values {
 
 // child is the file of a "mod" declaration, or "".
 func (l *layout) child(from *resolve.File, specifier string) string {
-	name, ok := strings.CutPrefix(specifier, ChildPrefix)
+	name, ok := strings.CutPrefix(specifier, childPrefix)
 	if !ok {
 		return ""
 	}
@@ -235,17 +236,17 @@ func (l *layout) Member(m *resolve.Module, name string) resolve.Values {
 	switch {
 	case !found.Missing():
 		return found
-	case strings.HasSuffix(name, ModuleSuffix):
+	case strings.HasSuffix(name, moduleSuffix):
 		return l.Visible(f, name).Or(resolve.Gone)
 	}
 	// An import does not say whether it takes an item, a module or a macro.
-	return l.Members.Selected(nil, resolve.ModuleValue(m), name+ModuleSuffix).Filter(func(v *resolve.Value) bool { return !v.Missing() }).
+	return l.Members.Selected(nil, resolve.ModuleValue(m), name+moduleSuffix).Filter(func(v *resolve.Value) bool { return !v.Missing() }).
 		Or(l.macro(f, name).Filter(func(v *resolve.Value) bool { return v.Kind == resolve.NamedKind })).Or(resolve.Absent)
 }
 
 // Visible finds the crates that a file can name.
 func (l *layout) Visible(from *resolve.File, name string) resolve.Values {
-	crate, ok := strings.CutSuffix(name, ModuleSuffix)
+	crate, ok := strings.CutSuffix(name, moduleSuffix)
 	switch {
 	case !ok || from.IsPrelude:
 		return nil
@@ -278,7 +279,7 @@ func (l *layout) macro(from *resolve.File, macroPath string) resolve.Values {
 	}
 	home := l.root(from)
 	if crate, _, _ := strings.Cut(macroPath, "::"); macroPath != name {
-		switch found := l.Visible(from, crate+ModuleSuffix); {
+		switch found := l.Visible(from, crate+moduleSuffix); {
 		case found.Has(resolve.ExternalKind):
 			return resolve.External
 		case len(found) > 0:
@@ -286,12 +287,12 @@ func (l *layout) macro(from *resolve.File, macroPath string) resolve.Values {
 		}
 	}
 	macros := slices.DeleteFunc(l.Files.Definitions(name, from.Family, nil), func(d resolve.Def) bool {
-		return d.Get().Kind != facts.Macro || d.File != from && l.root(d.File) != home && (!d.Get().Exported || isStandardRustMacro(name))
+		return d.Get().Kind != facts.Macro || d.File != from && l.root(d.File) != home && (!d.Get().Exported || isStandardMacro(name))
 	})
 	macros = resolve.PreferDefs(macros, func(d resolve.Def) bool { return d.File == from })
 	macros = resolve.PreferDefs(macros, func(d resolve.Def) bool { return l.root(d.File) == home })
 	// A procedural macro is a function, and may be re-exported.
-	if len(macros) == 0 && (isStandardRustMacro(name) || len(l.Files.Definitions(name, from.Family, nil)) > 0) {
+	if len(macros) == 0 && (isStandardMacro(name) || len(l.Files.Definitions(name, from.Family, nil)) > 0) {
 		return resolve.External
 	}
 	return resolve.NamedValues(macros).Or(resolve.Unbound)
@@ -303,10 +304,10 @@ func (l *layout) Imported(from *resolve.File, imp facts.Import) []string {
 	}
 	var paths []string
 	for _, binding := range from.Bindings {
-		if binding.Name != cmp.Or(imp.Alias, imp.Name, resolve.LastPart(imp.Module)+ModuleSuffix) {
+		if binding.Name != cmp.Or(imp.Alias, imp.Name, resolve.LastPart(imp.Module)+moduleSuffix) {
 			continue
 		}
-		for _, v := range l.Eval.Named(resolve.Thunk{File: from, ID: binding.Value}) {
+		for _, v := range l.Eval.Named(from.At(binding.Value)) {
 			if file := pathOf(v); file != "" {
 				paths = append(paths, file)
 			}

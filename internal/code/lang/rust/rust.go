@@ -1,10 +1,10 @@
-// Package rust is all that Dossier knows of Rust. Source goes in and facts come out (walk*.go), and
-// a dialect tells the resolver what their names and imports mean (resolve*.go).
+// Package rust takes Rust source, and gives its facts (walk*.go), also from inside macros. Its dialect
+// takes a path, and gives the crate, module, item or macro behind it (resolve*.go).
 package rust
 
 import "github.com/dossier/dossier/internal/code/parse"
 
 // Languages is Rust.
 var Languages = []*parse.Language{{
-	Name: "rust", Fence: "rust", Family: "rust", Version: 3, Walk: walkRust,
+	Name: "rust", Fence: "rust", Family: "rust", Version: 3, Walk: walkFile,
 }}

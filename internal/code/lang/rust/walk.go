@@ -13,7 +13,7 @@ import (
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-var rustGrammar = parse.Grammar{Load: rustgrammar.GetLanguage, Squeeze: squeezeRust}
+var grammar = parse.Grammar{Load: rustgrammar.GetLanguage, Minify: minify}
 
 type walker struct {
 	*parse.Builder
@@ -24,10 +24,10 @@ type walker struct {
 	macroDepth int
 }
 
-func walkRust(ctx context.Context, b *parse.Builder) error {
-	w := walker{Builder: b, Reparser: parse.Reparser{Ctx: ctx, Grammar: &rustGrammar}, hoisted: map[parse.Node]facts.ExprID{}}
+func walkFile(ctx context.Context, b *parse.Builder) error {
+	w := walker{Builder: b, Reparser: parse.Reparser{Ctx: ctx, Grammar: &grammar}, hoisted: map[parse.Node]facts.ExprID{}}
 	starts := []string{"fn ", "async fn ", "pub ", "pub(", "impl ", "impl<", "struct ", "enum ", "trait ", "mod ", "const ", "use "}
-	err := rustGrammar.WalkFile(ctx, b, starts, w.item)
+	err := grammar.WalkFile(ctx, b, starts, w.item)
 	return cmp.Or(err, w.Failure)
 }
 
@@ -78,10 +78,10 @@ func (w *walker) definitionOf(n parse.Node) bool {
 	case "macro_definition":
 		w.macroDefinition(n)
 	case "use_declaration":
-		w.useTree(n.Field("argument"), rustPath{span: n.Span()})
+		w.useTree(n.Field("argument"), usePath{span: n.Span()})
 	case "extern_crate_declaration":
 		if alias := n.Field("alias"); alias.Exists() {
-			w.Bind(alias.Text()+ModuleSuffix, w.pathHead(n.Field("name")))
+			w.Bind(alias.Text()+moduleSuffix, w.pathHead(n.Field("name")))
 		}
 	default:
 		return false
@@ -89,8 +89,8 @@ func (w *walker) definitionOf(n parse.Node) bool {
 	return true
 }
 
-// rustAttributes lists the attributes above an item, nearest first.
-func rustAttributes(n parse.Node) []parse.Node {
+// attributesAbove lists the attributes above an item, nearest first.
+func attributesAbove(n parse.Node) []parse.Node {
 	var attributes []parse.Node
 	for c := n.Previous(); c.Kind() == "attribute_item" || c.IsComment(); c = c.Previous() {
 		if !c.IsComment() {
@@ -114,7 +114,7 @@ func (w *walker) outline(n parse.Node, kind facts.Kind, body parse.Node) facts.D
 			d.Span.Start = top
 		}
 	}
-	if slices.ContainsFunc(rustAttributes(n), marksRustTest) {
+	if slices.ContainsFunc(attributesAbove(n), marksTest) {
 		d.Flags = facts.Test
 	}
 	d.Exported = n.Find("visibility_modifier").Text() == "pub" ||
@@ -122,8 +122,8 @@ func (w *walker) outline(n parse.Node, kind facts.Kind, body parse.Node) facts.D
 	return d
 }
 
-// marksRustTest reports whether an attribute makes its item a test, or compiles it only for tests.
-func marksRustTest(attribute parse.Node) bool {
+// marksTest reports whether an attribute makes its item a test, or compiles it only for tests.
+func marksTest(attribute parse.Node) bool {
 	name, condition := attribute.Child(0).Text(), attribute.Field("arguments")
 	if name != "cfg" {
 		return strings.HasSuffix(name, "test") || name == "bench" || name == "test_case"
@@ -163,7 +163,7 @@ func (w *walker) functionItem(n parse.Node) {
 		}
 	}
 	// These macros call the function themselves, and leave one without parameters.
-	for _, attribute := range rustAttributes(n) {
+	for _, attribute := range attributesAbove(n) {
 		if name := attribute.Child(0).Text(); strings.HasSuffix(name, "test") || strings.HasSuffix(name, "main") || name == "fixture" {
 			d.Flags |= facts.Wrapped
 		}
@@ -241,7 +241,7 @@ func (w *walker) generics(item parse.Node) []facts.ExprID {
 		bounds[name] = append(bounds[name], n.Field("bounds"))
 	}
 	for _, param := range bounded {
-		w.Bound(param, w.AnyOf(w.bounds(bounds[w.Expr(param).Name]...)))
+		w.SetBound(param, w.AnyOf(w.bounds(bounds[w.Expr(param).Name]...)))
 	}
 	return params
 }
@@ -254,7 +254,7 @@ func (w *walker) bounds(lists ...parse.Node) []facts.ExprID {
 			if n.Kind() == "lifetime" || n.Kind() == "removed_trait_bound" {
 				continue
 			}
-			if t := w.typeOf(n); !isPlainRustTrait(rustTypeName(n)) {
+			if t := w.typeOf(n); !isPlainTrait(lastTypeName(n)) {
 				traits = append(traits, t)
 			}
 		}
@@ -262,7 +262,7 @@ func (w *walker) bounds(lists ...parse.Node) []facts.ExprID {
 	return traits
 }
 
-func isPlainRustTrait(name string) bool {
+func isPlainTrait(name string) bool {
 	switch name {
 	case "Send", "Sync", "Sized", "Unpin", "Copy", "Clone", "Debug", "Display", "Default", "Drop", "From", "TryFrom", "Eq",
 		"PartialEq", "Ord", "PartialOrd", "Hash", "AsRef", "AsMut", "DerefMut", "FromStr", "UnwindSafe", "RefUnwindSafe":
@@ -281,9 +281,9 @@ func (w *walker) typeItem(n parse.Node, kind facts.Kind) {
 		d.Bases, d.Exported = []facts.ExprID{w.Derive(facts.OpMeta, w.Self)}, true
 	}
 	// A derive macro from a library may add any method.
-	for _, attribute := range rustAttributes(n) {
+	for _, attribute := range attributesAbove(n) {
 		for name := range attribute.Field("arguments").Children() {
-			if attribute.Child(0).Text() == "derive" && !isPlainRustTrait(name.Text()) {
+			if attribute.Child(0).Text() == "derive" && !isPlainTrait(name.Text()) {
 				d.Flags |= facts.Open
 			}
 		}
@@ -368,13 +368,13 @@ func (w *walker) implItem(n parse.Node) {
 	d := w.outline(n, facts.Module, n.Field("body"))
 	w.InBlock(func() {
 		w.generics(n)
-		d.Name, d.Receiver, w.trait = cmp.Or(rustTypeName(target), "_"), w.typeOf(target), w.typeOf(trait)
+		d.Name, d.Receiver, w.trait = cmp.Or(lastTypeName(target), "_"), w.typeOf(target), w.typeOf(trait)
 		d.Receiver, d.Exported = cmp.Or(d.Receiver, w.Builtin("")), true
 		// A block for every type with some trait adds to that trait.
 		if param := w.Expr(w.Expr(w.Expr(d.Receiver).A).A); param.Op == facts.OpTypeParam {
 			d.Name = cmp.Or(w.Expr(w.Expr(param.A).A).Name, d.Name)
 		}
-		if w.trait != 0 && !isPlainRustTrait(rustTypeName(trait)) {
+		if w.trait != 0 && !isPlainTrait(lastTypeName(trait)) {
 			d.Bases = []facts.ExprID{w.trait}
 		}
 		w.InContainer(w.Define(d), func() { w.items(n.Field("body")) })

@@ -9,14 +9,6 @@ import (
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-func (w *walker) values(n parse.Node) []facts.ExprID {
-	var values []facts.ExprID
-	for c := range n.Children() {
-		values = append(values, w.value(c))
-	}
-	return values
-}
-
 func (w *walker) value(n parse.Node) facts.ExprID {
 	switch n.Kind() {
 	case "", "label", "lifetime", "attribute_item", "inner_attribute_item":
@@ -65,9 +57,9 @@ func (w *walker) value(n parse.Node) facts.ExprID {
 		}
 		return w.Derive(facts.OpIndex, of)
 	case "tuple_expression":
-		return w.Tuple(w.values(n))
+		return w.Tuple(n.Map(w.value))
 	case "array_expression":
-		return w.Builtin("Vec", append(w.values(n), 0)[0])
+		return w.Builtin("Vec", append(n.Map(w.value), 0)[0])
 	case "string_literal", "raw_string_literal":
 		return w.Builtin("str")
 	case "integer_literal", "float_literal", "boolean_literal", "char_literal", "unit_expression":
@@ -98,11 +90,11 @@ func (w *walker) control(n parse.Node) (value facts.ExprID) {
 	case "match_expression":
 		return w.match(n)
 	case "return_expression", "break_expression", "continue_expression":
-		w.values(n)
+		n.Map(w.value)
 		return w.Null()
 	default:
 		if !w.definitionOf(n) {
-			w.values(n)
+			n.Map(w.value)
 		}
 	}
 	return value
@@ -159,7 +151,7 @@ func (w *walker) pattern(n parse.Node, value facts.ExprID) {
 	case "tuple_struct_pattern":
 		maker := w.value(n.Field("type"))
 		w.positions(n, func(i int) facts.ExprID {
-			switch rustTypeName(n.Field("type")) {
+			switch lastTypeName(n.Field("type")) {
 			case "Some", "Ok", "Ready":
 				return w.Invoke(value, "unwrap")
 			case "Err":
@@ -252,12 +244,12 @@ func (w *walker) call(n parse.Node) facts.ExprID {
 	}
 	result := c.End()
 	switch e := *w.Expr(callee); {
-	case function.Kind() == "field_expression" && len(c.Args) == 0 && keepsRustType(e.Name):
+	case function.Kind() == "field_expression" && len(c.Args) == 0 && keepsType(e.Name):
 		return e.A
 	case function.Kind() != "scoped_identifier":
 	case e.Name == "default":
 		return w.Instance(e.A)
-	case len(c.Args) == 1 && isRustPointer(rustTypeName(function.Field("path"))):
+	case len(c.Args) == 1 && isPointer(lastTypeName(function.Field("path"))):
 		switch e.Name {
 		case "new", "pin", "clone", "new_unchecked", "into_raw", "from_raw", "leak", "as_ptr":
 			return c.Args[0]
@@ -267,8 +259,8 @@ func (w *walker) call(n parse.Node) facts.ExprID {
 	return result
 }
 
-// keepsRustType reports whether a method, by convention, gives a copy or a view of its receiver.
-func keepsRustType(method string) bool {
+// keepsType reports whether a method, by convention, gives a copy or a view of its receiver.
+func keepsType(method string) bool {
 	switch method {
 	case "clone", "to_owned", "as_mut", "as_ref", "as_deref", "as_deref_mut", "by_ref", "project", "get_unchecked_mut":
 		return true

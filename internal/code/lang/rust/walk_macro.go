@@ -12,7 +12,7 @@ const maxMacroDepth = 6
 
 func (w *walker) macroDefinition(n parse.Node) {
 	d := w.outline(n, facts.Macro, n.Field("name").Next())
-	for _, attribute := range rustAttributes(n) {
+	for _, attribute := range attributesAbove(n) {
 		d.Exported = d.Exported || attribute.Child(0).Text() == "macro_export"
 	}
 	outer := w.Self
@@ -27,12 +27,12 @@ func (w *walker) macroDefinition(n parse.Node) {
 
 // macroName records the use of a macro and returns its name.
 func (w *walker) macroName(n parse.Node) string {
-	name := rustTypeName(n)
+	name := lastTypeName(n)
 	specifier := name
 	if head, _, qualified := strings.Cut(n.Text(), "::"); qualified {
 		specifier = head + "::" + name
 	}
-	w.CallsAnyhow(w.Mark(), w.Refer(name, n.Line(), w.Module(specifier+MacroSuffix)))
+	w.CallsWithUnknownArguments(w.Mark(), w.Refer(name, n.Line(), w.Module(specifier+macroSuffix)))
 	return name
 }
 
@@ -55,7 +55,7 @@ func (w *walker) itemMacro(n parse.Node) {
 		return
 	}
 	w.inMacro(tokens, w.Source[tokens.From()+1:tokens.To()-1], tokens.From()+1, func(root parse.Node) {
-		if holdsRustItems(root) {
+		if holdsItems(root) {
 			w.Facts.Partial = w.Facts.Partial || root.Broken()
 			w.items(root)
 			return
@@ -66,7 +66,7 @@ func (w *walker) itemMacro(n parse.Node) {
 	})
 }
 
-func holdsRustItems(root parse.Node) bool {
+func holdsItems(root parse.Node) bool {
 	for c := range root.Children() {
 		if kind := c.Kind(); !c.Broken() && (kind == "use_declaration" || kind == "macro_invocation" || kind == "macro_definition" ||
 			strings.HasSuffix(kind, "_item") && !strings.HasSuffix(kind, "attribute_item")) {
@@ -123,7 +123,7 @@ func (w *walker) macroArguments(tokens parse.Node) (first facts.ExprID) {
 		case inner.Kind() == "block":
 			w.block(inner)
 		default:
-			first = append(w.values(inner), 0)[0]
+			first = append(inner.Map(w.value), 0)[0]
 		}
 	})
 	return first

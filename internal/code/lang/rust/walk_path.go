@@ -12,19 +12,19 @@ import (
 
 // The marks on Rust's names and import specifiers.
 const (
-	// ModuleSuffix ends the name under which a module is bound, since a function may have the plain one.
-	ModuleSuffix = "::"
-	// MacroSuffix ends the specifier that stands for a macro.
-	MacroSuffix = "!"
-	// ChildPrefix starts the specifier of "mod name;". A path with an extension is from a path attribute.
-	ChildPrefix = "./"
+	// moduleSuffix ends the name under which a module is bound, since a function may have the plain one.
+	moduleSuffix = "::"
+	// macroSuffix ends the specifier that stands for a macro.
+	macroSuffix = "!"
+	// childPrefix starts the specifier of "mod name;". A path with an extension is from a path attribute.
+	childPrefix = "./"
 )
 
 func (w *walker) modItem(n parse.Node) {
 	name, body := n.Field("name").Text(), n.Field("body")
 	if body.Exists() {
 		index := w.Define(w.outline(n, facts.Module, body))
-		w.Bind(name+ModuleSuffix, w.Def(index))
+		w.Bind(name+moduleSuffix, w.Def(index))
 		w.modules = append(w.modules, index)
 		w.InContainer(index, func() { w.items(body) })
 		w.modules = w.modules[:len(w.modules)-1]
@@ -36,7 +36,7 @@ func (w *walker) modItem(n parse.Node) {
 	}
 	var files []string
 	conventional := true
-	for _, attribute := range rustAttributes(n) {
+	for _, attribute := range attributesAbove(n) {
 		if _, rest, ok := strings.Cut(strings.ReplaceAll(attribute.Text(), " ", ""), `path="`); ok {
 			file, _, _ := strings.Cut(rest, `"`)
 			files, conventional = append(files, file), conventional && attribute.Child(0).Text() != "path"
@@ -46,9 +46,9 @@ func (w *walker) modItem(n parse.Node) {
 		files = append(files, strings.TrimPrefix(name, "r#"))
 	}
 	for _, file := range files {
-		specifier := ChildPrefix + path.Join(folder, file)
+		specifier := childPrefix + path.Join(folder, file)
 		w.Imports(specifier, "", "", n.Span())
-		w.Bind(name+ModuleSuffix, w.Module(specifier))
+		w.Bind(name+moduleSuffix, w.Module(specifier))
 	}
 }
 
@@ -80,10 +80,10 @@ func (w *walker) pathHead(n parse.Node) facts.ExprID {
 	case parse.StartsUpper(name):
 		return w.UseType(name, n.Line())
 	}
-	if l, _ := w.Scope.Lookup(n.Text()+ModuleSuffix, true); l != nil {
+	if l, _ := w.Scope.Lookup(n.Text()+moduleSuffix, true); l != nil {
 		return l.Value
 	}
-	return w.Free(n.Text() + ModuleSuffix)
+	return w.Free(n.Text() + moduleSuffix)
 }
 
 // pathStep is the value of a segment in the middle of a path.
@@ -99,7 +99,7 @@ func (w *walker) pathStep(of facts.ExprID, n parse.Node) facts.ExprID {
 	case parse.StartsUpper(name):
 		return w.Selects(of, name, n.Line())
 	}
-	return w.Member(of, n.Text()+ModuleSuffix)
+	return w.Member(of, n.Text()+moduleSuffix)
 }
 
 // qualifier is the value of what stands before a path's last segment.
@@ -120,14 +120,14 @@ func (w *walker) qualifier(n parse.Node) facts.ExprID {
 	return w.pathHead(n)
 }
 
-// rustPath is the part of a use tree that its branches share.
-type rustPath struct {
+// usePath is the part of a use tree that its branches share.
+type usePath struct {
 	value    facts.ExprID
 	segments []string
 	span     facts.Span
 }
 
-func (w *walker) extend(p rustPath, n parse.Node) rustPath {
+func (w *walker) extend(p usePath, n parse.Node) usePath {
 	switch {
 	case !n.Exists():
 		return p
@@ -142,7 +142,7 @@ func (w *walker) extend(p rustPath, n parse.Node) rustPath {
 	return p
 }
 
-func (w *walker) useTree(n parse.Node, p rustPath) {
+func (w *walker) useTree(n parse.Node, p usePath) {
 	switch n.Kind() {
 	case "use_list":
 		for c := range n.Children() {
@@ -162,7 +162,7 @@ func (w *walker) useTree(n parse.Node, p rustPath) {
 	}
 }
 
-func (w *walker) useLeaf(n parse.Node, alias string, p rustPath) {
+func (w *walker) useLeaf(n parse.Node, alias string, p usePath) {
 	if n.Kind() == "scoped_identifier" {
 		p, n = w.extend(p, n.Field("path")), n.Field("name")
 	}
@@ -171,15 +171,15 @@ func (w *walker) useLeaf(n parse.Node, alias string, p rustPath) {
 	case name == "self" && p.segments != nil:
 		w.Imports(module, "", alias, p.span)
 		if alias = cmp.Or(alias, p.segments[len(p.segments)-1]); !parse.StartsUpper(alias) {
-			alias += ModuleSuffix
+			alias += moduleSuffix
 		}
-		if alias != module+ModuleSuffix {
+		if alias != module+moduleSuffix {
 			w.Bind(alias, p.value)
 		}
 	case p.segments == nil:
 		// Without an alias this only makes a crate or macro visible, as it is already.
 		if w.Imports(name, "", alias, p.span); alias != "" && alias != name {
-			w.Bind(alias+ModuleSuffix, w.pathHead(n))
+			w.Bind(alias+moduleSuffix, w.pathHead(n))
 			w.Bind(alias, w.Free(name))
 		}
 	default:
@@ -188,31 +188,31 @@ func (w *walker) useLeaf(n parse.Node, alias string, p rustPath) {
 		w.Bind(alias, w.ReferImported(name, n.Line(), w.Member(p.value, name)))
 		// "use spawn::spawn" takes a function, and leaves the module its name.
 		if !parse.StartsUpper(name) && !slices.Contains(p.segments, alias) {
-			w.Bind(alias+ModuleSuffix, w.pathStep(p.value, n))
+			w.Bind(alias+moduleSuffix, w.pathStep(p.value, n))
 		}
 	}
 }
 
-// rustTypeName is the last name of a type, behind any references and pointers.
-func rustTypeName(n parse.Node) string {
+// lastTypeName is the last name of a type, behind any references and pointers.
+func lastTypeName(n parse.Node) string {
 	switch n.Kind() {
 	case "type_identifier", "primitive_type", "identifier":
 		return n.Text()
 	case "generic_type":
-		if name := rustTypeName(n.Field("type")); !isRustPointer(name) {
+		if name := lastTypeName(n.Field("type")); !isPointer(name) {
 			return name
 		}
-		return rustTypeName(n.Field("type_arguments").LastChild())
+		return lastTypeName(n.Field("type_arguments").LastChild())
 	case "scoped_type_identifier", "scoped_identifier":
 		return n.Field("name").Text()
 	case "reference_type", "pointer_type", "dynamic_type":
-		return rustTypeName(n.LastChild())
+		return lastTypeName(n.LastChild())
 	}
 	return ""
 }
 
-// isRustPointer reports whether a standard type is best seen as the value that it points to.
-func isRustPointer(name string) bool {
+// isPointer reports whether a standard type is best seen as the value that it points to.
+func isPointer(name string) bool {
 	return name == "Box" || name == "Arc" || name == "Rc" || name == "Pin"
 }
 
@@ -240,7 +240,7 @@ func (w *walker) typeOf(n parse.Node) facts.ExprID {
 		return w.FuncType(params, w.typeOf(n.Field("return_type")))
 	case "generic_type", "generic_type_with_turbofish":
 		generic, args := w.typeName(n.Field("type")), w.typeArguments(n)
-		if isRustPointer(rustTypeName(n.Field("type"))) && len(args) == 1 {
+		if isPointer(lastTypeName(n.Field("type"))) && len(args) == 1 {
 			return args[0]
 		}
 		return w.Instance(generic, args...)

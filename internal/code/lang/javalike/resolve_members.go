@@ -1,4 +1,4 @@
-package nominal
+package javalike
 
 import (
 	"slices"
@@ -9,74 +9,74 @@ import (
 )
 
 // selection evaluates a.b.
-func (l *Layout) selection(t resolve.Thunk) resolve.Values {
-	e := t.Expr()
-	owners := l.Eval.Read(t.At(e.A))
+func (l *Layout) selection(x resolve.Expr) resolve.Values {
+	e := x.Get()
+	owners := l.Eval.Read(x.At(e.A))
 	switch {
 	case e.Name == facts.This: // a lambda's receiver, from the type that is expected of it
 		return owners.Filter(func(v *resolve.Value) bool { return v.Is(facts.OpRecord) || isUntyped(v) }).
 			FlatMap(func(v *resolve.Value) resolve.Values { return l.Members.Member(v, facts.This) })
-	case t.At(e.A).Expr().Op == facts.OpModule: // an import takes all that has the name
-		return l.nearest(t.File, owners.FlatMap(func(v *resolve.Value) resolve.Values { return l.membersOf(v, e.Name) }))
+	case x.At(e.A).Get().Op == facts.OpModule: // an import takes all that has the name
+		return l.nearest(x.File, owners.FlatMap(func(v *resolve.Value) resolve.Values { return l.membersOf(v, e.Name) }))
 	}
-	if found, _ := l.suited(t, l.inNamespace(t, owners, e.Name)); len(found) > 0 {
+	if found, _ := l.ofKindNeeded(x, l.inNamespace(x, owners, e.Name)); len(found) > 0 {
 		return found
 	}
 	return owners.FlatMap(func(owner *resolve.Value) resolve.Values {
-		return l.firstFitting(t, func(yield func(resolve.Values) bool) { l.selectable(t, owner, yield) })
+		return l.firstFitting(x, func(yield func(resolve.Values) bool) { l.selectable(x, owner, yield) })
 	}).Prefer(func(v *resolve.Value) bool { return !v.Missing() })
 }
 
 // selectable gives what a.b may mean for one value of a, from what wins to what loses.
-func (l *Layout) selectable(t resolve.Thunk, owner *resolve.Value, yield func(resolve.Values) bool) {
-	e := t.Expr()
+func (l *Layout) selectable(x resolve.Expr, owner *resolve.Value, yield func(resolve.Values) bool) {
+	e := x.Get()
 	members := l.membersOf(owner, e.Name)
-	if isJava(t.File) || l.namesType(t.At(e.A), owner) {
+	if isJava(x.File) || l.namesType(x.At(e.A), owner) {
 		yield(members)
 		return
 	}
 	// The prelude writes the standard library's extensions as members, and the project's own win over those.
 	members = members.Filter(isPlain)
-	if !yield(members.Filter(isOurs)) {
+	if !yield(members.Filter(inProject)) {
 		return
 	}
-	if isType(owner) && isKotlin(t.File) {
+	if isType(owner) && isKotlin(x.File) {
 		owner = l.companionOr(owner)
 	}
-	extensions := l.extensionsOn(t, placeOf(t), owner)
-	if ours := extensions.Filter(isOurs); len(ours) > 0 && l.mayBeHidden(t, owner, ours[0].Def) {
+	extensions := l.extensionsOn(x, placeOf(x), owner)
+	if ours := extensions.Filter(inProject); len(ours) > 0 && l.mayBeHidden(x, owner, ours[0].Def) {
 		extensions = ours.With(resolve.Unknown)
 	}
-	if !yield(extensions.Filter(func(v *resolve.Value) bool { return isOurs(v) || v.Kind == resolve.UnknownKind })) || !yield(members) || !yield(extensions) {
+	if !yield(extensions.Filter(func(v *resolve.Value) bool { return inProject(v) || v.Kind == resolve.UnknownKind })) || !yield(members) || !yield(extensions) {
 		return
 	}
 	if l.Nested && e.Name == "Value" && members.Missing() { // of a nullable struct
 		yield(resolve.Values{owner})
-	} else if !l.Nested && l.importsByName(t.File, e.Name) { // a library's extension
+	} else if !l.Nested && l.importsByName(x.File, e.Name) { // a library's extension
 		yield(resolve.Vague)
 	}
 }
 
 // namesType reports whether the value before a dot is a type, which takes no extensions unless it is a Kotlin object.
-func (l *Layout) namesType(t resolve.Thunk, v *resolve.Value) bool {
+func (l *Layout) namesType(x resolve.Expr, v *resolve.Value) bool {
 	if l.Nested {
 		return isType(v) || v.Kind == resolve.UnboundKind
 	}
-	return v.Kind <= resolve.ExternalKind && t.Expr().Op == facts.OpName && isCapitalized(t.Expr().Name) && !l.Eval.Named(t).Found()
+	return v.Kind <= resolve.ExternalKind && x.Get().Op == facts.OpName && isCapitalized(x.Get().Name) && !l.Eval.Named(x).Found()
 }
 
 // mayBeHidden reports whether a receiver whose type is not known may have a member that wins over an extension.
-func (l *Layout) mayBeHidden(t resolve.Thunk, receiver *resolve.Value, extension resolve.Def) bool {
+func (l *Layout) mayBeHidden(x resolve.Expr, receiver *resolve.Value, extension resolve.Def) bool {
 	if typeLabel(receiver) != "" {
 		return false
 	}
-	extended := l.Eval.Read(resolve.Thunk{File: extension.File, ID: extension.Get().Params[0].Type})
+	extended := l.Eval.Read(extension.File.At(extension.Get().Params[0].Type))
 	return len(extended) == 1 && slices.Contains(numbers, typeLabel(extended[0])) ||
-		isUntyped(receiver) && !l.importsByName(t.File, t.Expr().Name) && !resolve.IsDistinctive(t.Expr().Name)
+		isUntyped(receiver) && !l.importsByName(x.File, x.Get().Name) && !resolve.IsDistinctive(x.Get().Name)
 }
 
 func (l *Layout) importsByName(f *resolve.File, name string) bool {
-	return len(l.importsAt(resolve.Def{File: f, Index: -1}, name)) > 0
+	return len(l.importsAt(f.Def(-1), name)) > 0
 }
 
 // membersOf lists all that a value has under a name, of any sort. Beside
@@ -86,7 +86,7 @@ func (l *Layout) membersOf(v *resolve.Value, name string) resolve.Values {
 	case v.Kind == resolve.ModuleKind:
 		return l.Member(v.Module, name)
 	case isType(v):
-		return l.Eval.InstanceOf(v, resolve.Thunk{}).FlatMap(func(instance *resolve.Value) resolve.Values { return l.membersOf(instance, name) })
+		return l.Eval.InstanceOf(v, resolve.Expr{}).FlatMap(func(instance *resolve.Value) resolve.Values { return l.membersOf(instance, name) })
 	case v.Is(facts.OpFunc) || v.Is(facts.OpRecord):
 		if strings.Contains(" invoke Invoke apply get call test accept compare ", " "+name+" ") {
 			return resolve.Values{v}
@@ -101,11 +101,11 @@ func (l *Layout) membersOf(v *resolve.Value, name string) resolve.Values {
 	case v.Kind != resolve.InstanceKind:
 		return resolve.Unknown
 	}
-	return l.Eval.RememberedFor(resolve.MemberKey{Value: *v, Name: "." + name}, func() resolve.Values {
+	return l.Eval.Memoize(resolve.MemberKey{Value: *v, Name: "." + name}, func() resolve.Values {
 		found := l.inheritedMembers(v, name)
 		for _, other := range accessorNames(name) {
 			if !found.Found() && !l.Nested {
-				found = l.inheritedMembers(v, other).Filter(func(m *resolve.Value) bool { return isOurs(m) && l.goesBy(m.Def, name) }).Or(found)
+				found = l.inheritedMembers(v, other).Filter(func(m *resolve.Value) bool { return inProject(m) && l.goesBy(m.Def, name) }).Or(found)
 			}
 		}
 		return found
@@ -153,7 +153,7 @@ func (l *Layout) withMembers(found resolve.Values, receiver, holder *resolve.Val
 		}
 	}
 	if companion := l.companionOr(holder); companion.Def != holder.Def {
-		found = append(found, l.membersOf(companion, name).Filter(isOurs)...)
+		found = append(found, l.membersOf(companion, name).Filter(inProject)...)
 	}
 	return found
 }
@@ -207,30 +207,30 @@ func (l *Layout) goesBy(d resolve.Def, name string) bool {
 	return definition.Kind == facts.Method && isJava(d.File) && len(definition.Params) == 0 && strings.HasPrefix(definition.Name, "get")
 }
 
-// OtherLeads lists the names beside its own under which code may use d.
-func (l *Layout) OtherLeads(d resolve.Def) []resolve.Lead {
+// OtherNames lists the names beside its own under which code may use d.
+func (l *Layout) OtherNames(d resolve.Def) []resolve.SearchTerm {
 	name := d.Get().Name
 	if short, ok := strings.CutSuffix(name, "Attribute"); ok && l.Nested && short != "" {
-		return []resolve.Lead{{Name: short, Word: short, Of: d}}
+		return []resolve.SearchTerm{{Name: short, Word: short, Of: d}}
 	}
-	var leads []resolve.Lead
+	var leads []resolve.SearchTerm
 	users := ".kt"
 	if d.HoldsValue() {
 		users = ".java"
 	}
 	for _, other := range accessorNames(name) {
 		if !l.Nested && l.goesBy(d, other) {
-			leads = append(leads, resolve.Lead{Name: other, Word: other, Of: d, Suffix: users})
+			leads = append(leads, resolve.SearchTerm{Name: other, Word: other, Of: d, Suffix: users})
 		}
 	}
 	return leads
 }
 
-// extensionsOn lists the extensions of t's name that are visible at a place and can take the receiver.
-func (l *Layout) extensionsOn(t resolve.Thunk, place resolve.Def, receiver *resolve.Value) resolve.Values {
-	name := t.Expr().Name
+// extensionsOn lists the extensions of x's name that are visible at a place and can take the receiver.
+func (l *Layout) extensionsOn(x resolve.Expr, place resolve.Def, receiver *resolve.Value) resolve.Values {
+	name := x.Get().Name
 	var found resolve.Values
-	for _, v := range l.visibleExtensions(t, place, name) {
+	for _, v := range l.visibleExtensions(x, place, name) {
 		d := v.Def.Get()
 		declared := v.At(d.Params[0].Type)
 		if l.match(resolve.Values{receiver}, declared) == mismatches {
@@ -245,10 +245,10 @@ func (l *Layout) extensionsOn(t resolve.Thunk, place resolve.Def, receiver *reso
 	return found
 }
 
-func (l *Layout) visibleExtensions(t resolve.Thunk, place resolve.Def, name string) resolve.Values {
+func (l *Layout) visibleExtensions(x resolve.Expr, place resolve.Def, name string) resolve.Values {
 	var found resolve.Values
 	if l.Nested {
-		found = resolve.NamedValues(slices.DeleteFunc(l.Files.Definitions(name, t.File.Family, nil), func(d resolve.Def) bool {
+		found = resolve.NamedValues(slices.DeleteFunc(l.Files.Definitions(name, x.File.Family, nil), func(d resolve.Def) bool {
 			return !d.Get().Is(facts.Extension) || !l.seesNamespaceOf(place, d)
 		}))
 	} else {
@@ -256,7 +256,7 @@ func (l *Layout) visibleExtensions(t resolve.Thunk, place resolve.Def, name stri
 			if c.IsType() {
 				found = append(found, l.membersOf(l.Names.SelfOf(c)[0], name)...)
 			} else {
-				found = append(found, resolve.NamedValues(t.File.Declared(c.Index, name))...)
+				found = append(found, resolve.NamedValues(x.File.Declared(c.Index, name))...)
 			}
 		}
 		for level := range l.outerScopes(place, name) {
@@ -271,35 +271,35 @@ func (l *Layout) visibleExtensions(t resolve.Thunk, place resolve.Def, name stri
 func (l *Layout) seesNamespaceOf(place, d resolve.Def) bool {
 	home := l.namespaceAt(d)
 	owner, _ := d.Parent()
-	return slices.Contains(l.namespacesAround(place), home) || slices.ContainsFunc(l.importsAt(place, facts.Wildcard), func(t resolve.Thunk) bool {
-		return slices.ContainsFunc(l.Eval.Named(t), func(v *resolve.Value) bool {
-			return v.Def == owner || v.Kind == resolve.ModuleKind && slices.Contains(l.spellings(place, v.Module.Name), home)
+	return slices.Contains(l.namespacesAround(place), home) || slices.ContainsFunc(l.importsAt(place, facts.Wildcard), func(x resolve.Expr) bool {
+		return slices.ContainsFunc(l.Eval.Named(x), func(v *resolve.Value) bool {
+			return v.Def == owner || v.Kind == resolve.ModuleKind && slices.Contains(l.fullNames(place, v.Module.Name), home)
 		})
 	})
 }
 
 // callResult evaluates the calls that the common rules do not: of an accessor that is
 // defined as a field, and of a library, which cannot give one of the project's values unless it is given one.
-func (l *Layout) callResult(t resolve.Thunk) (resolve.Values, bool) {
-	e := t.Expr()
-	callee := t.At(e.A)
+func (l *Layout) callResult(x resolve.Expr) (resolve.Values, bool) {
+	e := x.Get()
+	callee := x.At(e.A)
 	callees := l.Eval.Named(callee)
 	switch {
-	case isJava(t.File) && len(callees) > 0 && isNamed(callees[0]) && callees[0].Def.HoldsValue():
+	case isJava(x.File) && len(callees) > 0 && isNamed(callees[0]) && callees[0].Def.HoldsValue():
 		return l.Eval.Contents(callees), true
 	case len(callees) == 0 || callees.Found() || callees.Has(resolve.UnknownKind) || callees.Has(resolve.AbsentKind):
 		return nil, false
 	}
-	name := callee.Expr().Name
+	name := callee.Get().Name
 	if result := commonResult(name); result != "" {
-		return l.Eval.Instances(t.File.Standard(result), resolve.Thunk{}).Or(resolve.ExternalModule(result)), true
+		return l.Eval.Instances(x.File.Standard(result), resolve.Expr{}).Or(resolve.ExternalModule(result)), true
 	}
-	given := slices.ContainsFunc(callees, func(v *resolve.Value) bool { return v.Vague }) || callee.Expr().Op == facts.OpApply || slices.ContainsFunc(e.List, func(id facts.ExprID) bool {
-		return slices.ContainsFunc(l.Eval.Read(t.At(id)), func(v *resolve.Value) bool {
+	given := slices.ContainsFunc(callees, func(v *resolve.Value) bool { return v.Vague }) || callee.Get().Op == facts.OpApply || slices.ContainsFunc(e.List, func(id facts.ExprID) bool {
+		return slices.ContainsFunc(l.Eval.Read(x.At(id)), func(v *resolve.Value) bool {
 			return (v.Kind != resolve.ExternalKind || v.Vague) && !isFinal(typeLabel(v))
 		})
 	})
-	if callee.Expr().Op == facts.OpName && isKotlin(t.File) && isCapitalized(name) {
+	if callee.Get().Op == facts.OpName && isKotlin(x.File) && isCapitalized(name) {
 		return resolve.Values{{Kind: resolve.ExternalKind, Name: name, Vague: given}}, true
 	}
 	return resolve.Values{{Kind: resolve.ExternalKind, Vague: given}}, true
@@ -323,9 +323,9 @@ func commonResult(method string) string {
 }
 
 // component takes an instance apart by the order of its fields.
-func (l *Layout) component(t resolve.Thunk) (resolve.Values, bool) {
-	e := t.Expr()
-	whole := l.Eval.Read(t.At(e.A))
+func (l *Layout) component(x resolve.Expr) (resolve.Values, bool) {
+	e := x.Get()
+	whole := l.Eval.Read(x.At(e.A))
 	if len(whole) != 1 || whole[0].Kind != resolve.InstanceKind {
 		return nil, false
 	}

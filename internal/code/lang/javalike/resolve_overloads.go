@@ -1,4 +1,4 @@
-package nominal
+package javalike
 
 import (
 	"slices"
@@ -28,17 +28,17 @@ const maxCompared = 64
 // overload is a candidate for a call, with the parameter and the grade of each argument.
 type overload struct {
 	*resolve.Value
-	params []resolve.Thunk
-	grades []grade
-	slack  int // how far it relies on defaults, repetition and inference
+	params  []resolve.Expr
+	grades  []grade
+	penalty int // how far it relies on defaults, repetition and inference
 }
 
 // bestOverloads keeps the callables that can take a call's arguments and that no other is known to take better.
-func (l *Layout) bestOverloads(call resolve.Thunk, callables resolve.Values) resolve.Values {
-	args := resolve.ArgumentsOf(call.File, call.Expr().List)
+func (l *Layout) bestOverloads(call resolve.Expr, callables resolve.Values) resolve.Values {
+	args := resolve.ArgumentsOf(call.File, call.Get().List)
 	fitting := callables.Filter(func(v *resolve.Value) bool { return args.Misfit(l.paramsOf(v)) == "" })
 	if len(fitting) == 1 && fitting[0].Bound == nil && !fitting[0].Def.Get().Is(facts.Overriding) &&
-		!slices.ContainsFunc(call.Expr().List, call.File.IsCallback) {
+		!slices.ContainsFunc(call.Get().List, call.File.IsCallback) {
 		return fitting
 	}
 	if len(fitting) > maxCompared {
@@ -100,16 +100,16 @@ func isCommonSource(file string) bool {
 	return strings.Contains(file, "Main/") || strings.Contains(file, "common")
 }
 
-func (l *Layout) graded(call resolve.Thunk, v *resolve.Value) overload {
-	d, args := v.Def.Get(), call.Expr().List
+func (l *Layout) graded(call resolve.Expr, v *resolve.Value) overload {
+	d, args := v.Def.Get(), call.Get().List
 	o, s := overload{Value: v}, resolve.Signature{Params: l.paramsOf(v)}
 	if v.Bound != nil {
-		o.params = []resolve.Thunk{v.At(d.Params[0].Type)}
-		o.grades = []grade{l.match(resolve.Values{v.Bound}, resolve.Thunk{File: v.Def.File, ID: d.Params[0].Type})}
+		o.params = []resolve.Expr{v.At(d.Params[0].Type)}
+		o.grades = []grade{l.match(resolve.Values{v.Bound}, v.Def.File.At(d.Params[0].Type))}
 	}
 	variadic := slices.ContainsFunc(s.Params, func(p facts.Param) bool { return p.Variadic })
 	for i, id := range args {
-		arg, param := l.Eval.Read(call.At(id)), v.At(s.ParamFor(i, call.At(id).Expr()))
+		arg, param := l.Eval.Read(call.At(id)), v.At(s.ParamFor(i, call.At(id).Get()))
 		g := l.match(arg, param)
 		if variadic && i == len(args)-1 && len(arg) == 1 && arg[0].Is(facts.OpCollection) {
 			g = max(g, l.match(l.Eval.Element(arg[0], facts.OpEach, 0), param))
@@ -117,16 +117,16 @@ func (l *Layout) graded(call resolve.Thunk, v *resolve.Value) overload {
 		o.params, o.grades = append(o.params, param), append(o.grades, g)
 	}
 	if variadic {
-		o.slack += 4
+		o.penalty += 4
 	}
 	if len(s.Params) > len(args) {
-		o.slack += 2
+		o.penalty += 2
 	}
 	// Type arguments that are written out must be taken.
-	if applied := call.At(call.Expr().A).Expr(); applied.Op == facts.OpApply && d.Kind != facts.Constructor && len(applied.List) != len(d.TypeParams) {
-		o.grades, o.params = append(o.grades, mismatches), append(o.params, resolve.Thunk{})
+	if applied := call.At(call.Get().A).Get(); applied.Op == facts.OpApply && d.Kind != facts.Constructor && len(applied.List) != len(d.TypeParams) {
+		o.grades, o.params = append(o.grades, mismatches), append(o.params, resolve.Expr{})
 	} else if len(d.TypeParams) > 0 {
-		o.slack++
+		o.penalty++
 	}
 	return o
 }
@@ -142,17 +142,17 @@ func (l *Layout) beats(x, y overload) bool {
 		case l.takeAlike(x.params[i], y.params[i]):
 		case g != mayMatch && g > y.grades[i] && (g != inferred || y.grades[i] != mayMatch):
 			better = true
-		case g != mayMatch && g == y.grades[i] && x.slack < y.slack:
+		case g != mayMatch && g == y.grades[i] && x.penalty < y.penalty:
 		default:
 			// A form that takes just these arguments is tried before one that repeats a parameter.
-			return sure && y.slack-x.slack >= 3 && isJava(x.Def.File)
+			return sure && y.penalty-x.penalty >= 3 && isJava(x.Def.File)
 		}
 	}
-	return better || x.slack < y.slack
+	return better || x.penalty < y.penalty
 }
 
 // takeAlike reports whether two parameters are known to take the same values.
-func (l *Layout) takeAlike(x, y resolve.Thunk) bool {
+func (l *Layout) takeAlike(x, y resolve.Expr) bool {
 	a, b := l.typeAt(x), l.typeAt(y)
 	if takesAnything(x, a) || takesAnything(y, b) {
 		return takesAnything(x, a) == takesAnything(y, b)
@@ -162,8 +162,8 @@ func (l *Layout) takeAlike(x, y resolve.Thunk) bool {
 }
 
 // typeAt reads a declared type, and takes its parts or its variants for each platform as one.
-func (l *Layout) typeAt(t resolve.Thunk) resolve.Values {
-	types := l.Eval.Read(t)
+func (l *Layout) typeAt(x resolve.Expr) resolve.Values {
+	types := l.Eval.Read(x)
 	return types.Filter(func(v *resolve.Value) bool {
 		first := types[0]
 		return v == first || v.Kind != resolve.InstanceKind || first.Kind != resolve.InstanceKind || !l.isSameType(v.Def, first.Def)
@@ -171,11 +171,11 @@ func (l *Layout) typeAt(t resolve.Thunk) resolve.Values {
 }
 
 func (l *Layout) isSameType(x, y resolve.Def) bool {
-	return AreVariants(x, y) || slices.Contains(l.Members.Parts(x), y)
+	return l.AreVariants(x, y) || slices.Contains(l.Members.Parts(x), y)
 }
 
-func takesAnything(param resolve.Thunk, types resolve.Values) bool {
-	return len(types) == 1 && (typeLabel(types[0]) == "Object" || param.Expr().Op == facts.OpTypeParam && types[0].Kind == resolve.UnknownKind)
+func takesAnything(param resolve.Expr, types resolve.Values) bool {
+	return len(types) == 1 && (typeLabel(types[0]) == "Object" || param.Get().Op == facts.OpTypeParam && types[0].Kind == resolve.UnknownKind)
 }
 
 // typeLabel is the simple name of a value's type, or "".
@@ -217,10 +217,10 @@ func isFinal(name string) bool {
 }
 
 // match grades the values that an argument may have against a parameter.
-func (l *Layout) match(args resolve.Values, param resolve.Thunk) grade {
+func (l *Layout) match(args resolve.Values, param resolve.Expr) grade {
 	wanted := l.typeAt(param)
 	switch {
-	case takesAnything(param, wanted) && l.Nested && param.Expr().Op == facts.OpTypeParam:
+	case takesAnything(param, wanted) && l.Nested && param.Get().Op == facts.OpTypeParam:
 		return inferred
 	case takesAnything(param, wanted):
 		return boxes

@@ -6,23 +6,23 @@ import (
 	"strings"
 )
 
-// Gap is a piece of syntax that a grammar lacks, and what can stand for it.
+// Gap is valid syntax that a grammar lacks, and what to put in its place for a second parse.
 type Gap struct {
 	Pattern *regexp.Regexp
 	Text    string // for each of the pattern's groups, with "|" between them
 }
 
-// mend overwrites the gaps, keeping every offset.
-func mend(source string, gaps []Gap) string {
-	mended := []byte(source)
+// fillGaps overwrites the gaps, keeping every offset.
+func fillGaps(source string, gaps []Gap) string {
+	repaired := []byte(source)
 	for _, g := range gaps {
 		for _, match := range g.Pattern.FindAllStringSubmatchIndex(source, -1) {
 			for i, text := range strings.Split(g.Text, "|") {
-				overwrite(mended[match[2*i+2]:match[2*i+3]], text)
+				overwrite(repaired[match[2*i+2]:match[2*i+3]], text)
 			}
 		}
 	}
-	return string(mended)
+	return string(repaired)
 }
 
 // overwrite puts text at the start of code and blanks the rest. It keeps the number of lines.

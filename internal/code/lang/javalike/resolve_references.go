@@ -1,4 +1,4 @@
-package nominal
+package javalike
 
 import (
 	"slices"
@@ -8,12 +8,12 @@ import (
 )
 
 // callOf is the call that a reference makes, or an expression without a list if that passes nothing.
-func callOf(f *resolve.File, r *facts.Reference) resolve.Thunk {
-	return resolve.Thunk{File: f, ID: r.Extra}
+func callOf(f *resolve.File, r *facts.Reference) resolve.Expr {
+	return f.At(r.Extra)
 }
 
-// Choose picks among a class's constructors. Other overloads were chosen when their name was evaluated.
-func (l *Layout) Choose(f *resolve.File, r *facts.Reference, found resolve.Values, m *resolve.Meaning) {
+// Refine picks among a class's constructors. Other overloads were chosen when their name was evaluated.
+func (l *Layout) Refine(f *resolve.File, r *facts.Reference, found resolve.Values, m *resolve.Resolution) {
 	isConstructor := func(v *resolve.Value) bool { return isNamed(v) && v.Def.Get().Kind == facts.Constructor }
 	constructors := found.Filter(isConstructor)
 	if best := l.bestOverloads(callOf(f, r), constructors); len(best) > 0 {
@@ -22,24 +22,24 @@ func (l *Layout) Choose(f *resolve.File, r *facts.Reference, found resolve.Value
 	m.Targets = found.Defs()
 	callables := found.Filter(resolve.IsCallable).Defs()
 	m.Ambiguous = r.Use != facts.Imported && slices.ContainsFunc(callables, func(d resolve.Def) bool {
-		return !l.Hierarchy.SameParams(d, callables[0]) && !AreVariants(d, callables[0])
+		return !l.Hierarchy.SameParams(d, callables[0]) && !l.AreVariants(d, callables[0])
 	}) ||
 		len(m.Targets) > 0 && found.Has(resolve.UnknownKind)
 	// What a library's member holds may be the project's, but the member is not.
 	if e := &f.Exprs[r.Target]; m.Open && len(found) > 0 && !found.Has(resolve.UnknownKind) && !found.Has(resolve.AbsentKind) {
-		m.Open = e.Op == facts.OpName && l.hasUntypedReceiver(resolve.Thunk{File: f, ID: r.Target}) ||
-			e.Op == facts.OpMember && slices.ContainsFunc(l.Eval.Read(resolve.Thunk{File: f, ID: e.A}), isUntyped)
+		m.Open = e.Op == facts.OpName && l.hasUntypedReceiver(f.At(r.Target)) ||
+			e.Op == facts.OpMember && slices.ContainsFunc(l.Eval.Read(f.At(e.A)), isUntyped)
 	}
 }
 
 // AreVariants reports whether two of Kotlin's types or members have one full name, as those for several platforms do.
-func AreVariants(x, y resolve.Def) bool {
+func (l *Layout) AreVariants(x, y resolve.Def) bool {
 	return x.File != y.File && isKotlin(x.File) && isKotlin(y.File) && (x.IsType() || x.IsMember()) &&
 		x.Get().Name == y.Get().Name && slices.Equal(resolve.ScopeNames(x), resolve.ScopeNames(y))
 }
 
-// Admits reports whether a name that leads nowhere known is used as d could be.
-func (l *Layout) Admits(f *resolve.File, r *facts.Reference, d resolve.Def) bool {
+// CouldName reports whether a name that leads nowhere known is used as d could be.
+func (l *Layout) CouldName(f *resolve.File, r *facts.Reference, d resolve.Def) bool {
 	e, definition := &f.Exprs[r.Target], d.Get()
 	switch {
 	case e.Op == facts.OpTypeName:
@@ -49,18 +49,18 @@ func (l *Layout) Admits(f *resolve.File, r *facts.Reference, d resolve.Def) bool
 	case e.Op == facts.OpName && !d.IsMember():
 		return false
 	case definition.Kind.Callable():
-		return (e.List != nil || l.Nested) && l.Calls.PlainMisfit(f, r, d) == "" &&
-			(r.Use != facts.Call || !slices.Contains(l.graded(callOf(f, r), &resolve.Value{Kind: resolve.NamedKind, Def: d}).grades, mismatches))
+		return (e.List != nil || l.Nested) && l.Calls.MisfitAsDeclared(f, r, d) == "" &&
+			(r.Use != facts.Call || !slices.Contains(l.graded(callOf(f, r), d.Value()).grades, mismatches))
 	}
 	if isJava(f) {
 		return e.List == nil || definition.Is(facts.Property)
 	}
-	return e.List == nil || d.IsType() || r.Use != facts.Call || l.mayBeCalled(&resolve.Value{Kind: resolve.NamedKind, Def: d})
+	return e.List == nil || d.IsType() || r.Use != facts.Call || l.mayBeCalled(d.Value())
 }
 
-// Excuses a call that fits once its receiver is counted, or that fits another overload.
-func (l *Layout) Excuses(f *resolve.File, r *facts.Reference, d resolve.Def) bool {
-	found := l.Eval.Named(resolve.Thunk{File: f, ID: r.Target})
+// AllowsMisfit accepts a call that fits once its receiver is counted, or that fits another overload.
+func (l *Layout) AllowsMisfit(f *resolve.File, r *facts.Reference, d resolve.Def) bool {
+	found := l.Eval.Named(f.At(r.Target))
 	if d.Get().Kind == facts.Constructor {
 		found = resolve.NamedValues([]resolve.Def{d})
 	}
@@ -69,23 +69,23 @@ func (l *Layout) Excuses(f *resolve.File, r *facts.Reference, d resolve.Def) boo
 }
 
 // Dispatch says how certain it is that a reference to a member of a base reaches target, or "".
-func (l *Layout) Dispatch(f *resolve.File, r *facts.Reference, m resolve.Meaning, target resolve.Def) resolve.Certainty {
+func (l *Layout) Dispatch(f *resolve.File, r *facts.Reference, m resolve.Resolution, target resolve.Def) resolve.Certainty {
 	owner, ok := target.Parent()
-	t := resolve.Thunk{File: f, ID: r.Target}
-	if !ok || !owner.IsType() || r.Use == facts.Imported || t.Expr().Op != facts.OpMember && t.Expr().Op != facts.OpName {
+	x := f.At(r.Target)
+	if !ok || !owner.IsType() || r.Use == facts.Imported || x.Get().Op != facts.OpMember && x.Get().Op != facts.OpName {
 		return ""
 	}
 	bases := l.Hierarchy.OverriddenByName(target)
 	var best resolve.Certainty
-	for _, receiver := range l.receiversOf(t, target) {
+	for _, receiver := range l.receiversOf(x, target) {
 		switch {
 		case receiver.Super:
 		case receiver.Kind == resolve.InstanceKind && !receiver.Def.File.IsPrelude:
 			if slices.ContainsFunc(m.Targets, func(d resolve.Def) bool { return slices.Contains(bases, d) }) &&
-				l.Hierarchy.AnyCarrier(target, func(t resolve.Def) bool { return l.Hierarchy.Descends(t, receiver.Def) }) {
+				l.Hierarchy.AnyTypeWith(target, func(t resolve.Def) bool { return l.Hierarchy.Descends(t, receiver.Def) }) {
 				best = resolve.Resolved
 			}
-		case !takesAnything(t, resolve.Values{receiver}) && typeLabel(receiver) != "" && r.Use == facts.Call && l.Calls.PlainMisfit(f, r, target) == "" &&
+		case !takesAnything(x, resolve.Values{receiver}) && typeLabel(receiver) != "" && r.Use == facts.Call && l.Calls.MisfitAsDeclared(f, r, target) == "" &&
 			(receiver.Kind == resolve.InstanceKind || receiver.Kind == resolve.ExternalKind) && l.matchInstance(l.Names.SelfOf(owner)[0], receiver) > mayMatch:
 			best = max(best, resolve.Possible) // a library's interface has implementations beyond counting
 		}
@@ -96,20 +96,20 @@ func (l *Layout) Dispatch(f *resolve.File, r *facts.Reference, m resolve.Meaning
 	return best
 }
 
-// receiversOf lists the values that t takes a member like target from.
-func (l *Layout) receiversOf(t resolve.Thunk, target resolve.Def) resolve.Values {
-	e := t.Expr()
+// receiversOf lists the values that x takes a member like target from.
+func (l *Layout) receiversOf(x resolve.Expr, target resolve.Def) resolve.Values {
+	e := x.Get()
 	if e.Op == facts.OpName {
-		for receiver := range l.implicitReceivers(t) {
+		for receiver := range l.implicitReceivers(x) {
 			if l.membersOf(receiver, e.Name).Found() {
 				return resolve.Values{receiver}
 			}
 		}
 		return nil
 	}
-	return l.Eval.Read(t.At(e.A)).FlatMap(func(v *resolve.Value) resolve.Values {
+	return l.Eval.Read(x.At(e.A)).FlatMap(func(v *resolve.Value) resolve.Values {
 		if isType(v) && e.List != nil && !target.Get().Is(facts.Static) { // as in Shape::area
-			return l.Eval.InstanceOf(v, resolve.Thunk{})
+			return l.Eval.InstanceOf(v, resolve.Expr{})
 		}
 		return resolve.Values{v}
 	})

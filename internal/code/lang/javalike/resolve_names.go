@@ -1,4 +1,4 @@
-package nominal
+package javalike
 
 import (
 	"iter"
@@ -9,56 +9,57 @@ import (
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
-func (l *Layout) Evaluate(t resolve.Thunk) (resolve.Values, bool) {
-	switch e := t.Expr(); e.Op {
+// Evaluate looks names up by their kind, since a type, a value and a method can share one.
+func (l *Layout) Evaluate(x resolve.Expr) (resolve.Values, bool) {
+	switch e := x.Get(); e.Op {
 	case facts.OpTypeName:
-		return l.typeName(t), true
+		return l.typeName(x), true
 	case facts.OpName:
 		if e.Name == facts.This {
-			return l.innermostReceiver(t), true
+			return l.innermostReceiver(x), true
 		}
-		return l.firstFitting(t, l.scopesOf(t)), true
+		return l.firstFitting(x, l.scopesOf(x)), true
 	case facts.OpMember:
-		return l.selection(t), true
+		return l.selection(x), true
 	case facts.OpCall:
-		return l.callResult(t)
+		return l.callResult(x)
 	case facts.OpNth:
-		return l.component(t)
+		return l.component(x)
 	case facts.OpFirst:
-		return l.Eval.Read(t.At(e.List[0])).Or(l.Eval.Read(t.At(e.List[1]))), true
+		return l.Eval.Read(x.At(e.List[0])).Or(l.Eval.Read(x.At(e.List[1]))), true
 	}
 	return nil, false
 }
 
-func placeOf(t resolve.Thunk) resolve.Def { return resolve.Def{File: t.File, Index: int(t.Expr().N)} }
+func placeOf(x resolve.Expr) resolve.Def { return x.File.Def(int(x.Get().N)) }
 
 // unknownName stands for a name that the project does not define. It keeps the name, which tells types apart.
 func unknownName(name string) resolve.Values {
 	return resolve.Values{{Kind: resolve.UnboundKind, Name: name}}
 }
 
-func (l *Layout) typeName(t resolve.Thunk) resolve.Values {
-	e := t.Expr()
-	found := l.typeNamed(t, e.Name)
+func (l *Layout) typeName(x resolve.Expr) resolve.Values {
+	e := x.Get()
+	found := l.typeNamed(x, e.Name)
 	if l.Nested && !found.Found() {
-		if attribute := l.typeNamed(t, e.Name+"Attribute"); attribute.Found() {
+		if attribute := l.typeNamed(x, e.Name+"Attribute"); attribute.Found() {
 			return attribute
 		}
 	}
 	return found
 }
 
-func (l *Layout) typeNamed(t resolve.Thunk, name string) resolve.Values {
-	e := t.Expr()
+func (l *Layout) typeNamed(x resolve.Expr, name string) resolve.Values {
+	e := x.Get()
 	types := func(found resolve.Values) resolve.Values {
 		return found.Filter(func(v *resolve.Value) bool {
 			return v.Kind != resolve.NamedKind || isType(v) && (!l.Nested || len(v.Def.Get().TypeParams) == len(e.List))
 		})
 	}
 	if e.A != 0 {
-		return types(l.qualifiedBy(t, name)).Or(resolve.Unknown)
+		return types(l.qualifiedBy(x, name)).Or(resolve.Unknown)
 	}
-	place := placeOf(t)
+	place := placeOf(x)
 	for c := place; c.Index >= 0 && len(l.Files.Defining(name)) > 0; c, _ = c.Parent() {
 		if !c.IsType() {
 			continue
@@ -75,22 +76,22 @@ func (l *Layout) typeNamed(t resolve.Thunk, name string) resolve.Values {
 	return unknownName(name)
 }
 
-// qualifiedBy finds a name in the type or namespace that the A of t names.
-func (l *Layout) qualifiedBy(t resolve.Thunk, name string) resolve.Values {
-	owners := l.Eval.Named(t.At(t.Expr().A))
-	if found := l.inNamespace(t, owners, name); len(found) > 0 {
+// qualifiedBy finds a name in the type or namespace that the A of x names.
+func (l *Layout) qualifiedBy(x resolve.Expr, name string) resolve.Values {
+	owners := l.Eval.Named(x.At(x.Get().A))
+	if found := l.inNamespace(x, owners, name); len(found) > 0 {
 		return found
 	}
 	return owners.FlatMap(func(owner *resolve.Value) resolve.Values { return l.membersOf(owner, name) })
 }
 
-// inNamespace finds a name in the namespace that the A of t spells out, if the owners do not explain that.
-func (l *Layout) inNamespace(t resolve.Thunk, owners resolve.Values, name string) resolve.Values {
+// inNamespace finds a name in the namespace that the A of x spells out, if the owners do not explain that.
+func (l *Layout) inNamespace(x resolve.Expr, owners resolve.Values, name string) resolve.Values {
 	if owners.Found() {
 		return nil
 	}
-	namespace, e := "", t.At(t.Expr().A).Expr()
-	for ; e.Op == facts.OpMember && e.List == nil || e.Op == facts.OpTypeName && e.A != 0; e = &t.File.Exprs[e.A] {
+	namespace, e := "", x.At(x.Get().A).Get()
+	for ; e.Op == facts.OpMember && e.List == nil || e.Op == facts.OpTypeName && e.A != 0; e = &x.File.Exprs[e.A] {
 		if namespace = "." + e.Name + namespace; len(namespace) > resolve.MaxNesting {
 			return nil
 		}
@@ -99,13 +100,13 @@ func (l *Layout) inNamespace(t resolve.Thunk, owners resolve.Values, name string
 		return nil
 	}
 	namespace = e.Name + namespace
-	for _, outer := range append(l.namespacesAround(resolve.Def{File: t.File, Index: int(e.N)}), "") {
-		if found := l.declaredIn(t.File.Family, strings.TrimPrefix(outer+"."+namespace, "."), name); len(found) > 0 {
-			return l.nearest(t.File, found)
+	for _, outer := range append(l.namespacesAround(x.File.Def(int(e.N))), "") {
+		if found := l.declaredIn(x.File.Family, strings.TrimPrefix(outer+"."+namespace, "."), name); len(found) > 0 {
+			return l.nearest(x.File, found)
 		}
 	}
 	if isStandardNamespace(namespace) {
-		return t.File.Standard(name).Filter(isType)
+		return x.File.Standard(name).Filter(isType)
 	}
 	return nil
 }
@@ -119,8 +120,8 @@ func (l *Layout) outerScopes(place resolve.Def, name string) iter.Seq[resolve.Va
 			return
 		}
 		var named, all, doubt resolve.Values
-		for _, t := range l.importsAt(place, name) {
-			named = named.With(l.Eval.Named(t))
+		for _, x := range l.importsAt(place, name) {
+			named = named.With(l.Eval.Named(x))
 		}
 		if !yield(named) {
 			return
@@ -130,13 +131,13 @@ func (l *Layout) outerScopes(place resolve.Def, name string) iter.Seq[resolve.Va
 				return
 			}
 		}
-		for _, t := range l.importsAt(place, facts.Wildcard) {
-			for _, source := range l.Eval.Named(t) {
+		for _, x := range l.importsAt(place, facts.Wildcard) {
+			for _, source := range l.Eval.Named(x) {
 				if source.Kind != resolve.ModuleKind {
 					all = all.With(l.membersOf(source, name).Filter(isNamed))
 					continue
 				}
-				for _, namespace := range l.spellings(place, source.Module.Name) {
+				for _, namespace := range l.fullNames(place, source.Module.Name) {
 					all = all.With(l.declaredIn(f.Family, namespace, name))
 				}
 				// C# imports only whole namespaces, so that would put every name in doubt.
@@ -157,8 +158,8 @@ func (l *Layout) outerScopes(place resolve.Def, name string) iter.Seq[resolve.Va
 
 func isNamed(v *resolve.Value) bool { return v.Kind == resolve.NamedKind }
 
-// spellings lists the namespaces that a name may mean at a place.
-func (l *Layout) spellings(place resolve.Def, namespace string) []string {
+// fullNames lists the namespaces that a name may mean at a place.
+func (l *Layout) fullNames(place resolve.Def, namespace string) []string {
 	list := []string{namespace}
 	for _, outer := range l.namespacesAround(place) {
 		if l.Nested && outer != "" {
@@ -169,16 +170,16 @@ func (l *Layout) spellings(place resolve.Def, namespace string) []string {
 }
 
 // implicitReceivers gives the values whose members a bare name can mean, innermost first.
-func (l *Layout) implicitReceivers(t resolve.Thunk) iter.Seq[*resolve.Value] {
+func (l *Layout) implicitReceivers(x resolve.Expr) iter.Seq[*resolve.Value] {
 	return func(yield func(*resolve.Value) bool) {
-		for _, id := range t.At(t.Expr().A).Expr().List {
-			for _, receiver := range l.Eval.Read(t.At(id)) {
+		for _, id := range x.At(x.Get().A).Get().List {
+			for _, receiver := range l.Eval.Read(x.At(id)) {
 				if !yield(receiver) {
 					return
 				}
 			}
 		}
-		for c := placeOf(t); c.Index >= 0; c, _ = c.Parent() {
+		for c := placeOf(x); c.Index >= 0; c, _ = c.Parent() {
 			if c.IsType() && !yield(l.Names.SelfOf(c)[0]) {
 				return
 			}
@@ -186,8 +187,8 @@ func (l *Layout) implicitReceivers(t resolve.Thunk) iter.Seq[*resolve.Value] {
 	}
 }
 
-func (l *Layout) innermostReceiver(t resolve.Thunk) resolve.Values {
-	for receiver := range l.implicitReceivers(t) {
+func (l *Layout) innermostReceiver(x resolve.Expr) resolve.Values {
+	for receiver := range l.implicitReceivers(x) {
 		// Few of the lambdas that a library takes have a receiver.
 		if !isUntyped(receiver) {
 			return resolve.Values{receiver}
@@ -196,8 +197,8 @@ func (l *Layout) innermostReceiver(t resolve.Thunk) resolve.Values {
 	return resolve.Unknown
 }
 
-func (l *Layout) hasUntypedReceiver(t resolve.Thunk) bool {
-	for receiver := range l.implicitReceivers(t) {
+func (l *Layout) hasUntypedReceiver(x resolve.Expr) bool {
+	for receiver := range l.implicitReceivers(x) {
 		if isUntyped(receiver) {
 			return true
 		}
@@ -206,19 +207,19 @@ func (l *Layout) hasUntypedReceiver(t resolve.Thunk) bool {
 }
 
 // scopesOf gives what a bare name may mean, innermost scope first.
-func (l *Layout) scopesOf(t resolve.Thunk) iter.Seq[resolve.Values] {
+func (l *Layout) scopesOf(x resolve.Expr) iter.Seq[resolve.Values] {
 	return func(yield func(resolve.Values) bool) {
-		place, name := placeOf(t), t.Expr().Name
+		place, name := placeOf(x), x.Get().Name
 		for c := place; c.Index >= 0; c, _ = c.Parent() {
-			if !c.IsType() && c.Get().Kind != facts.Module && !yield(resolve.NamedValues(t.File.Declared(c.Index, name)).Filter(isPlain)) {
+			if !c.IsType() && c.Get().Kind != facts.Module && !yield(resolve.NamedValues(x.File.Declared(c.Index, name)).Filter(isPlain)) {
 				return
 			}
 		}
-		for receiver := range l.implicitReceivers(t) {
+		for receiver := range l.implicitReceivers(x) {
 			if !yield(l.membersOf(receiver, name).Filter(isPlain)) {
 				return
 			}
-			if isKotlin(t.File) && receiver.Kind >= resolve.ExternalKind && !isUntyped(receiver) && !yield(l.extensionsOn(t, place, receiver)) {
+			if isKotlin(x.File) && receiver.Kind >= resolve.ExternalKind && !isUntyped(receiver) && !yield(l.extensionsOn(x, place, receiver)) {
 				return
 			}
 		}
@@ -227,9 +228,9 @@ func (l *Layout) scopesOf(t resolve.Thunk) iter.Seq[resolve.Values] {
 				return
 			}
 		}
-		if isKotlin(t.File) && t.Expr().A != 0 {
-			if found := l.extensionsOn(t, place, resolve.Unknown[0]).Filter(isOurs); len(found) > 0 && l.hasUntypedReceiver(t) {
-				if l.mayBeHidden(t, resolve.Unknown[0], found[0].Def) {
+		if isKotlin(x.File) && x.Get().A != 0 {
+			if found := l.extensionsOn(x, place, resolve.Unknown[0]).Filter(inProject); len(found) > 0 && l.hasUntypedReceiver(x) {
+				if l.mayBeHidden(x, resolve.Unknown[0], found[0].Def) {
 					found = found.With(resolve.Unknown)
 				}
 				yield(found)
@@ -248,23 +249,23 @@ func isUntyped(v *resolve.Value) bool {
 	return v.Kind == resolve.UnknownKind || v.Vague && v.Name == ""
 }
 
-func isOurs(v *resolve.Value) bool { return v.Kind == resolve.NamedKind && !v.Def.File.IsPrelude }
+func inProject(v *resolve.Value) bool { return v.Kind == resolve.NamedKind && !v.Def.File.IsPrelude }
 
-// firstFitting takes the first scope with something that can stand where t does.
+// firstFitting takes the first scope with something that can stand where x does.
 // If the arguments fit nothing, it is the first that would do with other arguments.
-func (l *Layout) firstFitting(t resolve.Thunk, scopes iter.Seq[resolve.Values]) resolve.Values {
+func (l *Layout) firstFitting(x resolve.Expr, scopes iter.Seq[resolve.Values]) resolve.Values {
 	var unfit, doubt resolve.Values
 	standard := false
 	for level := range scopes {
-		standard = standard || slices.ContainsFunc(level, func(v *resolve.Value) bool { return isNamed(v) && !isOurs(v) })
-		found, fits := l.suited(t, level.Filter(isNamed))
+		standard = standard || slices.ContainsFunc(level, func(v *resolve.Value) bool { return isNamed(v) && !inProject(v) })
+		found, fits := l.ofKindNeeded(x, level.Filter(isNamed))
 		if fits {
 			if level.Has(resolve.UnknownKind) {
 				return found.With(resolve.Unknown)
 			}
 			return found
 		}
-		if len(doubt) == 0 || !isKotlin(t.File) { // or else a library's receiver may well have it
+		if len(doubt) == 0 || !isKotlin(x.File) { // or else a library's receiver may well have it
 			unfit = unfit.Or(found)
 		}
 		if len(unfit) == 0 && len(level) == 1 && level[0].Kind == resolve.ExternalKind && level[0].Name != "" {
@@ -274,12 +275,12 @@ func (l *Layout) firstFitting(t resolve.Thunk, scopes iter.Seq[resolve.Values]) 
 	}
 	// A library that is known to have the name may well have overloads of it.
 	if len(doubt) > 0 && slices.ContainsFunc(unfit, func(v *resolve.Value) bool {
-		return isOurs(v) && (standard || v.Def.Get().Is(facts.Overriding) || v.Bound != nil && typeLabel(v.Bound) == "" && !resolve.IsDistinctive(v.Def.Get().Name)) ||
+		return inProject(v) && (standard || v.Def.Get().Is(facts.Overriding) || v.Bound != nil && typeLabel(v.Bound) == "" && !resolve.IsDistinctive(v.Def.Get().Name)) ||
 			!v.Def.IsMember() && v.Bound == nil
 	}) {
 		return doubt
 	}
-	if e := t.Expr(); e.Op == facts.OpName {
+	if e := x.Get(); e.Op == facts.OpName {
 		// A name in capitals is more likely a library's type than a member of a library's base.
 		if len(unfit) == 0 && e.List == nil && !l.Nested && isCapitalized(e.Name) && len(doubt) > 0 && !doubt.Found() {
 			return resolve.ExternalModule(e.Name)
@@ -293,10 +294,10 @@ func isCapitalized(name string) bool {
 	return len(name) > 1 && name[0] >= 'A' && name[0] <= 'Z' && name[1] >= 'a' && name[1] <= 'z'
 }
 
-// suited keeps the definitions of the sort that t needs, and reports whether they fit its arguments.
-func (l *Layout) suited(t resolve.Thunk, found resolve.Values) (resolve.Values, bool) {
-	e := t.Expr()
-	found = found.Filter(func(v *resolve.Value) bool { return v.Def.File == t.File || !isPrivate(v.Def) })
+// ofKindNeeded keeps the definitions of the sort that x needs, and reports whether they fit its arguments.
+func (l *Layout) ofKindNeeded(x resolve.Expr, found resolve.Values) (resolve.Values, bool) {
+	e := x.Get()
+	found = found.Filter(func(v *resolve.Value) bool { return v.Def.File == x.File || !isPrivate(v.Def) })
 	callables := found.Filter(resolve.IsCallable)
 	others := found.Filter(func(v *resolve.Value) bool { return !resolve.IsCallable(v) })
 	switch {
@@ -306,12 +307,12 @@ func (l *Layout) suited(t resolve.Thunk, found resolve.Values) (resolve.Values, 
 			others = others.Or(callables)
 		}
 		for _, v := range callables {
-			if v.Def.Get().Name != e.Name && isKotlin(t.File) {
+			if v.Def.Get().Name != e.Name && isKotlin(x.File) {
 				others = others.With(resolve.Values{{Kind: resolve.NamedKind, Def: v.Def, Env: v.Env, Getter: true}})
 			}
 		}
 		return others, len(others) > 0
-	case isJava(t.File):
+	case isJava(x.File):
 		others = others.Filter(func(v *resolve.Value) bool { return v.Def.Get().Is(facts.Property) || v.Def.Get().Name != e.Name })
 	case l.Nested:
 		others = others.Filter(func(v *resolve.Value) bool { return !isType(v) })
@@ -319,12 +320,12 @@ func (l *Layout) suited(t resolve.Thunk, found resolve.Values) (resolve.Values, 
 	if e.List[0] == 0 {
 		return callables.Or(others), len(callables)+len(others) > 0
 	}
-	call := t.At(e.List[0])
+	call := x.At(e.List[0])
 	if best := l.bestOverloads(call, callables); len(best) > 0 {
 		return best, true
 	}
-	if callable := others.Filter(func(v *resolve.Value) bool { return isType(v) || isJava(t.File) || l.mayBeCalled(v) }); len(callable) > 0 {
-		return callable, len(callables) == 0 || isType(callable[0]) || len(call.Expr().List) == 0
+	if callable := others.Filter(func(v *resolve.Value) bool { return isType(v) || isJava(x.File) || l.mayBeCalled(v) }); len(callable) > 0 {
+		return callable, len(callables) == 0 || isType(callable[0]) || len(call.Get().List) == 0
 	}
 	return callables, false
 }

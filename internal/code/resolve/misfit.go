@@ -9,8 +9,8 @@ import (
 	"github.com/dossier/dossier/internal/code/facts"
 )
 
-// arguments is the shape of a call.
-type arguments struct {
+// Arguments is the shape of a call.
+type Arguments struct {
 	Count     int
 	Keywords  []string
 	spread    bool
@@ -18,8 +18,9 @@ type arguments struct {
 	Lenient   bool // extra arguments are ignored
 }
 
-func ArgumentsOf(f *File, list []facts.ExprID) arguments {
-	args := arguments{namesRest: f.Overloads}
+// ArgumentsOf counts the arguments of a call expression.
+func ArgumentsOf(f *File, list []facts.ExprID) Arguments {
+	args := Arguments{namesRest: f.Overloads}
 	for _, id := range list {
 		switch e := &f.Exprs[id]; {
 		case e.Op != facts.OpEntry:
@@ -33,13 +34,14 @@ func ArgumentsOf(f *File, list []facts.ExprID) arguments {
 	return args
 }
 
-func (cs *Calls) ArgumentsAt(f *File, r *facts.Reference) arguments {
-	args := arguments{Count: int(r.Args), spread: r.Spread, namesRest: f.Overloads}
+// ArgumentsAt counts the arguments of the call that a reference makes.
+func (c *Calls) ArgumentsAt(f *File, r *facts.Reference) Arguments {
+	args := Arguments{Count: int(r.Args), spread: r.Spread, namesRest: f.Overloads}
 	switch extra := &f.Exprs[r.Extra]; extra.Op {
 	case facts.OpRecord, facts.OpCall:
 		args.Keywords = ArgumentsOf(f, extra.List).Keywords
 	case facts.OpTuple:
-		for _, v := range cs.Eval.Contents(cs.Eval.NamedAll(Thunk{File: f}, extra.List)) {
+		for _, v := range c.Eval.Contents(c.Eval.NamedAll(f.At(0), extra.List)) {
 			if v.Is(facts.OpTuple) {
 				args.Count = len(v.Expr().List)
 			} else if v.Kind <= ExternalKind && !v.Concrete && v.Name == "" {
@@ -51,7 +53,7 @@ func (cs *Calls) ArgumentsAt(f *File, r *facts.Reference) arguments {
 }
 
 // Misfit says why the arguments cannot fit the parameters, or returns "".
-func (a arguments) Misfit(params []facts.Param) string {
+func (a Arguments) Misfit(params []facts.Param) string {
 	var positions, required int
 	var anyCount, anyName bool
 	var lacking []string
@@ -92,9 +94,10 @@ func (a arguments) Misfit(params []facts.Param) string {
 	return "does not pass " + strings.Join(lacking, ", ")
 }
 
-func (cs *Calls) OverloadsOf(d Def) []Def {
-	if owner, ok := cs.Hierarchy.Owner(d); ok && d.Get().Kind != facts.Constructor {
-		if forms := cs.Members.OwnMembers(owner, d.Get().Name); slices.Contains(forms, d) {
+// OverloadsOf lists d and the definitions of its name beside it.
+func (c *Calls) OverloadsOf(d Def) []Def {
+	if owner, ok := c.Hierarchy.Owner(d); ok && d.Get().Kind != facts.Constructor {
+		if forms := c.Members.OwnMembers(owner, d.Get().Name); slices.Contains(forms, d) {
 			return forms
 		}
 	}
@@ -103,30 +106,33 @@ func (cs *Calls) OverloadsOf(d Def) []Def {
 	})
 }
 
-func (cs *Calls) Misfit(f *File, r *facts.Reference, d Def) string {
-	reason := cs.PlainMisfit(f, r, d)
-	if l, ok := f.Layout.(excusing); ok && reason != "" && l.Excuses(f, r, d) {
+// Misfit says why the call at a reference cannot fit d, or returns "".
+func (c *Calls) Misfit(f *File, r *facts.Reference, d Def) string {
+	reason := c.MisfitAsDeclared(f, r, d)
+	if reason != "" && f.Layout.AllowsMisfit(f, r, d) {
 		return ""
 	}
 	return reason
 }
 
-func (cs *Calls) PlainMisfit(f *File, r *facts.Reference, d Def) string {
+// MisfitAsDeclared is Misfit without the exceptions of [Layout.AllowsMisfit].
+func (c *Calls) MisfitAsDeclared(f *File, r *facts.Reference, d Def) string {
 	if d.Get().Is(facts.Wrapped) {
 		return ""
 	}
-	return cs.WrittenMisfit(f, r, d)
+	return c.MisfitAsWritten(f, r, d)
 }
 
-func (cs *Calls) WrittenMisfit(f *File, r *facts.Reference, d Def) string {
+// MisfitAsWritten is MisfitAsDeclared even where a decorator or a declared type may give d other parameters.
+func (c *Calls) MisfitAsWritten(f *File, r *facts.Reference, d Def) string {
 	definition := d.Get()
 	if r.Use != facts.Call || !definition.Kind.Callable() || definition.Is(facts.Property) {
 		return ""
 	}
-	args := cs.ArgumentsAt(f, r)
+	args := c.ArgumentsAt(f, r)
 	args.Lenient = f.Lenient != nil && (f.Lenient(f.Path) || f.Lenient(d.File.Path))
 	e := &f.Exprs[r.Target]
-	if definition.Is(facts.Extension) && slices.ContainsFunc(cs.Eval.Named(Thunk{File: f, ID: r.Target}), func(v *Value) bool { return v.Bound != nil }) {
+	if definition.Is(facts.Extension) && slices.ContainsFunc(c.Eval.Named(f.At(r.Target)), func(v *Value) bool { return v.Bound != nil }) {
 		return args.Misfit(definition.Params[min(1, len(definition.Params)):])
 	}
 	if !f.ExplicitSelf || !d.IsMember() || definition.Is(facts.Static) || r.Name != definition.Name {
@@ -137,7 +143,7 @@ func (cs *Calls) WrittenMisfit(f *File, r *facts.Reference, d Def) string {
 	throughType.Count = max(0, args.Count-1)
 	owners := Unknown
 	if e.Op == facts.OpMember {
-		owners = cs.Eval.Read(Thunk{File: f, ID: e.A})
+		owners = c.Eval.Read(f.At(e.A))
 	}
 	switch {
 	case owners.Has(NamedKind) || owners.Has(MetaKind):

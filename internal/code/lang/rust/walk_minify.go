@@ -8,10 +8,10 @@ import (
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-// squeezeRust leaves out indentation, the text of comments, and the items
+// minify leaves out indentation, the text of comments, and the items
 // inside macros, which the walk parses on their own. It goes by lines, so a
 // string can mislead it; then the result does not parse, and is not used.
-func squeezeRust(source string) parse.Squeezed {
+func minify(source string) parse.Minified {
 	lines := strings.Split(source, "\n")
 	shifts := make([]uint32, len(lines))
 	var short strings.Builder
@@ -44,7 +44,7 @@ func squeezeRust(source string) parse.Squeezed {
 			short.WriteByte('\n')
 		}
 	}
-	return parse.Squeezed{Text: short.String(), Shifts: shifts}
+	return parse.Minified{Text: short.String(), Shifts: shifts}
 }
 
 func trimIndent(line string) string {

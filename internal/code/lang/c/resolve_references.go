@@ -10,12 +10,13 @@ import (
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
-func (l *layout) Revise(f *resolve.File, r *facts.Reference, m *resolve.Meaning) {
-	found := l.Eval.Named(resolve.Thunk{File: f, ID: r.Target})
+func (l *layout) Refine(f *resolve.File, r *facts.Reference, _ resolve.Values, m *resolve.Resolution) {
+	l.ChooseOverload(f, r, m)
+	found := l.Eval.Named(f.At(r.Target))
 	if r.Use == facts.Imported {
-		l.reviseDeclared(f, r, m)
+		l.refinePrototype(f, r, m)
 	}
-	l.addBrought(f, r, m)
+	l.addUsingOverloads(f, r, m)
 	// C has no overloads: differing functions of one name are for different builds.
 	if path.Ext(f.Path) == ".c" {
 		m.Ambiguous = false
@@ -24,7 +25,7 @@ func (l *layout) Revise(f *resolve.File, r *facts.Reference, m *resolve.Meaning)
 	}
 	m.Open = m.Open && len(m.Targets) == 0
 	if !l.foundByArgument(f, r, m) {
-		keepDoubt(found, m)
+		keepUncertain(found, m)
 	}
 	// A name that is no member of the classes around it is not one of any other class.
 	if e := &f.Exprs[r.Target]; e.Op == facts.OpUnion && len(m.Targets) == 0 {
@@ -42,12 +43,12 @@ func differAsTemplates(forms []resolve.Def) bool {
 	})
 }
 
-// addBrought chooses again where "using Base::name" sets a base's overloads beside a class's own.
-func (l *layout) addBrought(f *resolve.File, r *facts.Reference, m *resolve.Meaning) {
-	for _, d := range l.Eval.Named(resolve.Thunk{File: f, ID: r.Target}).Defs() {
+// addUsingOverloads chooses again where "using Base::name" sets a base's overloads beside a class's own.
+func (l *layout) addUsingOverloads(f *resolve.File, r *facts.Reference, m *resolve.Resolution) {
+	for _, d := range l.Eval.Named(f.At(r.Target)).Defs() {
 		if owner, ok := l.Hierarchy.Owner(d); ok && r.Use == facts.Call && d.Get().Kind == facts.Method {
 			if brought := l.Names.Bound(owner.File, owner.Index, r.Name); len(brought) > 0 {
-				m.Targets = l.Eval.Named(resolve.Thunk{File: f, ID: r.Target}).With(brought).Defs()
+				m.Targets = l.Eval.Named(f.At(r.Target)).With(brought).Defs()
 				l.ChooseOverload(f, r, m)
 			}
 			return
@@ -56,12 +57,12 @@ func (l *layout) addBrought(f *resolve.File, r *facts.Reference, m *resolve.Mean
 }
 
 // foundByArgument narrows the functions that a call may mean to those in the namespace of an argument's type, if there are any.
-func (l *layout) foundByArgument(f *resolve.File, r *facts.Reference, m *resolve.Meaning) bool {
-	if f.Exprs[r.Target].Op != facts.OpName || !slices.ContainsFunc(l.Eval.Named(resolve.Thunk{File: f, ID: r.Target}), func(v *resolve.Value) bool { return v.Vague }) {
+func (l *layout) foundByArgument(f *resolve.File, r *facts.Reference, m *resolve.Resolution) bool {
+	if f.Exprs[r.Target].Op != facts.OpName || !slices.ContainsFunc(l.Eval.Named(f.At(r.Target)), func(v *resolve.Value) bool { return v.Vague }) {
 		return false
 	}
 	var spaces []string
-	for _, arg := range l.Eval.Contents(l.Eval.NamedAll(resolve.Thunk{File: f}, f.Exprs[r.Extra].List)) {
+	for _, arg := range l.Eval.Contents(l.Eval.NamedAll(f.At(0), f.Exprs[r.Extra].List)) {
 		if arg.Kind == resolve.InstanceKind && !arg.Def.File.IsPrelude {
 			space, _ := l.namespaceOf(arg.Def)
 			spaces = append(spaces, space)
@@ -75,8 +76,8 @@ func (l *layout) foundByArgument(f *resolve.File, r *facts.Reference, m *resolve
 	return slices.ContainsFunc(m.Targets, associated)
 }
 
-// keepDoubt makes a reference no more than possible if its targets are only guessed.
-func keepDoubt(found resolve.Values, m *resolve.Meaning) {
+// keepUncertain makes a reference no more than possible if its targets are only guessed.
+func keepUncertain(found resolve.Values, m *resolve.Resolution) {
 	if !slices.ContainsFunc(found, func(v *resolve.Value) bool { return v.Kind == resolve.NamedKind && v.Vague }) {
 		return
 	}
@@ -86,8 +87,8 @@ func keepDoubt(found resolve.Values, m *resolve.Meaning) {
 	}
 }
 
-// reviseDeclared lets a prototype refer to its own body, not to itself or to overloads.
-func (l *layout) reviseDeclared(f *resolve.File, r *facts.Reference, m *resolve.Meaning) {
+// refinePrototype lets a prototype refer to its own body, not to itself or to overloads.
+func (l *layout) refinePrototype(f *resolve.File, r *facts.Reference, m *resolve.Resolution) {
 	for _, prototype := range f.Named(r.Name) {
 		if prototype.Get().Line == r.Line {
 			m.Targets = slices.DeleteFunc(m.Targets, func(d resolve.Def) bool { return d.Get().Is(facts.Declaration) })
@@ -97,43 +98,43 @@ func (l *layout) reviseDeclared(f *resolve.File, r *facts.Reference, m *resolve.
 	}
 }
 
-// Excuses a call that leaves out what a prototype has defaults for, that may copy an object, or that a macro rewrites.
-func (l *layout) Excuses(f *resolve.File, r *facts.Reference, d resolve.Def) bool {
-	forms := l.Eval.Named(resolve.Thunk{File: f, ID: r.Target}).Defs()
+// AllowsMisfit accepts a call that leaves out what a prototype has defaults for, that may copy an object, or that a macro rewrites.
+func (l *layout) AllowsMisfit(f *resolve.File, r *facts.Reference, d resolve.Def) bool {
+	forms := l.Eval.Named(f.At(r.Target)).Defs()
 	if owner, ok := l.Hierarchy.Owner(d); ok && d.Get().Kind == facts.Constructor {
-		forms = l.Members.Constructors(&resolve.Value{Kind: resolve.InstanceKind, Def: owner}).Defs()
-		if r.Args == 1 && !slices.ContainsFunc(forms, func(form resolve.Def) bool { return l.Calls.PlainMisfit(f, r, form) == "" }) {
+		forms = l.Members.Constructors(owner.Instance()).Defs()
+		if r.Args == 1 && !slices.ContainsFunc(forms, func(form resolve.Def) bool { return l.Calls.MisfitAsDeclared(f, r, form) == "" }) {
 			return l.mayCopy(f, r, owner)
 		}
 	}
 	return slices.ContainsFunc(forms, func(form resolve.Def) bool {
 		return form.Get().Kind == facts.Macro ||
-			form.Get().Is(facts.Declaration) && len(form.Get().Params) == len(d.Get().Params) && l.Calls.PlainMisfit(f, r, form) == ""
+			form.Get().Is(facts.Declaration) && len(form.Get().Params) == len(d.Get().Params) && l.Calls.MisfitAsDeclared(f, r, form) == ""
 	})
 }
 
 func (l *layout) mayCopy(f *resolve.File, r *facts.Reference, class resolve.Def) bool {
-	return slices.ContainsFunc(l.Eval.Contents(l.Eval.NamedAll(resolve.Thunk{File: f}, f.Exprs[r.Extra].List)), func(v *resolve.Value) bool {
+	return slices.ContainsFunc(l.Eval.Contents(l.Eval.NamedAll(f.At(0), f.Exprs[r.Extra].List)), func(v *resolve.Value) bool {
 		return v.Kind == resolve.UnknownKind || v.Vague || v.Kind == resolve.InstanceKind && l.Hierarchy.Descends(v.Def, class)
 	})
 }
 
-func (l *layout) Unbound(f *resolve.File, r *facts.Reference, verdict bool) bool {
-	found := l.Eval.Named(resolve.Thunk{File: f, ID: r.Target})
+func (l *layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool {
+	found := l.Eval.Named(f.At(r.Target))
 	lacksBody := len(found) > 0 && !slices.ContainsFunc(found, func(v *resolve.Value) bool {
 		return !resolve.IsCallable(v) || v.Def.File.IsPrelude || v.Def.Get().Flags&(facts.Declaration|facts.Open) != facts.Declaration
 	})
 	isMember := f.Exprs[r.Target].Op == facts.OpMember || slices.ContainsFunc(found.Defs(), resolve.Def.IsMember)
 	switch {
-	case r.Use == facts.Imported || !verdict && !lacksBody:
+	case r.Use == facts.Imported || !unbound && !lacksBody:
 		return false
 	case !isMember && r.Use != facts.Call && !strings.ContainsFunc(r.Name, func(c rune) bool { return c < 'a' }):
 		return false // a macro may declare such a variable
-	case !isMember && (isStandardCName(r.Name) || l.mayBeBuilt(r.Name)), lacksBody && l.Files.HiddenByErrors(f.Family, r.Name):
+	case !isMember && (isStandardName(r.Name) || l.mayComeFromBuild(r.Name)), lacksBody && l.Files.HiddenBySyntaxErrors(f.Family, r.Name):
 		return false
 	}
 	return !l.Files.Generates(f.Family, r.Name) && !l.mayBePasted(f, r.Name) && !slices.ContainsFunc(l.Files.Definitions(r.Name, f.Family, nil), func(d resolve.Def) bool {
-		return d.Get().Kind == facts.Macro && !isCSource(d.File.Path)
+		return d.Get().Kind == facts.Macro && !isSourceFile(d.File.Path)
 	})
 }
 
@@ -143,8 +144,8 @@ func (l *layout) mayBePasted(f *resolve.File, name string) bool {
 	for path := range l.seenFrom(f) {
 		if header := l.Files.File(path); header != nil && slices.ContainsFunc(header.Exports, func(b facts.Binding) bool {
 			piece := strings.Trim(b.Name, "#")
-			return len(piece) >= shortestPiece && (b.Name == piece+Pasted && strings.HasPrefix(name, piece) ||
-				b.Name == Pasted+piece && strings.HasSuffix(name, piece))
+			return len(piece) >= shortestPiece && (b.Name == piece+pasteMark && strings.HasPrefix(name, piece) ||
+				b.Name == pasteMark+piece && strings.HasSuffix(name, piece))
 		}) {
 			return true
 		}
@@ -152,8 +153,8 @@ func (l *layout) mayBePasted(f *resolve.File, name string) bool {
 	return false
 }
 
-// mayBeBuilt reports whether a name may come from what is not parsed: a build's flags, a grammar, assembly or a vendored header.
-func (l *layout) mayBeBuilt(name string) bool {
+// mayComeFromBuild reports whether a name may come from what is not parsed: a build's flags, a grammar, assembly or a vendored header.
+func (l *layout) mayComeFromBuild(name string) bool {
 	for _, word := range []string{name, "D" + name} {
 		for _, entry := range l.Files.Mentioning(word) {
 			if entry.Language == nil && !classify.Prose(entry.Path) && !classify.Changelog(entry.Path) {
@@ -164,7 +165,7 @@ func (l *layout) mayBeBuilt(name string) bool {
 	const maxHeadersRead = 500
 	read := 0
 	for _, skipped := range l.Source.Skipped() {
-		if language := skipped.Language; language == nil || language.Family != "c" || isCSource(skipped.Path) {
+		if language := skipped.Language; language == nil || language.Family != "c" || isSourceFile(skipped.Path) {
 			continue
 		}
 		content, _ := l.Source.Snapshot().Text(skipped.Path)

@@ -1,6 +1,6 @@
-// Package nominal is what Java, Kotlin and C# share: declared types, namespaces and overloads.
+// Package javalike is what Java, Kotlin and C# share: declared types, namespaces and overloads.
 // Their walks go in through a [Walker], and a [Layout] gives what their names mean.
-package nominal
+package javalike
 
 import (
 	"slices"
@@ -19,12 +19,13 @@ type Walker struct {
 	Receivers facts.ExprID
 }
 
+// NewWalker keeps the arguments of calls, by which overloads are chosen.
 func NewWalker(b *parse.Builder) Walker {
 	b.KeepsArguments = true
 	return Walker{Builder: b}
 }
 
-// Outline is node.outline with a signature that leaves out the annotations.
+// Outline is [parse.Node.Outline] with a signature that leaves out the annotations.
 func (w *Walker) Outline(kind facts.Kind, n, name, body parse.Node) facts.Definition {
 	d := n.Outline(kind, name, body)
 	first := n.FirstToken()
@@ -163,7 +164,7 @@ func (w *Walker) DeclareTypeParams(list parse.Node, nameKind string, bound func(
 		params = append(params, w.DeclareTypeParam(n.Find(nameKind).Text()))
 	}
 	for i, n := range slices.Collect(list.Children()) {
-		w.Bound(params[i], bound(n))
+		w.SetBound(params[i], bound(n))
 	}
 	return params
 }
@@ -176,11 +177,12 @@ func (w *Walker) Variable(name parse.Node) facts.ExprID {
 	return w.Narrowest(w.Refer(name.Text(), name.Line(), w.Add(facts.Expr{Op: facts.OpName, Name: name.Text(), N: int32(w.Parent), A: w.Receivers})))
 }
 
-// Selects is builder.selects for a member that an extension, visible here, may supply.
+// Selects is [parse.Builder.Selects] for a member that an extension, visible here, may supply.
 func (w *Walker) Selects(of facts.ExprID, name string, line int) facts.ExprID {
 	return w.Narrowest(w.Refer(name, line, w.Member(of, name)))
 }
 
+// Member is of.name, with the place from which extensions are looked for.
 func (w *Walker) Member(of facts.ExprID, name string) facts.ExprID {
 	return w.Add(facts.Expr{Op: facts.OpMember, Name: name, N: int32(w.Parent), A: of})
 }
@@ -191,6 +193,7 @@ func (w *Walker) BareCallee(name parse.Node) facts.ExprID {
 	return w.Refer(name.Text(), name.Line(), w.Slot(e))
 }
 
+// MemberCallee is a method that is named after a receiver.
 func (w *Walker) MemberCallee(of facts.ExprID, name parse.Node) facts.ExprID {
 	return w.Refer(name.Text(), name.Line(), w.Slot(facts.Expr{Op: facts.OpMember, Name: name.Text(), N: int32(w.Parent), A: of, List: []facts.ExprID{0}}))
 }
@@ -256,8 +259,8 @@ func (w *Walker) Lambda(expected facts.ExprID, walk func() []facts.Param) facts.
 	return w.FuncType(params, w.AnyOf(body.Returns))
 }
 
-// Promised is the type that a return statement here is to give.
-func (w *Walker) Promised() facts.ExprID {
+// DeclaredResult is the type that a return statement here is to give.
+func (w *Walker) DeclaredResult() facts.ExprID {
 	if w.Function == nil {
 		return 0
 	}
@@ -272,6 +275,7 @@ func (w *Walker) WithReceiver(receiver facts.ExprID, walk func()) {
 	w.Receivers = outer
 }
 
+// AddReceiver lets bare names mean the members of one more value, from here on.
 func (w *Walker) AddReceiver(receiver facts.ExprID) {
 	if outer := w.Expr(w.Receivers).List; receiver != 0 {
 		w.Receivers = w.Tuple(append([]facts.ExprID{receiver}, outer[:min(len(outer), parse.MaxAlternatives)]...))

@@ -20,10 +20,10 @@ func kindOf(r *facts.Reference) Kind {
 	return KindUse
 }
 
-// judge adds a reference to what was found, unless it is ruled out.
-func (q *search) judge(f *resolve.File, index int) {
+// consider adds a reference to what was found, unless it is ruled out.
+func (q *search) consider(f *resolve.File, index int) {
 	r := &f.References[index]
-	m := q.MeaningOf(f, r)
+	m := q.Resolve(f, r)
 	h := hit{Reference: Reference{f.Path, r.Line, index, kindOf(r), resolve.Possible}}
 	definition := q.target.Get()
 	if slices.Contains(m.Targets, q.target) {
@@ -52,8 +52,8 @@ func (q *search) couldName(f *resolve.File, r *facts.Reference) bool {
 	own, overloading := f.Layout.(resolve.Overloading)
 	switch {
 	case overloading:
-		return definition.Kind != facts.Constructor && !resolve.IsLocal(q.target) && own.Admits(f, r, q.target)
-	case f.Structural && (q.Calls.Misfit(f, r, q.target) != "" || !q.Eval.Named(resolve.Thunk{File: f, ID: r.Target}).Has(resolve.UnknownKind) && !q.target.File.Partial && r.Use != facts.Call):
+		return definition.Kind != facts.Constructor && !resolve.IsLocal(q.target) && own.CouldName(f, r, q.target)
+	case f.Structural && (q.Calls.Misfit(f, r, q.target) != "" || !q.Eval.Named(f.At(r.Target)).Has(resolve.UnknownKind) && !q.target.File.Partial && r.Use != facts.Call):
 		return false
 	case definition.Kind == facts.Constructor || resolve.IsLocal(q.target):
 		return false
@@ -75,7 +75,7 @@ func (q *search) couldName(f *resolve.File, r *facts.Reference) bool {
 }
 
 // dispatch says how certain it is that a reference to another type's member can reach the target, or "".
-func (q *search) dispatch(f *resolve.File, r *facts.Reference, m resolve.Meaning) resolve.Certainty {
+func (q *search) dispatch(f *resolve.File, r *facts.Reference, m resolve.Resolution) resolve.Certainty {
 	if !canOverride(q.target) {
 		return ""
 	}
@@ -86,11 +86,11 @@ func (q *search) dispatch(f *resolve.File, r *facts.Reference, m resolve.Meaning
 	var receivers resolve.Values
 	switch {
 	case e.Op == facts.OpMember:
-		receivers = q.Eval.Read(resolve.Thunk{File: f, ID: e.A})
+		receivers = q.Eval.Read(f.At(e.A))
 	case e.Op == facts.OpName && f.ImplicitThis:
 		for _, d := range m.Targets {
 			if owner, ok := q.Hierarchy.Owner(d); ok {
-				receivers = receivers.With(q.implicitReceiver(resolve.Def{File: f, Index: int(e.N)}, owner))
+				receivers = receivers.With(q.implicitReceiver(f.Def(int(e.N)), owner))
 			}
 		}
 	}
@@ -126,10 +126,10 @@ func (q *search) implicitReceiver(around, owner resolve.Def) resolve.Values {
 	return nil
 }
 
-func (q *search) dispatchOn(f *resolve.File, r *facts.Reference, receiver *resolve.Value, m resolve.Meaning) resolve.Certainty {
+func (q *search) dispatchOn(f *resolve.File, r *facts.Reference, receiver *resolve.Value, m resolve.Resolution) resolve.Certainty {
 	switch {
 	case receiver.Is(facts.OpRecord) && receiver.Expr().Name == facts.Abstract,
-		receiver.Kind == resolve.ExternalKind && f.Structural && !receiver.Concrete && f.MayImplement(q.target, receiver.Name):
+		receiver.Kind == resolve.ExternalKind && f.Structural && !receiver.Concrete && f.MayImplementExternal(q.target, receiver.Name):
 		if r.Use == facts.Call && q.Calls.Misfit(f, r, q.target) == "" {
 			return resolve.Possible
 		}
@@ -154,13 +154,13 @@ func (q *search) dispatchOn(f *resolve.File, r *facts.Reference, receiver *resol
 		return resolve.Resolved
 	case receiver.Def.File.IsPrelude && !f.Typed:
 		return "" // the prelude does not tell a dict or an array from the abstract types that a class can extend
-	case (related || !f.Overloads && !receiver.Def.File.IsPrelude) && q.Hierarchy.AnyCarrier(q.target, func(t resolve.Def) bool { return q.Hierarchy.Descends(t, receiver.Def) }):
+	case (related || !f.Overloads && !receiver.Def.File.IsPrelude) && q.Hierarchy.AnyTypeWith(q.target, func(t resolve.Def) bool { return q.Hierarchy.Descends(t, receiver.Def) }):
 		if len(m.Targets) == 0 && f.Typed {
 			return resolve.Possible
 		}
 		return resolve.Resolved
 	case receiver.Def.Get().Kind == facts.Interface && !f.Overloads && !f.Extensions && !f.Nominal && !receiver.Def.File.IsPrelude &&
-		len(m.Targets) > 0 && (r.Use == facts.Call || m.Targets[0].Get().Kind.Callable()) && q.Hierarchy.Serves(q.target, receiver.Def):
+		len(m.Targets) > 0 && (r.Use == facts.Call || m.Targets[0].Get().Kind.Callable()) && q.Hierarchy.MayImplement(q.target, receiver.Def):
 		return resolve.Possible
 	}
 	return ""
@@ -178,16 +178,16 @@ func (q *search) dispatchByShape(f *resolve.File, r *facts.Reference, receiver *
 		}
 		switch {
 		case !slices.Equal(member.Defs(), q.Members.Member(receiver, r.Name).Defs()):
-		case q.Calls.Misfit(f, r, q.target) != "" && !member.Found() || !q.Hierarchy.Serves(q.target, iface.Def):
+		case q.Calls.Misfit(f, r, q.target) != "" && !member.Found() || !q.Hierarchy.MayImplement(q.target, iface.Def):
 			return ""
-		case iface.Def.File.IsPrelude || !q.Hierarchy.SurelyServes(q.target, iface.Def):
+		case iface.Def.File.IsPrelude || !q.Hierarchy.Implements(q.target, iface.Def):
 			return resolve.Possible
 		default:
 			return resolve.Resolved
 		}
 	}
 	if member := q.Members.Member(receiver, r.Name); !member.Found() && len(member) > 0 && member[0].Kind == resolve.ExternalKind && !member[0].Concrete &&
-		f.MayImplement(q.target, member[0].Name) &&
+		f.MayImplementExternal(q.target, member[0].Name) &&
 		r.Use == facts.Call && q.Calls.Misfit(f, r, q.target) == "" {
 		return resolve.Possible
 	}
@@ -195,7 +195,7 @@ func (q *search) dispatchByShape(f *resolve.File, r *facts.Reference, receiver *
 }
 
 // likelihood ranks a possible reference.
-func (q *search) likelihood(f *resolve.File, r *facts.Reference, m resolve.Meaning) int {
+func (q *search) likelihood(f *resolve.File, r *facts.Reference, m resolve.Resolution) int {
 	definition, home := q.target.Get(), q.target.File
 	score := 0
 	add := func(points int, holds bool) {
@@ -209,7 +209,7 @@ func (q *search) likelihood(f *resolve.File, r *facts.Reference, m resolve.Meani
 	add(4, q.Calls.Misfit(f, r, q.target) == "" && (r.Use == facts.Call) == definition.Kind.Callable())
 	add(3, owner != "" && receiver != "" && (strings.Contains(owner, receiver) || strings.Contains(receiver, owner)))
 	add(2, f == home || owner != "" && len(f.ReferencesNamed(definition.Owner)) > 0)
-	add(2, !q.Eval.Named(resolve.Thunk{File: f, ID: r.Target}).Has(resolve.ExternalKind))
+	add(2, !q.Eval.Named(f.At(r.Target)).Has(resolve.ExternalKind))
 	add(1, path.Dir(f.Path) == path.Dir(home.Path))
 	return score
 }

@@ -19,11 +19,11 @@ type Reparser struct {
 // offset on. A failure is kept for the end of the walk, and gives no node.
 func (r *Reparser) Reparse(source, text string, offset, line int) Node {
 	if r.Failure == nil {
-		t, err := r.Grammar.Parse(r.Ctx, text, facts.Extent{From: 0, To: len(text)}, line)
+		t, err := r.Grammar.parse(r.Ctx, text, facts.Extent{From: 0, To: len(text)}, line)
 		if r.Failure = cmp.Or(r.Failure, err); err == nil {
-			t.Source, t.offset = source, offset
-			return t.Root()
+			t.source, t.offset = source, offset
+			return t.root()
 		}
 	}
-	return Node{Tree: &tree{grammar: r.Grammar, Source: source, Nodes: make([]flatNode, 1)}}
+	return Node{tree: &tree{grammar: r.Grammar, source: source, nodes: make([]flatNode, 1)}}
 }

@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-func TestSqueezingKeepsRustFacts(t *testing.T) {
+func TestMinifyingKeepsFacts(t *testing.T) {
 	const items = `//! The shop.
 //! It sells.
 /// A cart.
@@ -31,15 +31,15 @@ flags! {
 		"comment ends a string":   items + "fn a() { let s = \"\n    // end\"; after(s); }\nfn b() {}\n",
 		"macro opens in a string": items + "fn a() {\n    let s = \"m! {\n        pub\"; after(s);\n    if s {\n    }\n}\n",
 	} {
-		if len(squeezeRust(source).Text) >= len(source) {
+		if len(minify(source).Text) >= len(source) {
 			t.Errorf("%s: nothing is left out", name)
 		}
 		short, err := Languages[0].Extract(t.Context(), source)
-		rustGrammar.Squeeze = nil
+		grammar.Minify = nil
 		whole, _ := Languages[0].Extract(t.Context(), source)
-		rustGrammar.Squeeze = squeezeRust
+		grammar.Minify = minify
 		if err != nil || !reflect.DeepEqual(short, whole) {
-			t.Errorf("%s: %v\nsqueezed: %+v\nwhole: %+v", name, err, short, whole)
+			t.Errorf("%s: %v\nminified: %+v\nwhole: %+v", name, err, short, whole)
 		}
 	}
 }

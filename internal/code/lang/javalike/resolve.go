@@ -1,4 +1,4 @@
-package nominal
+package javalike
 
 import (
 	"path"
@@ -12,24 +12,25 @@ import (
 // Layout serves Java, Kotlin and C#. A module is a package or namespace,
 // which files declare themselves part of wherever they lie.
 type Layout struct {
-	*resolve.Resolver
-	// Ambient lists the imports that a file has without writing them. It may be nil.
-	Ambient func(from *resolve.File) []Imported
-	Nested  bool // a namespace sees what those around it hold
+	resolve.BaseLayout
+	// GlobalImports lists the imports that a file has without writing them. It may be nil.
+	GlobalImports func(from *resolve.File) []Import
+	Nested        bool // a namespace sees what those around it hold
 
 	scopes     map[resolve.Def]string
 	namespaces map[string][]string // the files of those that were asked for
 	folders    map[string][]string // source files, by the lower-case last word of their folder
 }
 
-func NewLayout(r *resolve.Resolver) *Layout {
-	return &Layout{Resolver: r, scopes: map[resolve.Def]string{}, namespaces: map[string][]string{}}
+// NewLayout reads nothing yet.
+func NewLayout(base resolve.BaseLayout) *Layout {
+	return &Layout{BaseLayout: base, scopes: map[resolve.Def]string{}, namespaces: map[string][]string{}}
 }
 
-// Imported is a binding, with the file that has its value.
-type Imported struct {
+// Import is a binding, with the file that has its value.
+type Import struct {
 	Name  string
-	Value resolve.Thunk
+	Value resolve.Expr
 }
 
 func isKotlin(f *resolve.File) bool {
@@ -64,7 +65,7 @@ func (l *Layout) namespacesAround(place resolve.Def) []string {
 
 // declaredIn lists what a namespace holds under a name.
 func (l *Layout) declaredIn(fam *resolve.Family, namespace, name string) resolve.Values {
-	return l.Eval.RememberedFor(resolve.MemberKey{Value: resolve.Value{Kind: resolve.ModuleKind, Name: fam.Name + " " + namespace}, Name: name}, func() resolve.Values {
+	return l.Eval.Memoize(resolve.MemberKey{Value: resolve.Value{Kind: resolve.ModuleKind, Name: fam.Name + " " + namespace}, Name: name}, func() resolve.Values {
 		return resolve.NamedValues(slices.DeleteFunc(l.Files.Definitions(name, fam, nil), func(d resolve.Def) bool {
 			parent, nested := d.Parent()
 			return nested && parent.Get().Kind != facts.Module || d.Get().Kind == facts.Module || l.namespaceAt(d) != namespace
@@ -93,7 +94,7 @@ func (l *Layout) filesOf(fam *resolve.Family, namespace string) []string {
 		folder := path.Dir(candidate)
 		if _, known := declares[folder]; !known {
 			if f := l.Files.File(candidate); f != nil && len(f.Definitions) > 0 {
-				declares[folder] = l.namespaceAt(resolve.Def{File: f, Index: 0}) == namespace
+				declares[folder] = l.namespaceAt(f.Def(0)) == namespace
 			}
 		}
 		if declares[folder] {
@@ -128,6 +129,7 @@ func (l *Layout) qualified(fam *resolve.Family, name string) resolve.Values {
 
 func isType(v *resolve.Value) bool { return v.Kind == resolve.NamedKind && v.Def.IsType() }
 
+// Member finds a name in a namespace, which is a library's if the project has no files in it.
 func (l *Layout) Member(m *resolve.Module, name string) resolve.Values {
 	found := l.declaredIn(m.Family, m.Name, name)
 	switch {
@@ -140,7 +142,7 @@ func (l *Layout) Member(m *resolve.Module, name string) resolve.Values {
 		return resolve.ExternalModule(m.Name + "." + name)
 	case strings.HasSuffix(name, "Kt"): // how Java reaches the top level of a Kotlin file
 		return resolve.ModuleValue(m)
-	case l.Files.HiddenByErrors(m.Family, name):
+	case l.Files.HiddenBySyntaxErrors(m.Family, name):
 		return resolve.Unknown
 	}
 	return resolve.Absent
@@ -171,15 +173,15 @@ func areCopies(x, y resolve.Def) bool {
 }
 
 // importsAt lists the imports that hold at a place.
-func (l *Layout) importsAt(place resolve.Def, name string) []resolve.Thunk {
-	var list []resolve.Thunk
+func (l *Layout) importsAt(place resolve.Def, name string) []resolve.Expr {
+	var list []resolve.Expr
 	for _, binding := range place.File.Bindings {
-		if binding.Name == name && (binding.Within < 0 || place.Within(resolve.Def{File: place.File, Index: binding.Within})) {
-			list = append(list, resolve.Thunk{File: place.File, ID: binding.Value})
+		if binding.Name == name && (binding.Within < 0 || place.Within(place.File.Def(binding.Within))) {
+			list = append(list, place.File.At(binding.Value))
 		}
 	}
-	if l.Ambient != nil && !place.File.IsPrelude {
-		for _, imp := range l.Ambient(place.File) {
+	if l.GlobalImports != nil && !place.File.IsPrelude {
+		for _, imp := range l.GlobalImports(place.File) {
 			if imp.Name == name {
 				list = append(list, imp.Value)
 			}
@@ -188,8 +190,7 @@ func (l *Layout) importsAt(place resolve.Def, name string) []resolve.Thunk {
 	return list
 }
 
-func (l *Layout) Visible(*resolve.File, string) resolve.Values { return nil }
-
+// Imported lists the files that define what an import names.
 func (l *Layout) Imported(from *resolve.File, imp facts.Import) []string {
 	found := l.Module(from, imp.Module)
 	if v := found[0]; v.Kind == resolve.ModuleKind && imp.Name != facts.Wildcard {
@@ -207,8 +208,10 @@ func (l *Layout) Imported(from *resolve.File, imp facts.Import) []string {
 	return paths
 }
 
+// Extends lets any file hold a part of a partial class.
 func (l *Layout) Extends(_ string, owner resolve.Def) bool { return owner.Get().Is(facts.Reopened) }
 
+// Reach keeps what is private to its file.
 func (l *Layout) Reach(d resolve.Def) func(string) bool {
 	if !isPrivate(d) {
 		return nil
@@ -223,15 +226,15 @@ func isPrivate(d resolve.Def) bool {
 }
 
 // Unbound doubts what one of Kotlin's smart casts may explain.
-func (l *Layout) Unbound(f *resolve.File, r *facts.Reference, verdict bool) bool {
+func (l *Layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool {
 	e := &f.Exprs[r.Target]
-	if !verdict || !isKotlin(f) || e.Op == facts.OpTypeName || r.Use == facts.Imported {
-		return verdict
+	if !unbound || !isKotlin(f) || e.Op == facts.OpTypeName || r.Use == facts.Imported {
+		return unbound
 	}
-	receivers := l.Eval.Read(resolve.Thunk{File: f, ID: e.A})
+	receivers := l.Eval.Read(f.At(e.A))
 	return !slices.ContainsFunc(l.Files.Definitions(r.Name, f.Family, nil), func(d resolve.Def) bool {
 		return d.IsMember() && (e.Op == facts.OpName || slices.ContainsFunc(receivers, func(v *resolve.Value) bool {
-			return v.Kind == resolve.InstanceKind && l.Hierarchy.AnyCarrier(d, func(t resolve.Def) bool { return l.Hierarchy.Descends(t, v.Def) })
+			return v.Kind == resolve.InstanceKind && l.Hierarchy.AnyTypeWith(d, func(t resolve.Def) bool { return l.Hierarchy.Descends(t, v.Def) })
 		}))
 	})
 }
