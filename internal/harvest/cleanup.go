@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/markdown"
@@ -38,6 +39,9 @@ func (s *stager) cleanUp(plan *Plan, choice Choice, harvested map[string]bool) e
 		source := Source{Path: file.Path, Size: file.Size, Harvested: harvested[file.Path], Action: Keep}
 		if source.Harvested || choice.Unharvested {
 			source.Action = choice.Cleanup
+		}
+		if source.Harvested && slices.Contains(file.Reasons, notUnicode) {
+			s.Notes = append(s.Notes, fmt.Sprintf("check the entries from %s: %s", file.Path, notUnicode))
 		}
 		if source.Action == Archive {
 			base := path.Base(file.Path)

@@ -56,6 +56,8 @@ func (p *Plan) Describe(now time.Time) string {
 		doubt := ""
 		if doubtful[file.Path] = !file.Covered() && slices.Contains(file.Reasons, readsLikeReport); !file.Covered() {
 			doubt = " possible: " + strings.Join(file.Reasons, "; ")
+		} else if slices.Contains(file.Reasons, notUnicode) {
+			doubt = " " + notUnicode
 		}
 		w.line("%d. %s (%s, modified %s)%s", i+1, file.Path, text.Size(file.Size), age(now.Sub(file.Modified)), doubt)
 	}

@@ -28,6 +28,9 @@ import (
 // maxSource bounds a summary. A larger file is a log or an export.
 const maxSource = 1 << 20
 
+// notUnicode keeps a summary out of "all", so that a person looks at its letters before they become knowledge.
+const notUnicode = "it is " + text.NotUnicode
+
 // source is a file that may be a summary.
 type source struct {
 	File
@@ -180,6 +183,9 @@ func (s *Scan) read(found *source) error {
 		signs = append(signs, sign{0, "it is in a folder that you named"})
 	} else if len(signs) == 0 {
 		return nil
+	}
+	if text.Doubtful(raw) {
+		signs = append(signs, sign{-9, notUnicode})
 	}
 	if what := sparedByContent(found.Path, content); what != "" {
 		return sparedError(found.Path, what)

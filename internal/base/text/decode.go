@@ -1,119 +1,64 @@
-// Package text turns files as people save them into UTF-8 with LF line ends.
+// Package text takes the bytes of a file as people save it, and gives UTF-8 with LF line ends.
+// It also has the small steps on such text: its lines, its identifiers, and a form that is safe to print.
 package text
 
 import (
 	"bytes"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/japanese"
-	utf "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 )
 
 // sniffLength is how far git looks for a NUL before it calls a file text.
 const sniffLength = 8000
 
-// Decode returns raw as UTF-8 without a byte order mark and with LF line ends,
-// or false for binary data. Line numbers stay those that an editor shows.
+// NotUnicode is what a reader is told of text for which [Doubtful] holds.
+const NotUnicode = "not UTF-8, so letters outside ASCII may be wrong"
+
+// Decode returns raw as UTF-8 without a byte order mark and with LF line ends, or false for binary data.
+// No encoding is guessed: the text is UTF-8, or UTF-16 if a mark says so, and a byte that fits neither is
+// Windows-1252. A line thus reads the same in a file and in a patch, and ASCII and line numbers are always right.
 func Decode(raw []byte) (string, bool) {
-	if wide := utf16Encoding(raw); wide != nil {
-		raw = convert(raw, wide)
-	}
-	if bytes.IndexByte(raw[:min(len(raw), sniffLength)], 0) >= 0 {
+	decoded := withoutMark(raw)
+	if isBinary(decoded) {
 		return "", false
 	}
-	raw = bytes.TrimPrefix(raw, []byte("\xef\xbb\xbf"))
-	if !utf8.Valid(raw) {
-		raw = fromLegacy(raw)
+	if !utf8.Valid(decoded) {
+		decoded, _, _ = transform.Bytes(strayBytes(), decoded)
 	}
-	return normalizeLineEnds(string(raw)), true
+	// A lone CR ends a line only in a file without LF, so that line numbers agree with git's.
+	if !bytes.Contains(decoded, []byte("\n")) {
+		return strings.ReplaceAll(string(decoded), "\r", "\n"), true
+	}
+	return strings.ReplaceAll(string(decoded), "\r\n", "\n"), true
 }
 
-// utf16Encoding recognises UTF-16 by its byte order mark or, without one, by
-// the zero half of its ASCII characters.
-func utf16Encoding(raw []byte) encoding.Encoding {
-	little, big := utf.UTF16(utf.LittleEndian, utf.UseBOM), utf.UTF16(utf.BigEndian, utf.UseBOM)
-	switch {
-	case bytes.HasPrefix(raw, []byte("\xff\xfe")):
-		return little
-	case bytes.HasPrefix(raw, []byte("\xfe\xff")):
-		return big
-	case len(raw) < 8 || len(raw)%2 != 0:
-		return nil
-	}
-	head := raw[:min(len(raw), 256)]
-	var asciiLittle, asciiBig int
-	for i := 0; i < len(head); i += 2 {
-		if head[i+1] == 0 && isPrintable(head[i]) {
-			asciiLittle++
-		} else if head[i] == 0 && isPrintable(head[i+1]) {
-			asciiBig++
-		}
-	}
-	switch most := len(head) / 2 * 4 / 5; {
-	case asciiLittle > most:
-		return little
-	case asciiBig > most:
-		return big
-	}
-	return nil
+// Doubtful reports whether raw is text for which [Decode] may give wrong letters, as it does for GBK or CP1251.
+func Doubtful(raw []byte) bool {
+	decoded := withoutMark(raw)
+	return !isBinary(decoded) && !utf8.Valid(decoded)
 }
 
-func isPrintable(b byte) bool {
-	return b >= ' ' && b <= '~' || b == '\n' || b == '\r' || b == '\t'
-}
+func isBinary(data []byte) bool { return bytes.IndexByte(data[:min(len(data), sniffLength)], 0) >= 0 }
 
-// fromLegacy decodes text that is not valid UTF-8: as UTF-8 with stray bytes,
-// as Shift-JIS where that gives kana and no error, else as Windows-1252.
-func fromLegacy(raw []byte) []byte {
-	var whole, broken int
-	for rest := raw; len(rest) > 0; {
-		r, size := utf8.DecodeRune(rest)
-		if size > 1 {
-			whole++
-		} else if r == utf8.RuneError {
-			broken++
-		}
-		rest = rest[size:]
-	}
-	if whole > broken {
-		return bytes.ToValidUTF8(raw, []byte("\uFFFD"))
-	}
-	if sjis := convert(raw, japanese.ShiftJIS); !bytes.ContainsRune(sjis, utf8.RuneError) && looksJapanese(sjis) {
-		return sjis
-	}
-	return convert(raw, charmap.Windows1252)
-}
-
-// looksJapanese wants full-width kana or a run of three ideographs, since a
-// lone accented Latin letter also decodes to an ideograph.
-func looksJapanese(decoded []byte) bool {
-	run := 0
-	for _, r := range string(decoded) {
-		if run++; !unicode.Is(unicode.Han, r) {
-			run = 0
-		}
-		if run == 3 || r >= 'ぁ' && r <= 'ヺ' {
-			return true
-		}
-	}
-	return false
-}
-
-func convert(raw []byte, from encoding.Encoding) []byte {
-	// These decoders replace what they cannot read; they never fail.
-	decoded, _ := from.NewDecoder().Bytes(raw)
+func withoutMark(raw []byte) []byte {
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw) // it replaces, and never fails
 	return decoded
 }
 
-// normalizeLineEnds takes a lone CR as a line end only in a file without LF,
-// so that line numbers agree with git's.
-func normalizeLineEnds(s string) string {
-	if !strings.Contains(s, "\n") {
-		return strings.ReplaceAll(s, "\r", "\n")
-	}
-	return strings.ReplaceAll(s, "\r\n", "\n")
+// strayBytes goes by way of Latin-1, since the decoder for Windows-1252 gives U+FFFD
+// for five bytes, and an edit from one of them to another would vanish from the diff.
+func strayBytes() transform.Transformer {
+	isStray := runes.Predicate(func(r rune) bool { return r == utf8.RuneError })
+	whole := unicode.UTF8.NewDecoder() // a plain copy would cut a letter at the end of a buffer
+	return transform.Chain(runes.If(isStray, charmap.ISO8859_1.NewDecoder(), whole), runes.Map(func(r rune) rune {
+		if letter := charmap.Windows1252.DecodeByte(byte(r)); r <= 0xff && letter != utf8.RuneError {
+			return letter
+		}
+		return r
+	}))
 }

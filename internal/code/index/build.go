@@ -22,7 +22,7 @@ import (
 )
 
 // version changes whenever this package's records do.
-const version = "2"
+const version = "3"
 
 // Each file has one record of each family, so that a call reads only the families that it needs.
 const (

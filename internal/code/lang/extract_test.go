@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/parse"
 )
@@ -174,6 +175,23 @@ func TestLimits(t *testing.T) {
 			t.Errorf("a cancelled parse gives %v", err)
 		}
 	})
+}
+
+func TestHalfOfALetterIsNoEscape(t *testing.T) {
+	const letter = "\x95\x5c" // in Shift-JIS
+	for name, source := range map[string]string{
+		"a.c":    "// @\nint one(void) { return 1; }\nint two(void) { return one(); }\n",
+		"a.java": "class A {\n  int one() { return f(\"@\"); }\n  int two() { return one() + f(\"x\"); }\n}\n",
+		"a.php":  "<?php\nfunction one() { return f('@'); }\nfunction two() { return one() . 'x'; }\n",
+		"a.py":   "def one():\n    return f(\"@\")  # @\ndef two():\n    return one() + \"x\"\n",
+	} {
+		decoded, _ := text.Decode([]byte(strings.ReplaceAll(source, "@", letter)))
+		got, want := extract(t, name, decoded), extract(t, name, strings.ReplaceAll(source, "@", "four"))
+		same := func(a, b facts.Definition) bool { return a.Name == b.Name && a.Span == b.Span }
+		if got.Partial || !slices.EqualFunc(got.Definitions, want.Definitions, same) {
+			t.Errorf("%s: partial %t, definitions %+v", name, got.Partial, got.Definitions)
+		}
+	}
 }
 
 // Facts are cached, and a literal may be a secret.

@@ -6,6 +6,8 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/dossier/dossier/internal/code/facts"
 )
@@ -45,6 +47,34 @@ func (l *Language) Extract(ctx context.Context, source string) (parsed *facts.Fi
 			parsed, err = nil, fmt.Errorf("the %s extractor failed: %v; please report this", l.Name, cause)
 		}
 	}()
+	if parsed, err = l.walk(ctx, source); err != nil {
+		return nil, err
+	}
+	if mended := withoutFalseEscapes(source, parsed.Partial); mended != source {
+		if again, err := l.walk(ctx, mended); err != nil || !again.Partial {
+			return again, err
+		}
+	}
+	return parsed, nil
+}
+
+// withoutFalseEscapes blanks a backslash that follows a letter outside ASCII, where it ends a line or the
+// source is broken. In Shift-JIS, GBK and Big5 it may be half of that letter, and would swallow a quote or a line.
+func withoutFalseEscapes(source string, isBroken bool) string {
+	escape := "\\\n"
+	if isBroken {
+		escape = `\`
+	}
+	parts := strings.SplitAfter(source, escape)
+	for i, part := range parts {
+		if before, ok := strings.CutSuffix(part, escape); ok && before != "" && before[len(before)-1] >= utf8.RuneSelf {
+			parts[i] = before + "_" + escape[1:]
+		}
+	}
+	return strings.Join(parts, "")
+}
+
+func (l *Language) walk(ctx context.Context, source string) (*facts.File, error) {
 	b := newBuilder(source)
 	if err := l.Walk(ctx, b); err != nil {
 		return nil, err

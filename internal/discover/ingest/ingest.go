@@ -191,6 +191,7 @@ func (r *reader) adapt(ctx context.Context, source Source) (found result, err er
 	if err != nil {
 		return result{}, err
 	}
+	doubtful := false
 	switch kindOf(c.ext) {
 	case pdfKind:
 		found, err = r.pdf.read(ctx, c.data)
@@ -198,9 +199,13 @@ func (r *reader) adapt(ctx context.Context, source Source) (found result, err er
 		found, err = readPage(c)
 	default:
 		found, err = readText(source, c)
+		doubtful = text.Doubtful(c.data)
 	}
 	if source.incidental && found.adapter != veilAdapter && kindOf(c.ext) != dataKind {
 		found.keepProblems(source.name)
+	}
+	if doubtful {
+		found.note = strings.TrimPrefix(found.note+"; "+text.NotUnicode, "; ")
 	}
 	return found, err
 }

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	churnKey = "history/lines/1"
+	churnKey = "history/lines/2"
 	// maxChurns bounds the cached line counts. Past it, only those in use are kept.
 	maxChurns = 500_000
 )

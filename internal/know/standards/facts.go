@@ -10,6 +10,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/glob"
 	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
@@ -21,7 +22,7 @@ type Store interface {
 
 const (
 	// factsVersion changes whenever the same file would give other facts.
-	factsVersion = "2"
+	factsVersion = "3"
 	// leastWorthCaching is the number of files below which reading them is as quick.
 	leastWorthCaching = 32
 )
@@ -33,6 +34,7 @@ type facts struct {
 	Topic      topic  // of its description
 	Terms      []term // of its text, where relevance decides
 	Empty      bool
+	Doubtful   bool // its letters may be wrong
 	Unreadable string
 }
 
@@ -84,6 +86,7 @@ func (s *Set) describe(e *entry, cache *factCache) {
 		content, err := s.read(e.file.Path)
 		if err == nil {
 			e.facts = factsOf(e, content)
+			e.facts.Doubtful = s.snap.Doubtful(e.file.Path)
 		} else {
 			e.facts = &facts{Unreadable: err.Error()}
 		}
@@ -92,6 +95,9 @@ func (s *Set) describe(e *entry, cache *factCache) {
 			cache.store = nil
 		}
 		cache.byKey[key] = e.facts
+	}
+	if e.facts.Doubtful {
+		s.warn("%s is %s; save it as UTF-8", e.name, text.NotUnicode)
 	}
 	switch f := e.facts; {
 	case f.Unreadable != "":

@@ -62,8 +62,8 @@ func Plan(root, name string) (edit Edit, err error) {
 		return edit, err
 	}
 	var isText bool
-	if edit.Before, isText = text.Decode(raw); !isText {
-		return edit, fmt.Errorf("%s is not text; mend or remove it", edit.Path)
+	if edit.Before, isText = text.Decode(raw); !isText || text.Doubtful(raw) {
+		return edit, fmt.Errorf("%s is not text in UTF-8; save it so, or remove it", edit.Path)
 	}
 	if edit.After, err = clients[name].add(edit.Before); err != nil {
 		return edit, fmt.Errorf("%s was left as it is, since %w", edit.Path, err)

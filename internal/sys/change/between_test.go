@@ -129,6 +129,7 @@ func TestEncodingsAndInvisibleEdits(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ before, after, lines, note string }{
 		{"a\ncaf\xe9\n", "a\nth\xe9\n", "-2 café\n+2 thé\n", ""},
+		{"a\n\x8dA\n", "a\n\x8fA\n", "-2 \u008dA\n+2 \u008fA\n", ""},
 		{"\xff\xfea\x00\n\x00", "\xff\xfea\x00\n\x00b\x00\n\x00", "+2 b\n", ""},
 		{"a\nb\n", "\xef\xbb\xbfa\r\nc\r\n", "-2 b\n+2 c\n", ""},
 		{"a\n", "a\r\n", "", "line ends only"},

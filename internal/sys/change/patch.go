@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/sys/git"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
@@ -101,6 +102,9 @@ func (c *Change) applyPatch(raw []byte, at place) error {
 		c.Description = "patch already applied to " + at.name
 	case undone > 0:
 		c.Notes = append(c.Notes, "Part of the patch was applied already.")
+	}
+	if text.Doubtful(raw) {
+		c.Notes = append(c.Notes, "The patch is "+text.NotUnicode+".")
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/glob"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
@@ -101,6 +102,11 @@ func Load(snap *snapshot.Snapshot) (*Config, error) {
 	slices.Reverse(c.Guidance)
 	c.excluded = c.compile("exclude", c.Exclude)
 	c.loadInstructions(snap)
+	for _, name := range c.Files {
+		if snap.Doubtful(name) {
+			c.warn("%s is %s; save it as UTF-8", name, text.NotUnicode)
+		}
+	}
 	c.locateKnowledge(snap)
 	return c, nil
 }

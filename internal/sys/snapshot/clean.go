@@ -7,7 +7,12 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"strings"
 	"sync"
+
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/dossier/dossier/internal/base/text"
 )
@@ -39,7 +44,7 @@ func (w *worktree) clean(ctx context.Context, entry File, attributes map[string]
 		return blob
 	}
 	if encoding := attributes["working-tree-encoding"]; encoding != "" && encoding != "unset" {
-		return reencode(content, stored()), nil
+		return reencode(content, stored(), encoding), nil
 	}
 	if bytes.Contains(content, []byte("\r\n")) && w.storesLF(content, attributes, stored) {
 		content = bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
@@ -69,16 +74,16 @@ func (w *worktree) storesLF(content []byte, attributes map[string]string, stored
 	return !looksBinary && !bytes.Contains(stored(), []byte("\r\n"))
 }
 
-// reencode returns content in UTF-8: the stored blob itself if the two read the same.
-func reencode(content, stored []byte) []byte {
-	now, ok := text.Decode(content)
-	if !ok {
-		return content
+// reencode returns content, which is in the named encoding, in UTF-8: the stored blob itself if the two read the same.
+func reencode(content, stored []byte, name string) []byte {
+	if declared, err := htmlindex.Get(strings.TrimSuffix(name, "-BOM")); err == nil {
+		content, _, _ = transform.Bytes(unicode.BOMOverride(declared.NewDecoder()), content) // it replaces, and never fails
 	}
-	if before, _ := text.Decode(stored); before == now {
+	now, ok := text.Decode(content)
+	if before, _ := text.Decode(stored); ok && before == now {
 		return stored
 	}
-	return []byte(now)
+	return content
 }
 
 func (w *worktree) lfsPointer(path string) ([]byte, error) {

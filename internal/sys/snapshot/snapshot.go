@@ -152,6 +152,16 @@ func (s *Snapshot) Text(path string) (string, error) {
 	return decoded, nil
 }
 
+// Doubtful reports whether Text gives the file with letters that may be wrong.
+func (s *Snapshot) Doubtful(path string) bool {
+	file, ok := s.Lookup(path)
+	if !ok || !file.Mode.IsFile() {
+		return false
+	}
+	raw, _ := s.Read(file, MaxTextSize) // what cannot be read has no letters
+	return text.Doubtful(raw)
+}
+
 // ID names the snapshot by its paths and contents.
 func (s *Snapshot) ID() string {
 	sum := sha256.New()

@@ -126,15 +126,17 @@ func TestTouchedFilesAreUnchanged(t *testing.T) {
 	const large = "a model's weights"
 	r := gittest.New(t)
 	r.Commit("first", map[string]string{
-		"eol.txt": "a\nb\n", "auto.txt": "a\nb\n", "wide.txt": "é\n", "script": "1\n",
+		"eol.txt": "a\nb\n", "auto.txt": "a\nb\n", "wide.txt": "é\n", "bare.txt": "é\n", "zh.txt": "订单\n", "script": "1\n",
 		"model.bin": fmt.Sprintf("%soid sha256:%x\nsize %d\n", snapshot.LFSPointerPrefix, sha256.Sum256([]byte(large)), len(large)),
 	})
-	r.Write(".git/info/attributes", "eol.txt eol=crlf\nwide.txt working-tree-encoding=UTF-16\n*.bin filter=lfs -text\n")
+	r.Write(".git/info/attributes", "eol.txt eol=crlf\nwide.txt working-tree-encoding=UTF-16\nbare.txt working-tree-encoding=UTF-16BE\nzh.txt working-tree-encoding=GBK\n*.bin filter=lfs -text\n")
 	r.Git("config", "core.autocrlf", "true")
 	r.Git("config", "core.fileMode", "false")
 	r.Write("eol.txt", "a\r\nb\r\n")
 	r.Write("auto.txt", "a\r\nb\r\n")
 	r.Write("wide.txt", "\xff\xfe\xe9\x00\n\x00")
+	r.Write("bare.txt", "\x00\xe9\x00\n")
+	r.Write("zh.txt", "\xb6\xa9\xb5\xa5\n")
 	r.Write("model.bin", large)
 	check(t, os.Chmod(r.Path("script"), 0o755))
 	wantSkipped(t, wantEdits(t, r))
