@@ -30,6 +30,10 @@ func (s *stager) cleanUp(plan *Plan, choice Choice, harvested map[string]bool) e
 		}
 	}
 	for _, file := range plan.Files {
+		if slices.Contains(file.Reasons, notUnicode) {
+			remedy := map[bool]string{true: "check its entries", false: "save it as UTF-8, or name it"}[harvested[file.Path]]
+			s.Notes = append(s.Notes, fmt.Sprintf("%s is %s; %s", file.Path, text.NotUnicode, remedy))
+		}
 		if !harvested[file.Path] && !file.Covered() {
 			continue
 		}
@@ -39,9 +43,6 @@ func (s *stager) cleanUp(plan *Plan, choice Choice, harvested map[string]bool) e
 		source := Source{Path: file.Path, Size: file.Size, Harvested: harvested[file.Path], Action: Keep}
 		if source.Harvested || choice.Unharvested {
 			source.Action = choice.Cleanup
-		}
-		if source.Harvested && slices.Contains(file.Reasons, notUnicode) {
-			s.Notes = append(s.Notes, fmt.Sprintf("check the entries from %s: %s", file.Path, notUnicode))
 		}
 		if source.Action == Archive {
 			base := path.Base(file.Path)
