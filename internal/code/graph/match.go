@@ -154,7 +154,7 @@ func (q *search) dispatchOn(f *resolve.File, r *facts.Reference, receiver *resol
 		return resolve.Resolved
 	case receiver.Def.File.IsPrelude && !f.Typed:
 		return "" // the prelude does not tell a dict or an array from the abstract types that a class can extend
-	case (related || !f.Overloads && !receiver.Def.File.IsPrelude) && q.Hierarchy.AnyTypeWith(q.target, func(t resolve.Def) bool { return q.Hierarchy.Descends(t, receiver.Def) }):
+	case (related || !f.Overloads && !receiver.Def.File.IsPrelude) && q.Hierarchy.InSubtype(q.target, receiver.Def):
 		if len(m.Targets) == 0 && f.Typed {
 			return resolve.Possible
 		}

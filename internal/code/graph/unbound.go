@@ -31,7 +31,7 @@ func (g *Graph) namesNothing(f *resolve.File, r *facts.Reference) bool {
 	// The receiver may be of a subtype that has the member.
 	for _, receiver := range g.resolver.Eval.Read(f.At(e.A)) {
 		for _, d := range g.resolver.Files.Definitions(r.Name, f.Family, nil) {
-			if receiver.Kind == resolve.InstanceKind && !receiver.Super && !f.Overloads && g.resolver.Hierarchy.AnyTypeWith(d, func(t resolve.Def) bool { return g.resolver.Hierarchy.Descends(t, receiver.Def) }) {
+			if receiver.Kind == resolve.InstanceKind && !receiver.Super && !f.Overloads && g.resolver.Hierarchy.InSubtype(d, receiver.Def) {
 				return false
 			}
 		}

@@ -99,7 +99,7 @@ func (fs *Files) ReachingIn(suffix, word string, d Def) iter.Seq[*File] {
 		}
 		reach := d.File.Layout.Reach(d)
 		for _, entry := range entries {
-			if entry.Language == nil || entry.Language.Family != d.File.Name || !strings.HasSuffix(entry.Path, suffix) ||
+			if !entry.In(d.File.Family) || !strings.HasSuffix(entry.Path, suffix) ||
 				reach != nil && !reach(entry.Path) {
 				continue
 			}
@@ -122,7 +122,7 @@ func (fs *Files) Reference(path string, index int) (*File, *facts.Reference) {
 // HiddenBySyntaxErrors reports whether a file that was only partly understood may define the name.
 func (fs *Files) HiddenBySyntaxErrors(fam *Family, name string) bool {
 	for _, entry := range fs.Mentioning(name) {
-		if entry.Language == nil || entry.Language.Family != fam.Name || fam.ExplicitExports {
+		if !entry.In(fam) || fam.ExplicitExports {
 			continue
 		}
 		f := fs.File(entry.Path)
@@ -137,7 +137,7 @@ func (fs *Files) HiddenBySyntaxErrors(fam *Family, name string) bool {
 // which is how languages with macros say that one may define it.
 func (fs *Files) Generates(fam *Family, name string) bool {
 	for _, entry := range fs.Mentioning(name) {
-		if entry.Language == nil || entry.Language.Family != fam.Name {
+		if !entry.In(fam) {
 			continue
 		}
 		if f := fs.File(entry.Path); f != nil && f.ExportsName(name) {

@@ -174,6 +174,11 @@ func (h *Hierarchy) AnyTypeWith(d Def, test func(t Def) bool) bool {
 	}))
 }
 
+// InSubtype reports whether base, or a type that descends from it, has the member d.
+func (h *Hierarchy) InSubtype(d, base Def) bool {
+	return h.AnyTypeWith(d, func(t Def) bool { return h.Descends(t, base) })
+}
+
 // MayImplement reports whether the method d can be called through an interface that its type need not name.
 func (h *Hierarchy) MayImplement(d, iface Def) bool {
 	wanted := h.Members.Member(iface.Instance(), d.Get().Name).Defs()

@@ -31,6 +31,9 @@ type Entry struct {
 	Language *parse.Language // nil if it is not parsed
 }
 
+// In reports whether the file is parsed as one of a family's languages.
+func (e Entry) In(fam *Family) bool { return e.Language != nil && e.Language.Family == fam.Name }
+
 // Resolver is the parts of resolution, which ask each other. It is not safe for concurrent use.
 type Resolver struct {
 	Source    Source

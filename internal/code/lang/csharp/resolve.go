@@ -4,11 +4,13 @@ import (
 	_ "embed"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/lang/javalike"
+	"github.com/dossier/dossier/internal/code/parse"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
@@ -16,15 +18,34 @@ import (
 func Dialect() *resolve.Dialect {
 	return &resolve.Dialect{
 		NewLayout: func(base resolve.BaseLayout) resolve.Layout {
-			l, usings := javalike.NewLayout(base), &globalUsings{Resolver: base.Resolver, byFolder: map[string][]javalike.Import{}}
-			l.Nested, l.GlobalImports = true, usings.of
-			return l
+			usings := &globalUsings{Resolver: base.Resolver, byFolder: map[string][]javalike.Import{}}
+			return javalike.NewLayout(base, javalike.Platform{
+				Rules:      map[*parse.Language]*javalike.Rules{Languages[0]: rules},
+				Namespaces: []string{"System"},
+				Invokers:   []string{"Invoke"},
+				Results:    map[string]string{"ToString": "String", "Format": "String", "Equals": "boolean", "Contains": "boolean", "GetHashCode": "int"},
+
+				GlobalImports: usings.of,
+			})
 		},
 		Prelude: prelude, PreludePath: "prelude.cs",
 		List:  "List",
 		Index: []string{indexerName}, Each: []string{"_Each"}, Await: []string{"_Await"},
 		Typed: true, ImplicitThis: true, Overloads: true, Nominal: true,
 	}
+}
+
+var rules = &javalike.Rules{
+	Extensions:       javalike.NamespaceExtensions,
+	NestedNamespaces: true, ImportsOnlyNamespaces: true, TypesDifferByArity: true, CapitalizedMembers: true, MethodGroups: true,
+	NarrowsLiterals: true, ImplicitConversions: true, ArraysAreLists: true, InferredIsExact: true,
+	TypeSuffix: "Attribute", NullableValue: "Value", TakesLambda: isDelegateName,
+}
+
+// isDelegateName goes by the conventions for the names of function types.
+func isDelegateName(name string) bool {
+	return slices.ContainsFunc([]string{"Action", "Handler", "Callback", "Delegate", "Expression", "Comparison", "Converter", "Evaluator", "Start"},
+		func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 }
 
 // globalUsings finds the imports that hold in a whole project: "global using" lines, and Using items of MSBuild files.
@@ -67,7 +88,7 @@ func (u *globalUsings) load(fam *resolve.Family) {
 		u.projects[folder] = list
 	}
 	for _, entry := range u.Files.Mentioning("global") {
-		if entry.Language == nil || entry.Language.Family != fam.Name || u.Files.File(entry.Path) == nil {
+		if !entry.In(fam) || u.Files.File(entry.Path) == nil {
 			continue
 		}
 		f, project := u.Files.File(entry.Path), u.projectOf(entry.Path)

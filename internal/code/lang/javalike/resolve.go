@@ -13,9 +13,7 @@ import (
 // which files declare themselves part of wherever they lie.
 type Layout struct {
 	resolve.BaseLayout
-	// GlobalImports lists the imports that a file has without writing them. It may be nil.
-	GlobalImports func(from *resolve.File) []Import
-	Nested        bool // a namespace sees what those around it hold
+	Platform
 
 	scopes     map[resolve.Def]string
 	namespaces map[string][]string // the files of those that were asked for
@@ -23,8 +21,8 @@ type Layout struct {
 }
 
 // NewLayout reads nothing yet.
-func NewLayout(base resolve.BaseLayout) *Layout {
-	return &Layout{BaseLayout: base, scopes: map[resolve.Def]string{}, namespaces: map[string][]string{}}
+func NewLayout(base resolve.BaseLayout, platform Platform) *Layout {
+	return &Layout{BaseLayout: base, Platform: platform, scopes: map[resolve.Def]string{}, namespaces: map[string][]string{}}
 }
 
 // Import is a binding, with the file that has its value.
@@ -32,12 +30,6 @@ type Import struct {
 	Name  string
 	Value resolve.Expr
 }
-
-func isKotlin(f *resolve.File) bool {
-	return strings.HasSuffix(f.Path, ".kt") || strings.HasSuffix(f.Path, ".kts")
-}
-
-func isJava(f *resolve.File) bool { return strings.HasSuffix(f.Path, ".java") }
 
 // namespaceAt is the one around a definition, or that of the file if its index is -1.
 func (l *Layout) namespaceAt(d resolve.Def) string {
@@ -56,7 +48,7 @@ func (l *Layout) namespaceAt(d resolve.Def) string {
 // namespacesAround lists those whose members need no import at a place, innermost first.
 func (l *Layout) namespacesAround(place resolve.Def) []string {
 	list := []string{l.namespaceAt(place)}
-	for name := list[0]; l.Nested && name != ""; {
+	for name := list[0]; l.rules(place.File).NestedNamespaces && name != ""; {
 		name = name[:max(0, strings.LastIndexByte(name, '.'))]
 		list = append(list, name)
 	}
@@ -78,7 +70,7 @@ func (l *Layout) filesOf(fam *resolve.Family, namespace string) []string {
 	if l.folders == nil {
 		l.folders = map[string][]string{}
 		for _, entry := range l.Source.Files() {
-			if entry.Language != nil && entry.Language.Family == fam.Name {
+			if entry.In(fam) {
 				word := strings.ToLower(resolve.LastPart(path.Dir(entry.Path)))
 				l.folders[word] = append(l.folders[word], entry.Path)
 			}
@@ -135,22 +127,17 @@ func (l *Layout) Member(m *resolve.Module, name string) resolve.Values {
 	switch {
 	case len(found) > 0:
 		return found
-	case isStandardNamespace(m.Name) || len(l.filesOf(m.Family, m.Name)) == 0:
-		if standard := m.Family.Standard(name); len(standard) > 0 && isStandardNamespace(m.Name) {
+	case l.isStandard(m.Name) || len(l.filesOf(m.Family, m.Name)) == 0:
+		if standard := m.Family.Standard(name); len(standard) > 0 && l.isStandard(m.Name) {
 			return standard
 		}
 		return resolve.ExternalModule(m.Name + "." + name)
-	case strings.HasSuffix(name, "Kt"): // how Java reaches the top level of a Kotlin file
+	case l.isFileClass(name):
 		return resolve.ModuleValue(m)
 	case l.Files.HiddenBySyntaxErrors(m.Family, name):
 		return resolve.Unknown
 	}
 	return resolve.Absent
-}
-
-func isStandardNamespace(name string) bool {
-	root, _, _ := strings.Cut(name, ".")
-	return root == "java" || root == "javax" || root == "kotlin" || root == "System"
 }
 
 // nearest drops what is private to other files, and of several modules' copies
@@ -161,15 +148,15 @@ func (l *Layout) nearest(from *resolve.File, found resolve.Values) resolve.Value
 	})
 	return found.Filter(func(v *resolve.Value) bool {
 		return !isType(v) || !slices.ContainsFunc(found, func(other *resolve.Value) bool {
-			return isType(other) && areCopies(v.Def, other.Def) && resolve.SharedFolders(from.Path, other.Def.File.Path) > resolve.SharedFolders(from.Path, v.Def.File.Path)
+			return isType(other) && l.areCopies(v.Def, other.Def) && resolve.SharedFolders(from.Path, other.Def.File.Path) > resolve.SharedFolders(from.Path, v.Def.File.Path)
 		})
 	})
 }
 
-// areCopies tells two types of one name from the parts of one, from Kotlin's variants for each platform,
-// and from C#'s types that differ in their type parameters.
-func areCopies(x, y resolve.Def) bool {
-	return !x.Get().Is(facts.Reopened) && !isKotlin(x.File) && len(x.Get().TypeParams) == len(y.Get().TypeParams)
+// areCopies tells two types of one name from the parts of one, from variants for each platform,
+// and from types that differ in their type parameters.
+func (l *Layout) areCopies(x, y resolve.Def) bool {
+	return !x.Get().Is(facts.Reopened) && !l.rules(x.File).PlatformVariants && len(x.Get().TypeParams) == len(y.Get().TypeParams)
 }
 
 // importsAt lists the imports that hold at a place.
@@ -223,18 +210,4 @@ func (l *Layout) Reach(d resolve.Def) func(string) bool {
 func isPrivate(d resolve.Def) bool {
 	parent, ok := d.Parent()
 	return !d.Get().Exported && !d.File.IsPrelude && (!ok || !parent.Get().Is(facts.Reopened|facts.Open))
-}
-
-// Unbound doubts what one of Kotlin's smart casts may explain.
-func (l *Layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool {
-	e := &f.Exprs[r.Target]
-	if !unbound || !isKotlin(f) || e.Op == facts.OpTypeName || r.Use == facts.Imported {
-		return unbound
-	}
-	receivers := l.Eval.Read(f.At(e.A))
-	return !slices.ContainsFunc(l.Files.Definitions(r.Name, f.Family, nil), func(d resolve.Def) bool {
-		return d.IsMember() && (e.Op == facts.OpName || slices.ContainsFunc(receivers, func(v *resolve.Value) bool {
-			return v.Kind == resolve.InstanceKind && l.Hierarchy.AnyTypeWith(d, func(t resolve.Def) bool { return l.Hierarchy.Descends(t, v.Def) })
-		}))
-	})
 }

@@ -2,7 +2,6 @@ package javalike
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/resolve"
@@ -29,18 +28,18 @@ func (l *Layout) selection(x resolve.Expr) resolve.Values {
 
 // selectable gives what a.b may mean for one value of a, from what wins to what loses.
 func (l *Layout) selectable(x resolve.Expr, owner *resolve.Value, yield func(resolve.Values) bool) {
-	e := x.Get()
+	e, rules := x.Get(), l.rules(x.File)
 	members := l.membersOf(owner, e.Name)
-	if isJava(x.File) || l.namesType(x.At(e.A), owner) {
+	if rules.Extensions == NoExtensions || l.namesType(x.At(e.A), owner) {
 		yield(members)
 		return
 	}
 	// The prelude writes the standard library's extensions as members, and the project's own win over those.
-	members = members.Filter(isPlain)
+	members = members.Filter(l.needsNoReceiver)
 	if !yield(members.Filter(inProject)) {
 		return
 	}
-	if isType(owner) && isKotlin(x.File) {
+	if isType(owner) && rules.Companions {
 		owner = l.companionOr(owner)
 	}
 	extensions := l.extensionsOn(x, placeOf(x), owner)
@@ -50,29 +49,19 @@ func (l *Layout) selectable(x resolve.Expr, owner *resolve.Value, yield func(res
 	if !yield(extensions.Filter(func(v *resolve.Value) bool { return inProject(v) || v.Kind == resolve.UnknownKind })) || !yield(members) || !yield(extensions) {
 		return
 	}
-	if l.Nested && e.Name == "Value" && members.Missing() { // of a nullable struct
+	if rules.NullableValue != "" && e.Name == rules.NullableValue && members.Missing() {
 		yield(resolve.Values{owner})
-	} else if !l.Nested && l.importsByName(x.File, e.Name) { // a library's extension
+	} else if rules.Extensions == ScopedExtensions && l.importsByName(x.File, e.Name) { // a library's extension
 		yield(resolve.Vague)
 	}
 }
 
-// namesType reports whether the value before a dot is a type, which takes no extensions unless it is a Kotlin object.
+// namesType reports whether the value before a dot is a type, which takes no extensions unless it is also an object.
 func (l *Layout) namesType(x resolve.Expr, v *resolve.Value) bool {
-	if l.Nested {
+	if !l.rules(x.File).Companions {
 		return isType(v) || v.Kind == resolve.UnboundKind
 	}
 	return v.Kind <= resolve.ExternalKind && x.Get().Op == facts.OpName && isCapitalized(x.Get().Name) && !l.Eval.Named(x).Found()
-}
-
-// mayBeHidden reports whether a receiver whose type is not known may have a member that wins over an extension.
-func (l *Layout) mayBeHidden(x resolve.Expr, receiver *resolve.Value, extension resolve.Def) bool {
-	if typeLabel(receiver) != "" {
-		return false
-	}
-	extended := l.Eval.Read(extension.File.At(extension.Get().Params[0].Type))
-	return len(extended) == 1 && slices.Contains(numbers, typeLabel(extended[0])) ||
-		isUntyped(receiver) && !l.importsByName(x.File, x.Get().Name) && !resolve.IsDistinctive(x.Get().Name)
 }
 
 func (l *Layout) importsByName(f *resolve.File, name string) bool {
@@ -88,7 +77,7 @@ func (l *Layout) membersOf(v *resolve.Value, name string) resolve.Values {
 	case isType(v):
 		return l.Eval.InstanceOf(v, resolve.Expr{}).FlatMap(func(instance *resolve.Value) resolve.Values { return l.membersOf(instance, name) })
 	case v.Is(facts.OpFunc) || v.Is(facts.OpRecord):
-		if strings.Contains(" invoke Invoke apply get call test accept compare ", " "+name+" ") {
+		if slices.Contains(l.Invokers, name) {
 			return resolve.Values{v}
 		}
 		return resolve.External
@@ -104,8 +93,8 @@ func (l *Layout) membersOf(v *resolve.Value, name string) resolve.Values {
 	return l.Eval.Memoize(resolve.MemberKey{Value: *v, Name: "." + name}, func() resolve.Values {
 		found := l.inheritedMembers(v, name)
 		for _, other := range accessorNames(name) {
-			if !found.Found() && !l.Nested {
-				found = l.inheritedMembers(v, other).Filter(func(m *resolve.Value) bool { return inProject(m) && l.goesBy(m.Def, name) }).Or(found)
+			if !found.Found() && l.rules(v.Def.File).AccessorUsers != nil {
+				found = l.inheritedMembers(v, other).Filter(func(m *resolve.Value) bool { return inProject(m) && l.usersOfAccessor(m.Def, name) != "" }).Or(found)
 			}
 		}
 		return found
@@ -128,7 +117,7 @@ func (l *Layout) inheritedMembers(v *resolve.Value, name string) resolve.Values 
 			found = l.withMembers(found, v, holder, name)
 		}
 		for _, base := range l.Hierarchy.Bases(holder) {
-			if base.Kind != resolve.InstanceKind && (base.Concrete || base.Kind != resolve.ExternalKind || v.Def.Get().Kind == facts.Interface || isKotlin(f)) {
+			if base.Kind != resolve.InstanceKind && (base.Concrete || base.Kind != resolve.ExternalKind || v.Def.Get().Kind == facts.Interface || l.rules(f).BasesLookAlike) {
 				doubt = doubt.With(l.membersOf(base, name))
 			}
 		}
@@ -167,115 +156,16 @@ func (l *Layout) hidesMember(nearer, further resolve.Def) bool {
 	return nearer.Get().Kind.Callable() == further.Get().Kind.Callable() && nearer.IsType() == further.IsType()
 }
 
-// companionOr is the companion object of a Kotlin class, or else an instance of the class.
+// companionOr is the companion object of a class, or else an instance of the class.
 func (l *Layout) companionOr(v *resolve.Value) *resolve.Value {
-	if isKotlin(v.Def.File) {
+	if l.rules(v.Def.File).Companions {
 		for _, inner := range v.Def.Children(facts.Class) {
 			if inner.Get().Is(facts.Static) {
-				return l.Names.SelfOf(inner)[0]
+				return inner.Instance()
 			}
 		}
 	}
-	return l.Names.SelfOf(v.Def)[0]
-}
-
-// accessorNames lists the names of a property's accessors, or that of an accessor's property.
-func accessorNames(name string) []string {
-	for _, prefix := range []string{"get", "set", "is"} {
-		if rest, ok := strings.CutPrefix(name, prefix); ok && rest != "" && rest[0] >= 'A' && rest[0] <= 'Z' {
-			return []string{strings.ToLower(rest[:1]) + rest[1:]}
-		}
-	}
-	if name == "" || name[0] < 'a' || name[0] > 'z' {
-		return nil
-	}
-	capital := strings.ToUpper(name[:1]) + name[1:]
-	return []string{"get" + capital, "set" + capital}
-}
-
-// goesBy reports whether a member can be reached under one of its accessorNames: Java sees
-// accessors for Kotlin's properties and for Lombok's fields, and Kotlin sees a property for Java's getter.
-func (l *Layout) goesBy(d resolve.Def, name string) bool {
-	definition := d.Get()
-	owner, ok := d.Parent()
-	if !ok || !slices.Contains(accessorNames(definition.Name), name) && !slices.Contains(accessorNames(name), definition.Name) {
-		return false
-	}
-	if definition.Kind == facts.Field {
-		return len(name) > len(definition.Name) && (isKotlin(d.File) || owner.Get().Is(facts.Open))
-	}
-	return definition.Kind == facts.Method && isJava(d.File) && len(definition.Params) == 0 && strings.HasPrefix(definition.Name, "get")
-}
-
-// OtherNames lists the names beside its own under which code may use d.
-func (l *Layout) OtherNames(d resolve.Def) []resolve.SearchTerm {
-	name := d.Get().Name
-	if short, ok := strings.CutSuffix(name, "Attribute"); ok && l.Nested && short != "" {
-		return []resolve.SearchTerm{{Name: short, Word: short, Of: d}}
-	}
-	var leads []resolve.SearchTerm
-	users := ".kt"
-	if d.HoldsValue() {
-		users = ".java"
-	}
-	for _, other := range accessorNames(name) {
-		if !l.Nested && l.goesBy(d, other) {
-			leads = append(leads, resolve.SearchTerm{Name: other, Word: other, Of: d, Suffix: users})
-		}
-	}
-	return leads
-}
-
-// extensionsOn lists the extensions of x's name that are visible at a place and can take the receiver.
-func (l *Layout) extensionsOn(x resolve.Expr, place resolve.Def, receiver *resolve.Value) resolve.Values {
-	name := x.Get().Name
-	var found resolve.Values
-	for _, v := range l.visibleExtensions(x, place, name) {
-		d := v.Def.Get()
-		declared := v.At(d.Params[0].Type)
-		if l.match(resolve.Values{receiver}, declared) == mismatches {
-			continue
-		}
-		bound := &resolve.Value{Kind: resolve.NamedKind, Def: v.Def, Bound: receiver, Env: &resolve.Env{Outer: v.Env, Names: resolve.TypeParamNames(v.Def)}}
-		for _, param := range bound.Env.Names {
-			bound.Env.Known = append(bound.Env.Known, l.Generics.Unify(declared, resolve.Values{receiver}, param))
-		}
-		found = append(found, bound)
-	}
-	return found
-}
-
-func (l *Layout) visibleExtensions(x resolve.Expr, place resolve.Def, name string) resolve.Values {
-	var found resolve.Values
-	if l.Nested {
-		found = resolve.NamedValues(slices.DeleteFunc(l.Files.Definitions(name, x.File.Family, nil), func(d resolve.Def) bool {
-			return !d.Get().Is(facts.Extension) || !l.seesNamespaceOf(place, d)
-		}))
-	} else {
-		for c := place; c.Index >= 0 && len(l.Files.Defining(name)) > 0; c, _ = c.Parent() {
-			if c.IsType() {
-				found = append(found, l.membersOf(l.Names.SelfOf(c)[0], name)...)
-			} else {
-				found = append(found, resolve.NamedValues(x.File.Declared(c.Index, name))...)
-			}
-		}
-		for level := range l.outerScopes(place, name) {
-			found = found.With(level)
-		}
-	}
-	return found.Filter(func(v *resolve.Value) bool {
-		return isNamed(v) && v.Def.Get().Is(facts.Extension) && len(v.Def.Get().Params) > 0
-	})
-}
-
-func (l *Layout) seesNamespaceOf(place, d resolve.Def) bool {
-	home := l.namespaceAt(d)
-	owner, _ := d.Parent()
-	return slices.Contains(l.namespacesAround(place), home) || slices.ContainsFunc(l.importsAt(place, facts.Wildcard), func(x resolve.Expr) bool {
-		return slices.ContainsFunc(l.Eval.Named(x), func(v *resolve.Value) bool {
-			return v.Def == owner || v.Kind == resolve.ModuleKind && slices.Contains(l.fullNames(place, v.Module.Name), home)
-		})
-	})
+	return v.Def.Instance()
 }
 
 // callResult evaluates the calls that the common rules do not: of an accessor that is
@@ -285,13 +175,13 @@ func (l *Layout) callResult(x resolve.Expr) (resolve.Values, bool) {
 	callee := x.At(e.A)
 	callees := l.Eval.Named(callee)
 	switch {
-	case isJava(x.File) && len(callees) > 0 && isNamed(callees[0]) && callees[0].Def.HoldsValue():
+	case l.rules(x.File).CallsOnlyMethods && len(callees) > 0 && isNamed(callees[0]) && callees[0].Def.HoldsValue():
 		return l.Eval.Contents(callees), true
 	case len(callees) == 0 || callees.Found() || callees.Has(resolve.UnknownKind) || callees.Has(resolve.AbsentKind):
 		return nil, false
 	}
 	name := callee.Get().Name
-	if result := commonResult(name); result != "" {
+	if result := l.Results[name]; result != "" {
 		return l.Eval.Instances(x.File.Standard(result), resolve.Expr{}).Or(resolve.ExternalModule(result)), true
 	}
 	given := slices.ContainsFunc(callees, func(v *resolve.Value) bool { return v.Vague }) || callee.Get().Op == facts.OpApply || slices.ContainsFunc(e.List, func(id facts.ExprID) bool {
@@ -299,27 +189,10 @@ func (l *Layout) callResult(x resolve.Expr) (resolve.Values, bool) {
 			return (v.Kind != resolve.ExternalKind || v.Vague) && !isFinal(typeLabel(v))
 		})
 	})
-	if callee.Get().Op == facts.OpName && isKotlin(x.File) && isCapitalized(name) {
+	if callee.Get().Op == facts.OpName && l.rules(x.File).ConstructsByCall && isCapitalized(name) {
 		return resolve.Values{{Kind: resolve.ExternalKind, Name: name, Vague: given}}, true
 	}
 	return resolve.Values{{Kind: resolve.ExternalKind, Vague: given}}, true
-}
-
-// commonResult is the type that a library's method of that name has everywhere, or "".
-func commonResult(method string) string {
-	switch method {
-	case "toString", "ToString", "getMessage", "format", "Format":
-		return "String"
-	case "equals", "Equals", "isEmpty", "contains", "Contains":
-		return "boolean"
-	case "hashCode", "GetHashCode", "toInt", "intValue":
-		return "int"
-	case "getClass":
-		return "Class"
-	case "toLong", "longValue":
-		return "long"
-	}
-	return ""
 }
 
 // component takes an instance apart by the order of its fields.

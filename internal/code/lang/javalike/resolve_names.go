@@ -41,9 +41,9 @@ func unknownName(name string) resolve.Values {
 func (l *Layout) typeName(x resolve.Expr) resolve.Values {
 	e := x.Get()
 	found := l.typeNamed(x, e.Name)
-	if l.Nested && !found.Found() {
-		if attribute := l.typeNamed(x, e.Name+"Attribute"); attribute.Found() {
-			return attribute
+	if suffix := l.rules(x.File).TypeSuffix; suffix != "" && !found.Found() {
+		if whole := l.typeNamed(x, e.Name+suffix); whole.Found() {
+			return whole
 		}
 	}
 	return found
@@ -53,7 +53,7 @@ func (l *Layout) typeNamed(x resolve.Expr, name string) resolve.Values {
 	e := x.Get()
 	types := func(found resolve.Values) resolve.Values {
 		return found.Filter(func(v *resolve.Value) bool {
-			return v.Kind != resolve.NamedKind || isType(v) && (!l.Nested || len(v.Def.Get().TypeParams) == len(e.List))
+			return v.Kind != resolve.NamedKind || isType(v) && (!l.rules(x.File).TypesDifferByArity || len(v.Def.Get().TypeParams) == len(e.List))
 		})
 	}
 	if e.A != 0 {
@@ -64,7 +64,7 @@ func (l *Layout) typeNamed(x resolve.Expr, name string) resolve.Values {
 		if !c.IsType() {
 			continue
 		}
-		if found := types(l.membersOf(l.Names.SelfOf(c)[0], name)).Filter(isType); len(found) > 0 {
+		if found := types(l.membersOf(c.Instance(), name)).Filter(isType); len(found) > 0 {
 			return found
 		}
 	}
@@ -105,7 +105,7 @@ func (l *Layout) inNamespace(x resolve.Expr, owners resolve.Values, name string)
 			return l.nearest(x.File, found)
 		}
 	}
-	if isStandardNamespace(namespace) {
+	if l.isStandard(namespace) {
 		return x.File.Standard(name).Filter(isType)
 	}
 	return nil
@@ -140,8 +140,7 @@ func (l *Layout) outerScopes(place resolve.Def, name string) iter.Seq[resolve.Va
 				for _, namespace := range l.fullNames(place, source.Module.Name) {
 					all = all.With(l.declaredIn(f.Family, namespace, name))
 				}
-				// C# imports only whole namespaces, so that would put every name in doubt.
-				if !l.Nested && len(l.filesOf(f.Family, source.Module.Name)) == 0 {
+				if !l.rules(f).ImportsOnlyNamespaces && len(l.filesOf(f.Family, source.Module.Name)) == 0 {
 					doubt = resolve.ExternalModule(name)
 				}
 			}
@@ -149,7 +148,7 @@ func (l *Layout) outerScopes(place resolve.Def, name string) iter.Seq[resolve.Va
 		if !yield(l.nearest(f, all)) || !yield(f.Standard(name)) {
 			return
 		}
-		if strings.HasSuffix(name, "Kt") {
+		if l.isFileClass(name) {
 			doubt = resolve.ModuleValue(&resolve.Module{Family: f.Family, Name: f.Package})
 		}
 		yield(doubt)
@@ -162,7 +161,7 @@ func isNamed(v *resolve.Value) bool { return v.Kind == resolve.NamedKind }
 func (l *Layout) fullNames(place resolve.Def, namespace string) []string {
 	list := []string{namespace}
 	for _, outer := range l.namespacesAround(place) {
-		if l.Nested && outer != "" {
+		if l.rules(place.File).NestedNamespaces && outer != "" {
 			list = append(list, outer+"."+namespace)
 		}
 	}
@@ -180,7 +179,7 @@ func (l *Layout) implicitReceivers(x resolve.Expr) iter.Seq[*resolve.Value] {
 			}
 		}
 		for c := placeOf(x); c.Index >= 0; c, _ = c.Parent() {
-			if c.IsType() && !yield(l.Names.SelfOf(c)[0]) {
+			if c.IsType() && !yield(c.Instance()) {
 				return
 			}
 		}
@@ -209,26 +208,26 @@ func (l *Layout) hasUntypedReceiver(x resolve.Expr) bool {
 // scopesOf gives what a bare name may mean, innermost scope first.
 func (l *Layout) scopesOf(x resolve.Expr) iter.Seq[resolve.Values] {
 	return func(yield func(resolve.Values) bool) {
-		place, name := placeOf(x), x.Get().Name
+		place, name, scoped := placeOf(x), x.Get().Name, l.rules(x.File).Extensions == ScopedExtensions
 		for c := place; c.Index >= 0; c, _ = c.Parent() {
-			if !c.IsType() && c.Get().Kind != facts.Module && !yield(resolve.NamedValues(x.File.Declared(c.Index, name)).Filter(isPlain)) {
+			if !c.IsType() && c.Get().Kind != facts.Module && !yield(resolve.NamedValues(x.File.Declared(c.Index, name)).Filter(l.needsNoReceiver)) {
 				return
 			}
 		}
 		for receiver := range l.implicitReceivers(x) {
-			if !yield(l.membersOf(receiver, name).Filter(isPlain)) {
+			if !yield(l.membersOf(receiver, name).Filter(l.needsNoReceiver)) {
 				return
 			}
-			if isKotlin(x.File) && receiver.Kind >= resolve.ExternalKind && !isUntyped(receiver) && !yield(l.extensionsOn(x, place, receiver)) {
+			if scoped && receiver.Kind >= resolve.ExternalKind && !isUntyped(receiver) && !yield(l.extensionsOn(x, place, receiver)) {
 				return
 			}
 		}
 		for level := range l.outerScopes(place, name) {
-			if !yield(level.Filter(isPlain)) {
+			if !yield(level.Filter(l.needsNoReceiver)) {
 				return
 			}
 		}
-		if isKotlin(x.File) && x.Get().A != 0 {
+		if scoped && x.Get().A != 0 {
 			if found := l.extensionsOn(x, place, resolve.Unknown[0]).Filter(inProject); len(found) > 0 && l.hasUntypedReceiver(x) {
 				if l.mayBeHidden(x, resolve.Unknown[0], found[0].Def) {
 					found = found.With(resolve.Unknown)
@@ -237,11 +236,6 @@ func (l *Layout) scopesOf(x resolve.Expr) iter.Seq[resolve.Values] {
 			}
 		}
 	}
-}
-
-// isPlain leaves out Kotlin's extensions, which Kotlin cannot call without a receiver.
-func isPlain(v *resolve.Value) bool {
-	return v.Kind != resolve.NamedKind || !v.Def.Get().Is(facts.Extension) || !isKotlin(v.Def.File)
 }
 
 // isUntyped reports whether a value may be of any type. A library's generic type is vague too, but has a name.
@@ -265,7 +259,7 @@ func (l *Layout) firstFitting(x resolve.Expr, scopes iter.Seq[resolve.Values]) r
 			}
 			return found
 		}
-		if len(doubt) == 0 || !isKotlin(x.File) { // or else a library's receiver may well have it
+		if len(doubt) == 0 || !l.rules(x.File).LambdaReceivers { // or else a library's receiver may well have it
 			unfit = unfit.Or(found)
 		}
 		if len(unfit) == 0 && len(level) == 1 && level[0].Kind == resolve.ExternalKind && level[0].Name != "" {
@@ -282,7 +276,7 @@ func (l *Layout) firstFitting(x resolve.Expr, scopes iter.Seq[resolve.Values]) r
 	}
 	if e := x.Get(); e.Op == facts.OpName {
 		// A name in capitals is more likely a library's type than a member of a library's base.
-		if len(unfit) == 0 && e.List == nil && !l.Nested && isCapitalized(e.Name) && len(doubt) > 0 && !doubt.Found() {
+		if len(unfit) == 0 && e.List == nil && !l.rules(x.File).CapitalizedMembers && isCapitalized(e.Name) && len(doubt) > 0 && !doubt.Found() {
 			return resolve.ExternalModule(e.Name)
 		}
 		return unfit.Or(doubt).Or(unknownName(e.Name))
@@ -296,25 +290,25 @@ func isCapitalized(name string) bool {
 
 // ofKindNeeded keeps the definitions of the sort that x needs, and reports whether they fit its arguments.
 func (l *Layout) ofKindNeeded(x resolve.Expr, found resolve.Values) (resolve.Values, bool) {
-	e := x.Get()
+	e, rules := x.Get(), l.rules(x.File)
 	found = found.Filter(func(v *resolve.Value) bool { return v.Def.File == x.File || !isPrivate(v.Def) })
 	callables := found.Filter(resolve.IsCallable)
 	others := found.Filter(func(v *resolve.Value) bool { return !resolve.IsCallable(v) })
 	switch {
 	case e.List == nil:
 		others = others.Prefer(func(v *resolve.Value) bool { return !isType(v) }).Prefer(func(v *resolve.Value) bool { return len(v.Def.Get().TypeParams) == 0 })
-		if l.Nested { // a method group
+		if rules.MethodGroups {
 			others = others.Or(callables)
 		}
 		for _, v := range callables {
-			if v.Def.Get().Name != e.Name && isKotlin(x.File) {
+			if v.Def.Get().Name != e.Name && rules.ReadsGetters {
 				others = others.With(resolve.Values{{Kind: resolve.NamedKind, Def: v.Def, Env: v.Env, Getter: true}})
 			}
 		}
 		return others, len(others) > 0
-	case isJava(x.File):
+	case rules.CallsOnlyMethods:
 		others = others.Filter(func(v *resolve.Value) bool { return v.Def.Get().Is(facts.Property) || v.Def.Get().Name != e.Name })
-	case l.Nested:
+	case !rules.ConstructsByCall:
 		others = others.Filter(func(v *resolve.Value) bool { return !isType(v) })
 	}
 	if e.List[0] == 0 {
@@ -324,7 +318,7 @@ func (l *Layout) ofKindNeeded(x resolve.Expr, found resolve.Values) (resolve.Val
 	if best := l.bestOverloads(call, callables); len(best) > 0 {
 		return best, true
 	}
-	if callable := others.Filter(func(v *resolve.Value) bool { return isType(v) || isJava(x.File) || l.mayBeCalled(v) }); len(callable) > 0 {
+	if callable := others.Filter(func(v *resolve.Value) bool { return isType(v) || rules.CallsOnlyMethods || l.mayBeCalled(v) }); len(callable) > 0 {
 		return callable, len(callables) == 0 || isType(callable[0]) || len(call.Get().List) == 0
 	}
 	return callables, false

@@ -32,27 +32,26 @@ func (l *Layout) Refine(f *resolve.File, r *facts.Reference, found resolve.Value
 	}
 }
 
-// AreVariants reports whether two of Kotlin's types or members have one full name, as those for several platforms do.
+// AreVariants reports whether two types or members have one full name, as those for several platforms do.
 func (l *Layout) AreVariants(x, y resolve.Def) bool {
-	return x.File != y.File && isKotlin(x.File) && isKotlin(y.File) && (x.IsType() || x.IsMember()) &&
+	return x.File != y.File && l.rules(x.File).PlatformVariants && l.rules(y.File).PlatformVariants && (x.IsType() || x.IsMember()) &&
 		x.Get().Name == y.Get().Name && slices.Equal(resolve.ScopeNames(x), resolve.ScopeNames(y))
 }
 
 // CouldName reports whether a name that leads nowhere known is used as d could be.
 func (l *Layout) CouldName(f *resolve.File, r *facts.Reference, d resolve.Def) bool {
-	e, definition := &f.Exprs[r.Target], d.Get()
+	e, definition, rules := &f.Exprs[r.Target], d.Get(), l.rules(f)
 	switch {
 	case e.Op == facts.OpTypeName:
 		return d.IsType()
-	case definition.Is(facts.Extension) && !isJava(f):
+	case definition.Is(facts.Extension) && rules.Extensions != NoExtensions:
 		return false // those that the place can see are among its targets
 	case e.Op == facts.OpName && !d.IsMember():
 		return false
 	case definition.Kind.Callable():
-		return (e.List != nil || l.Nested) && l.Calls.MisfitAsDeclared(f, r, d) == "" &&
+		return (e.List != nil || rules.MethodGroups) && l.Calls.MisfitAsDeclared(f, r, d) == "" &&
 			(r.Use != facts.Call || !slices.Contains(l.graded(callOf(f, r), d.Value()).grades, mismatches))
-	}
-	if isJava(f) {
+	case rules.CallsOnlyMethods:
 		return e.List == nil || definition.Is(facts.Property)
 	}
 	return e.List == nil || d.IsType() || r.Use != facts.Call || l.mayBeCalled(d.Value())
@@ -82,11 +81,11 @@ func (l *Layout) Dispatch(f *resolve.File, r *facts.Reference, m resolve.Resolut
 		case receiver.Super:
 		case receiver.Kind == resolve.InstanceKind && !receiver.Def.File.IsPrelude:
 			if slices.ContainsFunc(m.Targets, func(d resolve.Def) bool { return slices.Contains(bases, d) }) &&
-				l.Hierarchy.AnyTypeWith(target, func(t resolve.Def) bool { return l.Hierarchy.Descends(t, receiver.Def) }) {
+				l.Hierarchy.InSubtype(target, receiver.Def) {
 				best = resolve.Resolved
 			}
 		case !takesAnything(x, resolve.Values{receiver}) && typeLabel(receiver) != "" && r.Use == facts.Call && l.Calls.MisfitAsDeclared(f, r, target) == "" &&
-			(receiver.Kind == resolve.InstanceKind || receiver.Kind == resolve.ExternalKind) && l.matchInstance(l.Names.SelfOf(owner)[0], receiver) > mayMatch:
+			(receiver.Kind == resolve.InstanceKind || receiver.Kind == resolve.ExternalKind) && l.matchInstance(owner.Instance(), receiver) > mayMatch:
 			best = max(best, resolve.Possible) // a library's interface has implementations beyond counting
 		}
 	}

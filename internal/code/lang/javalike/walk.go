@@ -1,5 +1,5 @@
-// Package javalike is what Java, Kotlin and C# share: declared types, namespaces and overloads.
-// Their walks go in through a [Walker], and a [Layout] gives what their names mean.
+// Package javalike is what Java, Kotlin and C# share: declared types, namespaces and overloads. Their walks
+// go in through a [Walker] and their differences as [Rules], and a [Layout] gives what their names mean.
 package javalike
 
 import (

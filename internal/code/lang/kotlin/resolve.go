@@ -2,15 +2,20 @@ package kotlin
 
 import (
 	_ "embed"
+	"slices"
+	"strings"
 
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/lang/java"
 	"github.com/dossier/dossier/internal/code/lang/javalike"
+	"github.com/dossier/dossier/internal/code/parse"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
 // Dialect serves Java and Kotlin, which can call each other.
 func Dialect() *resolve.Dialect {
 	return &resolve.Dialect{
-		NewLayout: func(base resolve.BaseLayout) resolve.Layout { return javalike.NewLayout(base) },
+		NewLayout: func(base resolve.BaseLayout) resolve.Layout { return layout{javalike.NewLayout(base, jvm)} },
 		Prelude:   prelude, PreludePath: "prelude.kt",
 		List:  "List",
 		Index: []string{"get"}, Each: []string{"iterator", "next"}, Call: []string{"invoke"},
@@ -18,6 +23,69 @@ func Dialect() *resolve.Dialect {
 		// The prelude leaves out most methods of its other interfaces.
 		Functional: func(iface resolve.Def) bool { return !iface.File.IsPrelude || iface.Get().Name == "Comparator" },
 	}
+}
+
+var jvm = javalike.Platform{
+	Rules:      map[*parse.Language]*javalike.Rules{Languages[0]: rules, java.Languages[0]: java.Rules},
+	Namespaces: []string{"java", "javax", "kotlin"},
+	Invokers:   []string{"invoke", "apply", "get", "call", "test", "accept", "compare"},
+	Results: map[string]string{
+		"toString": "String", "getMessage": "String", "format": "String", "equals": "boolean", "isEmpty": "boolean", "contains": "boolean",
+		"hashCode": "int", "toInt": "int", "intValue": "int", "toLong": "long", "longValue": "long", "getClass": "Class",
+	},
+	FileClassSuffix: "Kt",
+}
+
+var rules = &javalike.Rules{
+	Extensions:       javalike.ScopedExtensions,
+	PlatformVariants: true, Companions: true, ConstructsByCall: true, BasesLookAlike: true, LambdaReceivers: true,
+	ReadsGetters: true, NarrowsLiterals: true,
+	AccessorUsers: accessorUsers, DefaultsFrom: defaultsFrom,
+}
+
+// accessorUsers knows that Java sees accessors for every property.
+func accessorUsers(member, _ resolve.Def) string {
+	if member.Get().Kind == facts.Field {
+		return ".java"
+	}
+	return ""
+}
+
+// defaultsFrom lists what a function overrides, and the "expect" that it is an "actual" of.
+func defaultsFrom(r *resolve.Resolver, d resolve.Def) []resolve.Def {
+	var found []resolve.Def
+	if d.Get().Is(facts.Overriding) {
+		found = r.Hierarchy.OverriddenByName(d)
+	} else if d.Get().Is(facts.Declaration) {
+		return nil
+	}
+	for _, other := range r.Files.Definitions(d.Get().Name, d.File.Family, isCommonSource) {
+		if other.Get().Is(facts.Declaration) && other.Get().Owner == d.Get().Owner && other.File.Package == d.File.Package && r.Hierarchy.SameParams(d, other) {
+			found = append(found, other)
+		}
+	}
+	return found
+}
+
+// isCommonSource reports whether a file is in a source set that several platforms may share.
+func isCommonSource(file string) bool {
+	return strings.Contains(file, "Main/") || strings.Contains(file, "common")
+}
+
+type layout struct{ *javalike.Layout }
+
+// Unbound doubts what a smart cast may explain.
+func (l layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool {
+	e := &f.Exprs[r.Target]
+	if !unbound || f.Language != Languages[0] || e.Op == facts.OpTypeName || r.Use == facts.Imported {
+		return unbound
+	}
+	receivers := l.Eval.Read(f.At(e.A))
+	return !slices.ContainsFunc(l.Files.Definitions(r.Name, f.Family, nil), func(d resolve.Def) bool {
+		return d.IsMember() && (e.Op == facts.OpName || slices.ContainsFunc(receivers, func(v *resolve.Value) bool {
+			return v.Kind == resolve.InstanceKind && l.Hierarchy.InSubtype(d, v.Def)
+		}))
+	})
 }
 
 //go:embed prelude.kt.txt

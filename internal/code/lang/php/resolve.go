@@ -95,7 +95,7 @@ func (l *layout) isNamespace(fam *resolve.Family, namespace string) bool {
 	for _, inFolder := range []bool{true, false} {
 		tried := 0
 		for _, entry := range entries {
-			if entry.Language == nil || entry.Language.Family != fam.Name || (path.Base(path.Dir(entry.Path)) == last) != inFolder {
+			if !entry.In(fam) || (path.Base(path.Dir(entry.Path)) == last) != inFolder {
 				continue
 			}
 			if f := l.Files.File(entry.Path); f != nil && f.Package == namespace {
