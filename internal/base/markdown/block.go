@@ -20,6 +20,12 @@ const (
 	Comment // also front matter
 )
 
+// The marks that may underline a heading, by its level.
+const (
+	markdownMarks = "=-"
+	rstMarks      = "=-~^"
+)
+
 // maxNesting bounds lists within lists. Deeper items are read as text.
 const maxNesting = 12
 
@@ -31,6 +37,7 @@ type Block struct {
 	Text     string   // of a paragraph, a heading or an item, on one line and without its marker
 	Lines    []string // of code, without its fences; of a table, without the rule under its header; of a comment
 	Language string   // of code
+	Unclosed string   // of code that runs to the end, the fence that it lacks
 	Level    int      // of a heading
 	Numbered bool     // of an item
 	Number   int      // of a numbered item, as written
@@ -43,15 +50,20 @@ func Parse(lines []string) []Block {
 		for end := 2; end < len(lines); end++ {
 			if strings.TrimSpace(lines[end]) == "---" {
 				front := Block{Kind: Comment, From: 1, To: end + 1, Lines: lines[:end+1]}
-				return append([]Block{front}, parse(lines[end+1:], end+1, 0)...)
+				return append([]Block{front}, parse(lines[end+1:], end+1, 0, markdownMarks)...)
 			}
 		}
 	}
-	return parse(lines, 0, 0)
+	return parse(lines, 0, 0, markdownMarks)
+}
+
+// ParseGuide reads the lines after any front matter, which the caller has read, of a document that may be reStructuredText.
+func ParseGuide(lines []string, frontMatter int) []Block {
+	return parse(lines[frontMatter:], frontMatter, 0, rstMarks)
 }
 
 // parse reads lines that start after the given number of others.
-func parse(lines []string, offset, depth int) []Block {
+func parse(lines []string, offset, depth int, marks string) []Block {
 	var blocks []Block
 	for i := 0; i < len(lines); {
 		rest, trimmed := lines[i:], strings.TrimSpace(lines[i])
@@ -77,8 +89,8 @@ func parse(lines []string, offset, depth int) []Block {
 			for length = 2; length < len(rest) && strings.Contains(rest[length], "|"); length++ {
 				block.Lines = append(block.Lines, strings.TrimSpace(rest[length]))
 			}
-		case depth == 0 && len(rest) > 1 && underlines(rest[1], trimmed):
-			block, length = Block{Kind: Heading, Level: 1 + strings.IndexByte("=-", strings.TrimSpace(rest[1])[0]), Text: trimmed}, 2
+		case len(rest) > 1 && underlines(rest[1], trimmed, marks):
+			block, length = Block{Kind: Heading, Level: 1 + strings.IndexByte(marks, strings.TrimSpace(rest[1])[0]), Text: trimmed}, 2
 		default:
 			block, length = readParagraph(rest)
 		}
@@ -102,11 +114,12 @@ func startsTable(lines []string) bool {
 	return len(lines) > 1 && strings.Contains(lines[0], "|") && isTableRule(lines[1])
 }
 
-// underlines tells a heading's underline from a rule that follows a sentence without a gap.
-func underlines(line, title string) bool {
+// underlines tells a heading's underline from a rule that follows a sentence without a gap, and from a fence.
+func underlines(line, title, marks string) bool {
 	const longestTitle = 80
 	mark := strings.TrimSpace(line)
-	return IsRule(mark) && strings.Contains("=-", mark[:1]) && len(title) <= longestTitle && !strings.HasSuffix(title, ".") && !strings.HasPrefix(title, "*")
+	return mark != "" && strings.Contains(marks, mark[:1]) && (IsRule(mark) || !strings.Contains(markdownMarks, mark[:1]) && mark == strings.Repeat(mark[:1], len(title))) &&
+		len(title) <= longestTitle && !strings.HasSuffix(title, ".") && !strings.HasPrefix(title, "*")
 }
 
 func readCode(lines []string) (Block, int) {
@@ -115,6 +128,9 @@ func readCode(lines []string) (Block, int) {
 	language, _, _ := strings.Cut(strings.TrimSpace(info), " ")
 	block := Block{Kind: Code, Language: strings.ToLower(language)}
 	end := closingFence(lines, fence, block.Language == "markdown" || block.Language == "md")
+	if end == len(lines) {
+		block.Unclosed = fence
+	}
 	for _, line := range lines[1:end] {
 		block.Lines = append(block.Lines, line[min(indent, Indent(line)):])
 	}
@@ -188,11 +204,13 @@ func readItem(lines []string, offset, depth int) (Block, int) {
 	}
 	inner := append([]string{strings.Repeat(" ", indent+len(marker)+1) + first}, lines[1:length]...)
 	block := Block{Kind: Item, Numbered: '0' <= marker[0] && marker[0] <= '9'}
-	block.Number, _ = strconv.Atoi(marker[:len(marker)-1]) // 0 for a bullet
-	if IsListItem(first) {                                 // "- 1. Step" is one item
+	if block.Numbered {
+		block.Number, _ = strconv.Atoi(marker[:len(marker)-1])
+	}
+	if IsListItem(first) { // "- 1. Step" is one item
 		head, taken := readParagraph(inner)
-		block.Text, block.Children = head.Text, parse(inner[taken:], offset+taken, depth+1)
-	} else if block.Children = parse(inner, offset, depth+1); len(block.Children) > 0 && block.Children[0].Kind == Paragraph {
+		block.Text, block.Children = head.Text, parse(inner[taken:], offset+taken, depth+1, "")
+	} else if block.Children = parse(inner, offset, depth+1, ""); len(block.Children) > 0 && block.Children[0].Kind == Paragraph {
 		block.Text, block.Children = block.Children[0].Text, block.Children[1:]
 	}
 	return block, length

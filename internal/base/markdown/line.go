@@ -18,9 +18,14 @@ func IsRule(line string) bool {
 
 // IsListItem reports whether the line starts with a bullet or a number.
 func IsListItem(line string) bool {
-	marker, _, ok := strings.Cut(strings.TrimSpace(line), " ")
-	rest := strings.TrimLeft(marker, "0123456789")
-	return ok && (marker == "-" || marker == "*" || marker == "+" || marker == "•" || rest != marker && (rest == "." || rest == ")"))
+	s, digits := strings.TrimSpace(line), 0
+	for digits < len(s) && s[digits]-'0' < 10 {
+		digits++
+	}
+	if digits > 0 {
+		return strings.HasPrefix(s[digits:], ". ") || strings.HasPrefix(s[digits:], ") ")
+	}
+	return strings.HasPrefix(s, "- ") || strings.HasPrefix(s, "* ") || strings.HasPrefix(s, "+ ") || strings.HasPrefix(s, "• ")
 }
 
 // OpeningFence gives the run of backticks or tildes with which the line opens a code block, if it does.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/sys/config"
 )
 
@@ -31,7 +32,12 @@ func (p *page) imports(style importStyle) (targets []string, bare map[int]string
 		if l.hidden || l.fenced || !strings.ContainsAny(l.text, "@[") {
 			continue
 		}
-		words := strings.Fields(strings.ReplaceAll(withoutCode(l.text), `\ `, "\x00"))
+		var words []string
+		for span, isCode := range markdown.Spans(l.text) {
+			if !isCode {
+				words = append(words, strings.Fields(strings.ReplaceAll(span, `\ `, "\x00"))...)
+			}
+		}
 		for _, word := range words {
 			target := strings.ReplaceAll(importTarget(word, style), "\x00", " ")
 			if target == "" || style != importAnyFile && !classify.Prose(target) && !config.Outside(target) {
@@ -46,16 +52,6 @@ func (p *page) imports(style importStyle) (targets []string, bare map[int]string
 		}
 	}
 	return targets, bare
-}
-
-func withoutCode(s string) string {
-	var prose strings.Builder
-	for i, part := range strings.Split(strings.ReplaceAll(s, "``", "`"), "`") {
-		if i%2 == 0 {
-			prose.WriteString(part + " ")
-		}
-	}
-	return prose.String()
 }
 
 func importTarget(word string, style importStyle) string {

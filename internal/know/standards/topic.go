@@ -34,7 +34,7 @@ func topicOf(title string) topic {
 		case aboutCraft(words[i]):
 		case i+1 < len(words) && !aboutCraft(words[i+1]) && aboutCraft(words[i]+" "+words[i+1]):
 			i++
-		case !stopWords()[stem(words[i])] && strings.Trim(words[i], "0123456789") != "":
+		case isTopical(words[i]) && strings.Trim(words[i], "0123456789") != "":
 			rest = append(rest, words[i])
 		}
 	}

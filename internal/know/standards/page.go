@@ -33,39 +33,22 @@ func parsePage(content string, hideComments bool) *page {
 	texts := text.Lines(content)
 	p := &page{lines: make([]line, len(texts))}
 	p.front, p.body = parseFrontMatter(texts)
-	fence, inComment := "", false
-	for i, s := range texts {
-		l, trimmed := &p.lines[i], strings.TrimSpace(s)
-		l.text = s
-		switch {
-		case i < p.body:
-			l.hidden = true
-		case fence != "":
-			if l.fenced = true; markdown.Closes(s, fence) {
-				fence = ""
+	for i, b := range markdown.ByLine(markdown.ParseGuide(texts, p.body), len(texts)) {
+		l, opens := line{text: texts[i], hidden: i < p.body}, i+1 == b.From
+		switch b.Kind {
+		case markdown.Heading:
+			if opens {
+				l.level = b.Level
 			}
-		case inComment || strings.HasPrefix(trimmed, "<!--"):
-			_, after, closed := strings.Cut(trimmed, "-->")
-			l.hidden, inComment = hideComments && after == "", !closed
-		case markdown.IsRule(s) || strings.Trim(trimmed, "~^") == "" && i > 0 && len(trimmed) == len(texts[i-1]) && trimmed != "":
-			p.underline(i)
-		default:
-			fence, l.level = markdown.OpeningFence(trimmed), markdown.HeadingLevel(s)
+		case markdown.Code:
+			l.fenced, p.openFence = !opens, b.Unclosed
+		case markdown.Comment:
+			_, after, _ := strings.Cut(l.text, "-->")
+			l.hidden = hideComments && markdown.IsBlank(after)
 		}
+		p.lines[i] = l
 	}
-	p.openFence = fence
 	return p
-}
-
-// underline makes a heading of the lone line above line i.
-func (p *page) underline(i int) {
-	const longestTitle = 80
-	if i <= p.body || len(p.lines[i-1].text) > longestTitle || i-1 > p.body && !markdown.IsBlank(p.lines[i-2].text) && !markdown.IsRule(p.lines[i-2].text) {
-		return
-	}
-	if above := &p.lines[i-1]; above.level == 0 && !above.fenced && !markdown.IsBlank(above.text) && !markdown.IsListItem(above.text) && !markdown.IsRule(above.text) {
-		above.level = 1 + strings.IndexByte("=-~^", p.lines[i].text[0])
-	}
 }
 
 func (l line) title() string { return strings.Trim(l.text, "# \t") }
