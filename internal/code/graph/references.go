@@ -24,7 +24,7 @@ const (
 type Reference struct {
 	Path      string
 	Line      int
-	Index     int // into the file's Facts.References, or -1 in text that is not parsed
+	Index     int // into the file's references, or -1 in text that is not parsed
 	Kind      Kind
 	Certainty resolve.Certainty
 }

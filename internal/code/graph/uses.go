@@ -11,7 +11,7 @@ import (
 // Use is a reference, seen from the code that makes it.
 type Use struct {
 	Line      int
-	Index     int // into the file's Facts.References
+	Index     int // into the file's references
 	Call      bool
 	Target    resolve.Symbol
 	Certainty resolve.Certainty

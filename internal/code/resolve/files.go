@@ -38,7 +38,7 @@ func (fs *Files) Defining(name string) []Entry {
 func (fs *Files) Definitions(name string, in *Family, within func(path string) bool) []Def {
 	var found []Def
 	for _, entry := range fs.Defining(name) {
-		if entry.Language == nil || in != nil && entry.Language.Family != in.Name || within != nil && !within(entry.Path) {
+		if in != nil && !entry.In(in) || within != nil && !within(entry.Path) {
 			continue
 		}
 		if f := fs.File(entry.Path); f != nil {
@@ -57,6 +57,20 @@ func (fs *Files) Mentioning(name string) []Entry {
 		}
 	}
 	return fs.Source.Mentioning(cmp.Or(longest, name))
+}
+
+// Parsed reads the files of a family that may hold a word. Only those whose paths pass the test, which may be nil, are read.
+func (fs *Files) Parsed(fam *Family, word string, within func(path string) bool) iter.Seq[*File] {
+	return func(yield func(*File) bool) {
+		for _, entry := range fs.Mentioning(word) {
+			if !entry.In(fam) || within != nil && !within(entry.Path) {
+				continue
+			}
+			if f := fs.File(entry.Path); f != nil && !yield(f) {
+				return
+			}
+		}
+	}
 }
 
 // File returns nil unless the path is that of a parsed file.
@@ -90,24 +104,11 @@ func (fs *Files) reaching(word string, d Def) iter.Seq[*File] { return fs.Reachi
 
 // ReachingIn is reaching for the files whose paths have a suffix.
 func (fs *Files) ReachingIn(suffix, word string, d Def) iter.Seq[*File] {
-	return func(yield func(*File) bool) {
-		var entries []Entry
-		if IsLocal(d) {
-			entries = []Entry{{d.File.Path, fs.Source.Language(d.File.Path)}}
-		} else {
-			entries = fs.Mentioning(word)
-		}
-		reach := d.File.Layout.Reach(d)
-		for _, entry := range entries {
-			if !entry.In(d.File.Family) || !strings.HasSuffix(entry.Path, suffix) ||
-				reach != nil && !reach(entry.Path) {
-				continue
-			}
-			if f := fs.File(entry.Path); f != nil && !yield(f) {
-				return
-			}
-		}
+	if IsLocal(d) {
+		return slices.Values([]*File{d.File})
 	}
+	reach := d.File.Layout.Reach(d)
+	return fs.Parsed(d.File.Family, word, func(path string) bool { return strings.HasSuffix(path, suffix) && (reach == nil || reach(path)) })
 }
 
 // Reference returns nil if there is no such reference.
@@ -136,11 +137,8 @@ func (fs *Files) HiddenBySyntaxErrors(fam *Family, name string) bool {
 // Generates reports whether a file exports the name with an unknown value,
 // which is how languages with macros say that one may define it.
 func (fs *Files) Generates(fam *Family, name string) bool {
-	for _, entry := range fs.Mentioning(name) {
-		if !entry.In(fam) {
-			continue
-		}
-		if f := fs.File(entry.Path); f != nil && f.ExportsName(name) {
+	for f := range fs.Parsed(fam, name, nil) {
+		if f.ExportsName(name) {
 			return true
 		}
 	}

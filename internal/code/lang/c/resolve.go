@@ -65,8 +65,8 @@ func (l *layout) Member(m *resolve.Module, name string) resolve.Values {
 }
 
 func (l *layout) opensByMacro(from *resolve.File, namespace string) bool {
-	for _, entry := range l.Files.Mentioning(namespace) {
-		if l.seenFrom(from)[entry.Path] && l.Files.File(entry.Path) != nil && l.Files.File(entry.Path).ExportsName(namespaceMark+namespace) {
+	for header := range l.seenWith(from, namespace) {
+		if header.ExportsName(namespaceMark + namespace) {
 			return true
 		}
 	}
@@ -279,11 +279,7 @@ func (l *layout) linked(f *resolve.File, seen []resolve.Def, inSpace func(string
 
 // forwardDeclared finds a type of which a file sees only a forward declaration.
 func (l *layout) forwardDeclared(f *resolve.File, name string, inSpace func(string) bool) resolve.Values {
-	for _, entry := range l.Files.Mentioning(name) {
-		if !l.seenFrom(f)[entry.Path] || l.Files.File(entry.Path) == nil {
-			continue
-		}
-		header := l.Files.File(entry.Path)
+	for header := range l.seenWith(f, name) {
 		if slices.ContainsFunc(header.References, func(r facts.Reference) bool {
 			return r.Use == facts.Imported && r.Name == name && header.Exprs[r.Target].Name == name+typeSuffix
 		}) {
@@ -300,11 +296,7 @@ func (l *layout) forwardDeclared(f *resolve.File, name string, inSpace func(stri
 
 // boundIn finds a name that a using-declaration or an alias brings into a namespace.
 func (l *layout) boundIn(f *resolve.File, space, name string) resolve.Values {
-	for _, entry := range l.Files.Mentioning(name) {
-		if !l.seenFrom(f)[entry.Path] || l.Files.File(entry.Path) == nil {
-			continue
-		}
-		header := l.Files.File(entry.Path)
+	for header := range l.seenWith(f, name) {
 		for _, binding := range header.Bindings {
 			within := header.Def(binding.Within)
 			if binding.Name == name && (within.Index < 0 && space == "" || within.Index >= 0 && l.namespaceIn(within) == space) {

@@ -1,6 +1,7 @@
 package c
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -76,6 +77,11 @@ func (l *layout) seenFrom(f *resolve.File) map[string]bool {
 	}
 	l.closures[f] = seen
 	return seen
+}
+
+// seenWith gives those of the files that f sees which may hold a word.
+func (l *layout) seenWith(f *resolve.File, word string) iter.Seq[*resolve.File] {
+	return l.Files.Parsed(f.Family, word, func(path string) bool { return l.seenFrom(f)[path] })
 }
 
 // Reach keeps what a source file does not share to that file and the few that include it.

@@ -130,7 +130,7 @@ func (l *layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool
 		return false
 	case !isMember && r.Use != facts.Call && !strings.ContainsFunc(r.Name, func(c rune) bool { return c < 'a' }):
 		return false // a macro may declare such a variable
-	case !isMember && (isStandardName(r.Name) || l.mayComeFromBuild(r.Name)), lacksBody && l.Files.HiddenBySyntaxErrors(f.Family, r.Name):
+	case !isMember && (isStandardName(r.Name) || l.mayComeFromBuild(f.Family, r.Name)), lacksBody && l.Files.HiddenBySyntaxErrors(f.Family, r.Name):
 		return false
 	}
 	return !l.Files.Generates(f.Family, r.Name) && !l.mayBePasted(f, r.Name) && !slices.ContainsFunc(l.Files.Definitions(r.Name, f.Family, nil), func(d resolve.Def) bool {
@@ -154,7 +154,7 @@ func (l *layout) mayBePasted(f *resolve.File, name string) bool {
 }
 
 // mayComeFromBuild reports whether a name may come from what is not parsed: a build's flags, a grammar, assembly or a vendored header.
-func (l *layout) mayComeFromBuild(name string) bool {
+func (l *layout) mayComeFromBuild(fam *resolve.Family, name string) bool {
 	for _, word := range []string{name, "D" + name} {
 		for _, entry := range l.Files.Mentioning(word) {
 			if entry.Language == nil && !classify.Prose(entry.Path) && !classify.Changelog(entry.Path) {
@@ -165,7 +165,7 @@ func (l *layout) mayComeFromBuild(name string) bool {
 	const maxHeadersRead = 500
 	read := 0
 	for _, skipped := range l.Source.Skipped() {
-		if language := skipped.Language; language == nil || language.Family != "c" || isSourceFile(skipped.Path) {
+		if !skipped.In(fam) || isSourceFile(skipped.Path) {
 			continue
 		}
 		content, _ := l.Source.Snapshot().Text(skipped.Path)

@@ -87,11 +87,8 @@ func (u *globalUsings) load(fam *resolve.Family) {
 		}
 		u.projects[folder] = list
 	}
-	for _, entry := range u.Files.Mentioning("global") {
-		if !entry.In(fam) || u.Files.File(entry.Path) == nil {
-			continue
-		}
-		f, project := u.Files.File(entry.Path), u.projectOf(entry.Path)
+	for f := range u.Files.Parsed(fam, "global", nil) {
+		project := u.projectOf(f.Path)
 		for _, export := range f.Exports {
 			u.projects[project] = append(u.projects[project], javalike.Import{Name: export.Name, Value: f.At(export.Value)})
 		}

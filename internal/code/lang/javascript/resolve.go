@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
@@ -73,7 +74,7 @@ func (l *layout) Member(m *resolve.Module, name string) resolve.Values {
 
 // Visible finds a global, which a file that is not a module defines.
 func (l *layout) Visible(from *resolve.File, name string) resolve.Values {
-	if from.IsPrelude || strings.Contains(globals, " "+name+" ") {
+	if from.IsPrelude || text.IsListed(name, globals) {
 		return from.Standard(name).Or(resolve.External)
 	}
 	found := l.Names.TopLevel(from.Family, name, nil, func(f *resolve.File) bool {

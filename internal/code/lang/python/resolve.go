@@ -9,6 +9,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
@@ -167,7 +168,7 @@ func (l *layout) Member(m *resolve.Module, name string) resolve.Values {
 }
 
 func (l *layout) Visible(_ *resolve.File, name string) resolve.Values {
-	if strings.Contains(builtins, " "+name+" ") {
+	if text.IsListed(name, builtins) {
 		return resolve.External
 	}
 	return nil
@@ -205,7 +206,7 @@ func (l *layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool
 	})
 }
 
-func isStandardModule(module string) bool { return strings.Contains(standardModules, " "+module+" ") }
+func isStandardModule(module string) bool { return text.IsListed(module, standardModules) }
 
 // builtins are those that the prelude does not declare.
 const builtins = " abs all any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile complex" +

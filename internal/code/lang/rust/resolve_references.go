@@ -2,8 +2,8 @@ package rust
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
@@ -48,13 +48,13 @@ func (l *layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool
 
 // isStandardMethod reports whether a derive, a blanket impl or a pointer can give any type the method.
 func isStandardMethod(name string) bool {
-	return strings.Contains(" add as_mut as_ptr as_ref borrow borrow_mut cast clone clone_from cmp default deref deref_mut eq fmt from"+
+	return text.IsListed(name, " add as_mut as_ptr as_ref borrow borrow_mut cast clone clone_from cmp default deref deref_mut eq fmt from"+
 		" get_mut get_ref get_unchecked_mut hash into into_iter is_null max min ne partial_cmp project to_owned to_string try_from"+
-		" try_into type_id ", " "+name+" ")
+		" try_into type_id ")
 }
 
 func isStandardMacro(name string) bool {
-	return strings.Contains(" assert assert_eq assert_ne cfg compile_error concat dbg debug_assert debug_assert_eq debug_assert_ne env"+
+	return text.IsListed(name, " assert assert_eq assert_ne cfg compile_error concat dbg debug_assert debug_assert_eq debug_assert_ne env"+
 		" eprint eprintln file format format_args include include_bytes include_str line matches option_env panic print println"+
-		" stringify thread_local todo unimplemented unreachable vec write writeln ", " "+name+" ")
+		" stringify thread_local todo unimplemented unreachable vec write writeln ")
 }
