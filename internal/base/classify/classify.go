@@ -1,5 +1,5 @@
-// Package classify tells what part a file plays in a project, from the naming
-// conventions that ecosystems share.
+// Package classify takes a file's path, or for a few questions its text. It gives the file's format, from the
+// table in format.go, and the part that it plays: test, example, vendored, generated and so on.
 package classify
 
 import (

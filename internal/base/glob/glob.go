@@ -1,5 +1,5 @@
-// Package glob matches paths against the patterns that people write in config
-// and rule files, in bounded time.
+// Package glob takes the patterns that people write in config and rule files. It gives a list that says, in
+// bounded time, whether a path matches.
 package glob
 
 import (

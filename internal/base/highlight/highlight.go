@@ -1,5 +1,5 @@
-// Package highlight marks the comments, strings, numbers and keywords in
-// excerpts of code. It only colours: a wrong guess changes no text.
+// Package highlight takes lines of code, and gives them as spans of comment, string, number, keyword and plain
+// text. It only colours: a wrong guess changes no text.
 package highlight
 
 import (

@@ -1,5 +1,5 @@
-// Package looseyaml reads YAML as people write it: text left unquoted, a
-// sentence that YAML takes for a map, a string where a list belongs.
+// Package looseyaml takes YAML as people write it: text left unquoted, a sentence that YAML takes for a map, a
+// string where a list belongs. It gives the values that were meant, or an error with its line.
 package looseyaml
 
 import (

@@ -1,5 +1,5 @@
-// Package page is the look that Dossier's HTML pages share: one file with its
-// stylesheet inside, in light and dark, that runs no script and loads nothing.
+// Package page takes a title and a body, and gives one HTML file in the look that Dossier's pages share. The file
+// holds its stylesheet, in light and dark, runs no script and loads nothing.
 package page
 
 import (

@@ -1,7 +1,6 @@
-// Package tokens counts text in tokens of OpenAI's o200k_base encoding.
-//
-// The counter is our own because the Go library, github.com/tiktoken-go/tokenizer,
-// takes longer to load and count one dossier than all the rest of a warm answer.
+// Package tokens takes text, and gives its exact length in tokens of OpenAI's o200k_base encoding. The counter is
+// our own because the Go library, github.com/tiktoken-go/tokenizer, takes longer to load and count one dossier
+// than all the rest of a warm answer.
 package tokens
 
 import "strings"

@@ -60,7 +60,7 @@ func readVocabulary(r io.Reader) (*vocabulary, error) {
 	}
 	// A loop of its own lets the processor overlap the table's cache misses.
 	for rank := range uint32(len(v.starts) - 1) {
-		slot, tag := place(maphash.Bytes(v.seed, v.token(rank)))
+		slot, tag := slotOf(maphash.Bytes(v.seed, v.token(rank)))
 		for v.table[slot] != 0 {
 			slot = (slot + 1) % slots
 		}
@@ -105,7 +105,7 @@ func (v *vocabulary) decode(lines []byte) {
 	v.text = text
 }
 
-func place(hash uint64) (slot, tag uint32) {
+func slotOf(hash uint64) (slot, tag uint32) {
 	return uint32(hash) % slots, uint32(hash>>32) &^ noRank
 }
 
@@ -113,7 +113,7 @@ func (v *vocabulary) token(rank uint32) []byte { return v.text[v.starts[rank]:v.
 
 // rank gives the rank of the token s, or noRank if s is none.
 func (v *vocabulary) rank(s string) uint32 {
-	for slot, tag := place(maphash.String(v.seed, s)); v.table[slot] != 0; slot = (slot + 1) % slots {
+	for slot, tag := slotOf(maphash.String(v.seed, s)); v.table[slot] != 0; slot = (slot + 1) % slots {
 		entry := v.table[slot]
 		if rank := entry&noRank - 1; entry&^noRank == tag && string(v.token(rank)) == s {
 			return rank

@@ -1,8 +1,5 @@
-// Package cache is a disposable store of values by key, shared between
-// processes without locks.
-//
-// Values live in immutable, checksummed segment files that appear by rename.
-// Whatever is damaged, outdated or cannot be written is a miss, never an error.
+// Package cache takes values by key, and gives them back to any process, from immutable, checksummed segment files
+// that need no locks. Whatever is damaged, outdated or cannot be written is a miss, never an error.
 package cache
 
 import (
@@ -109,17 +106,17 @@ func (c *Cache) GetAll(names []string) [][]byte {
 	return values
 }
 
-func find(segments []*segment, k key) (place, bool) {
+func find(segments []*segment, k key) (location, bool) {
 	for _, s := range slices.Backward(segments) {
 		if at, ok := s.find(k); ok {
 			return at, true
 		}
 	}
-	return place{}, false
+	return location{}, false
 }
 
 type request struct {
-	place
+	location
 	into *[]byte
 }
 
@@ -200,7 +197,7 @@ func (c *Cache) Close() error {
 	var replaced []*segment
 	if c.wrote {
 		replaced = c.compact()
-		removeAbandonedDrafts(c.dir)
+		removeAbandonedTempFiles(c.dir)
 	}
 	c.closeSegments()
 	for _, s := range replaced {

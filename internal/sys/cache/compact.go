@@ -106,11 +106,11 @@ func smallTail(segments []*segment) []*segment {
 	return segments[from:]
 }
 
-// removeAbandonedDrafts clears up after processes that were killed mid-write.
-func removeAbandonedDrafts(dir string) {
+// removeAbandonedTempFiles clears up after processes that were killed mid-write.
+func removeAbandonedTempFiles(dir string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if !strings.HasSuffix(entry.Name(), draftSuffix) {
+		if !strings.HasSuffix(entry.Name(), tempSuffix) {
 			continue
 		}
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > 10*time.Minute {

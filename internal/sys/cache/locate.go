@@ -45,7 +45,7 @@ func makeWritable(dir string) bool {
 	if os.MkdirAll(dir, 0o755) != nil {
 		return false
 	}
-	probe, err := os.CreateTemp(dir, "*"+draftSuffix)
+	probe, err := os.CreateTemp(dir, "*"+tempSuffix)
 	if err != nil {
 		return false
 	}

@@ -26,7 +26,7 @@ const (
 	footerSize    = 16
 	magic         = "dossier1"
 	segmentSuffix = ".dossier-cache"
-	draftSuffix   = ".dossier-draft"
+	tempSuffix    = ".dossier-draft"
 )
 
 var errDamaged = errors.New("damaged cache segment")
@@ -55,8 +55,8 @@ type segment struct {
 	table []byte
 }
 
-// place says where a value lies.
-type place struct {
+// location says where a value lies.
+type location struct {
 	segment *segment
 	offset  int64
 	length  int64
@@ -105,9 +105,9 @@ func (s *segment) readTable() error {
 
 func (s *segment) rows() int { return len(s.table) / rowSize }
 
-func (s *segment) row(i int) (key, place) {
+func (s *segment) row(i int) (key, location) {
 	row := s.table[i*rowSize:]
-	return key(row[:keySize]), place{
+	return key(row[:keySize]), location{
 		segment: s,
 		offset:  int64(binary.LittleEndian.Uint64(row[keySize:])),
 		length:  int64(binary.LittleEndian.Uint32(row[keySize+8:])),
@@ -115,17 +115,17 @@ func (s *segment) row(i int) (key, place) {
 	}
 }
 
-func (s *segment) find(k key) (place, bool) {
+func (s *segment) find(k key) (location, bool) {
 	i, ok := sort.Find(s.rows(), func(i int) int { return bytes.Compare(k[:], s.table[i*rowSize:][:keySize]) })
 	if !ok {
-		return place{}, false
+		return location{}, false
 	}
 	_, at := s.row(i)
 	return at, true
 }
 
 // read returns the value, or nil if it is damaged.
-func (at place) read() []byte {
+func (at location) read() []byte {
 	value := make([]byte, at.length)
 	if _, err := at.segment.file.ReadAt(value, at.offset); err != nil || checksum(value) != at.sum {
 		return nil
@@ -136,14 +136,14 @@ func (at place) read() []byte {
 // writeSegment publishes the values under a name that sorts after older
 // segments. It does not sync: checksums turn a torn write into misses.
 func writeSegment(dir string, keys []key, value func(key) []byte) (*segment, error) {
-	draft, err := os.CreateTemp(dir, "*"+draftSuffix)
+	temp, err := os.CreateTemp(dir, "*"+tempSuffix)
 	if err != nil {
 		return nil, err
 	}
-	defer os.Remove(draft.Name())
+	defer os.Remove(temp.Name())
 
 	slices.SortFunc(keys, compareKeys)
-	out := bufio.NewWriterSize(draft, 1<<20) // keeps its first error for Flush
+	out := bufio.NewWriterSize(temp, 1<<20) // keeps its first error for Flush
 	var table []byte
 	var offset uint64
 	for _, k := range keys {
@@ -161,24 +161,24 @@ func writeSegment(dir string, keys []key, value func(key) []byte) (*segment, err
 	footer := binary.LittleEndian.AppendUint32(nil, uint32(len(table)/rowSize))
 	footer = binary.LittleEndian.AppendUint32(footer, checksum(table))
 	_, _ = out.Write(slices.Concat(table, footer, []byte(magic)))
-	if err := errors.Join(out.Flush(), draft.Close()); err != nil {
+	if err := errors.Join(out.Flush(), temp.Close()); err != nil {
 		return nil, err
 	}
 	path := filepath.Join(dir, fmt.Sprintf("%016x-%08x%s", time.Now().UnixNano(), checksum(table), segmentSuffix))
-	return publish(draft.Name(), path)
+	return publish(temp.Name(), path)
 }
 
-// publish opens the draft first, since another process may merge and remove it as soon as it has its name.
-func publish(draft, path string) (*segment, error) {
-	s, err := openSegment(draft)
+// publish opens the temporary file first, since another process may merge and remove it as soon as it has its name.
+func publish(temp, path string) (*segment, error) {
+	s, err := openSegment(temp)
 	if err != nil {
 		return nil, err
 	}
-	if s.path = path; os.Rename(draft, path) == nil {
+	if s.path = path; os.Rename(temp, path) == nil {
 		return s, nil
 	}
 	s.file.Close() // Windows renames no open file
-	if err := os.Rename(draft, path); err != nil {
+	if err := os.Rename(temp, path); err != nil {
 		return nil, err
 	}
 	return openSegment(path)

@@ -1,4 +1,5 @@
-// Package change works out which change is meant and what it does to each file.
+// Package change takes a request that names a change: revisions, the staged files, a patch or nothing. It gives
+// the snapshots before and after, the hunks of each file, and the snapshot whose rules judge them.
 package change
 
 import "github.com/dossier/dossier/internal/sys/snapshot"

@@ -39,7 +39,7 @@ func (r *resolver) patch() (c *Change, err error) {
 			return nil, err
 		}
 	} else {
-		begin(r, r.worktree)
+		prefetch(r, r.worktree)
 		t, head, err := r.rulesTarget()
 		if err != nil {
 			return nil, err
@@ -78,10 +78,10 @@ func (c *Change) applyPatch(raw []byte, at place) error {
 	if err != nil {
 		return err
 	}
-	before, after := newDraft(files), newDraft(files)
+	before, after := newPatchedTree(files), newPatchedTree(files)
 	series, undone := groupEdits(edits), 0
 	for _, edits := range series {
-		forward, backward := newDraft(files), newDraft(files)
+		forward, backward := newPatchedTree(files), newPatchedTree(files)
 		forwardErr, backwardErr := forward.apply(edits), backward.apply(reversed(edits))
 		switch {
 		case backwardErr == nil && (forwardErr != nil || backward.fitsBetter(forward)):

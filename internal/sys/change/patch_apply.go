@@ -47,83 +47,83 @@ func reversed(edits []edit) []edit {
 	return undo
 }
 
-// draft is a snapshot with edits made in memory, and a measure of how well they fitted.
-type draft struct {
+// patchedTree is a snapshot with edits made in memory, and a measure of how well they fitted.
+type patchedTree struct {
 	base  *snapshot.Snapshot
-	files map[string]*draftFile // nil for a deleted file
+	files map[string]*patchedFile // nil for a deleted file
 
 	exact   int // files whose id or mode was just what the patch began from
 	drift   int // lines between where hunks were expected and where they were found
 	matched int // lines that hunks were found by
 }
 
-type draftFile struct {
+type patchedFile struct {
 	snapshot.File
 	read func(limit int64) ([]byte, error)
 }
 
-func newDraft(base *snapshot.Snapshot) *draft {
-	return &draft{base: base, files: map[string]*draftFile{}}
+func newPatchedTree(base *snapshot.Snapshot) *patchedTree {
+	return &patchedTree{base: base, files: map[string]*patchedFile{}}
 }
 
 // fitsBetter decides between a patch and its reverse where both apply, as when it only appends lines.
-func (d *draft) fitsBetter(other *draft) bool {
-	if d.exact != other.exact {
-		return d.exact > other.exact
+func (t *patchedTree) fitsBetter(other *patchedTree) bool {
+	if t.exact != other.exact {
+		return t.exact > other.exact
 	}
-	if d.drift != other.drift {
-		return d.drift < other.drift
+	if t.drift != other.drift {
+		return t.drift < other.drift
 	}
-	return d.matched > other.matched
+	return t.matched > other.matched
 }
 
-func (d *draft) absorb(other *draft) { maps.Copy(d.files, other.files) }
+func (t *patchedTree) absorb(other *patchedTree) { maps.Copy(t.files, other.files) }
 
-func (d *draft) lookup(path string) *draftFile {
-	if file, edited := d.files[path]; edited {
+func (t *patchedTree) lookup(path string) *patchedFile {
+	if file, edited := t.files[path]; edited {
 		return file
 	}
-	file, ok := d.base.Lookup(path)
+	file, ok := t.base.Lookup(path)
 	if !ok {
 		return nil
 	}
-	return &draftFile{file, func(limit int64) ([]byte, error) { return d.base.Read(file, limit) }}
+	return &patchedFile{file, func(limit int64) ([]byte, error) { return t.base.Read(file, limit) }}
 }
 
-func (d *draft) snapshot() *snapshot.Snapshot {
+func (t *patchedTree) snapshot() *snapshot.Snapshot {
 	var files []snapshot.File
-	for _, file := range d.files {
+	for _, file := range t.files {
 		if file != nil {
 			files = append(files, file.File)
 		}
 	}
-	top := snapshot.New(files, func(file snapshot.File, limit int64) ([]byte, error) { return d.files[file.Path].read(limit) }, nil)
-	return d.base.Overlay(top, slices.Collect(maps.Keys(d.files)))
+	top := snapshot.New(files, func(file snapshot.File, limit int64) ([]byte, error) { return t.files[file.Path].read(limit) }, nil)
+	return t.base.Overlay(top, slices.Collect(maps.Keys(t.files)))
 }
 
-func (d *draft) apply(edits []edit) error {
+func (t *patchedTree) apply(edits []edit) error {
 	for _, e := range edits {
-		if err := d.applyOne(e); err != nil {
+		if err := t.applyOne(e); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (d *draft) applyOne(e edit) error {
-	file := &draftFile{}
+func (t *patchedTree) applyOne(e edit) error {
+	file := &patchedFile{}
 	file.setContent("")
 	if e.from != "" {
-		source := d.lookup(e.from)
+		source := t.lookup(e.from)
 		if source == nil {
 			return fmt.Errorf("%q does not exist", e.from)
 		}
 		if e.oldID != "" && strings.HasPrefix(source.ID, e.oldID) || e.oldMode != e.newMode && source.Mode == snapshot.ModeOf(e.oldMode) {
-			d.exact++
+			t.exact++
 		}
 		*file = *source
 	}
-	if e.to != "" && e.to != e.from && d.lookup(e.to) != nil {
+	if e.to != "" && e.to != e.from && t.lookup(e.to) != nil {
 		return fmt.Errorf("%q exists already", e.to)
 	}
 	if e.newMode != "" && (e.from == "" || e.newMode != e.oldMode) {
@@ -132,20 +132,20 @@ func (d *draft) applyOne(e edit) error {
 	if e.binary || e.newMode == git.ModeSubmodule {
 		file.setContent("\x00" + e.to + e.newID) // it is never shown, so it need only differ
 	} else if len(e.fragments) > 0 {
-		if err := d.rewrite(file, e.fragments); err != nil {
+		if err := t.rewrite(file, e.fragments); err != nil {
 			return fmt.Errorf("in %q, %w", cmp.Or(e.from, e.to), err)
 		}
 	}
 	if e.from != "" && !e.copied {
-		d.files[e.from] = nil
+		t.files[e.from] = nil
 	}
 	if e.to != "" {
-		file.Path, d.files[e.to] = e.to, file
+		file.Path, t.files[e.to] = e.to, file
 	}
 	return nil
 }
 
-func (f *draftFile) setContent(content string) {
+func (f *patchedFile) setContent(content string) {
 	f.ID = snapshot.BlobID([]byte(content))
 	f.read = func(limit int64) ([]byte, error) {
 		if int64(len(content)) > limit {
@@ -156,7 +156,7 @@ func (f *draftFile) setContent(content string) {
 }
 
 // rewrite applies hunks to a file's decoded text, each as near as it can to where the last one suggests.
-func (d *draft) rewrite(file *draftFile, fragments []fragment) error {
+func (t *patchedTree) rewrite(file *patchedFile, fragments []fragment) error {
 	raw, err := file.read(snapshot.MaxTextSize)
 	if err != nil {
 		return err
@@ -175,8 +175,8 @@ func (d *draft) rewrite(file *draftFile, fragments []fragment) error {
 		if !ok {
 			return fmt.Errorf("hunk %d does not match at or near line %d", n+1, f.old.start)
 		}
-		d.drift += max(at-stated-shift, stated+shift-at)
-		d.matched += len(f.old.lines)
+		t.drift += max(at-stated-shift, stated+shift-at)
+		t.matched += len(f.old.lines)
 		result = append(append(result, lines[done:at]...), f.replacement(lines[at:at+len(f.old.lines)])...)
 		done, shift = at+len(f.old.lines), at-stated
 	}

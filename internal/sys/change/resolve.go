@@ -71,8 +71,8 @@ func newResolver(ctx context.Context, repo *git.Repo, req Request) *resolver {
 	}
 }
 
-// begin starts on a remembered answer. Whoever needs it later gets its error.
-func begin[T any](r *resolver, answer func() (T, error)) func() (T, error) {
+// prefetch starts on a remembered answer. Whoever needs it later gets its error.
+func prefetch[T any](r *resolver, answer func() (T, error)) func() (T, error) {
 	r.running.Go(func() { _, _ = answer() })
 	return answer
 }
@@ -80,7 +80,7 @@ func begin[T any](r *resolver, answer func() (T, error)) func() (T, error) {
 // tree begins to list a commit. The id "" is the empty tree.
 func (r *resolver) tree(id string) func() (*snapshot.Snapshot, error) {
 	if r.trees[id] == nil {
-		r.trees[id] = begin(r, sync.OnceValues(func() (*snapshot.Snapshot, error) { return snapshot.CommitByID(r.ctx, r.repo, id) }))
+		r.trees[id] = prefetch(r, sync.OnceValues(func() (*snapshot.Snapshot, error) { return snapshot.CommitByID(r.ctx, r.repo, id) }))
 	}
 	return r.trees[id]
 }
@@ -175,7 +175,7 @@ func (r *resolver) revision() (*Change, error) {
 
 // workingTree is the default: all that is not yet on the target.
 func (r *resolver) workingTree() (*Change, error) {
-	begin(r, r.worktree)
+	prefetch(r, r.worktree)
 	t, head, err := r.checkoutTarget()
 	if err != nil {
 		return nil, err
@@ -204,7 +204,7 @@ func (r *resolver) workingTree() (*Change, error) {
 
 // staged is git's index against HEAD, or against its merge base with --base.
 func (r *resolver) staged() (*Change, error) {
-	index := begin(r, sync.OnceValues(func() (*snapshot.Snapshot, error) { return snapshot.Staged(r.ctx, r.repo) }))
+	index := prefetch(r, sync.OnceValues(func() (*snapshot.Snapshot, error) { return snapshot.Staged(r.ctx, r.repo) }))
 	t, head, err := r.rulesTarget()
 	if err != nil {
 		return nil, err
@@ -227,7 +227,7 @@ func (r *resolver) staged() (*Change, error) {
 func (r *resolver) uncommitted(t target, head string, after func() (*snapshot.Snapshot, error)) (*Change, error) {
 	if !r.req.Gate {
 		r.tree(head)
-		begin(r, r.worktree)
+		prefetch(r, r.worktree)
 	}
 	c, err := r.assemble(t, head, after)
 	if err != nil || r.req.Gate {

@@ -35,8 +35,8 @@ type unreachableError struct{ error }
 
 // checkoutTarget finds the target of what is checked out, and HEAD's id.
 func (r *resolver) checkoutTarget() (t target, head string, err error) {
-	begin(r, r.config)
-	begin(r, r.branch)
+	prefetch(r, r.config)
+	prefetch(r, r.branch)
 	if head, err = r.head(); err != nil || head == "" && r.req.Base == "" {
 		return target{}, "", err
 	}
@@ -81,7 +81,7 @@ func (r *resolver) findTarget(head, rev string) (target, error) {
 	if !chosen {
 		source, name = "GITHUB_BASE_REF", os.Getenv("GITHUB_BASE_REF")
 	}
-	t, err := r.reach(name, source, heads)
+	t, err := r.reachableTarget(name, source, heads)
 	_, unreachable := errors.AsType[unreachableError](err)
 	if !chosen && checkedOut && branch == "" && (unreachable && name != "" || err == nil && t.tip == "") {
 		if merged, ok, err := r.pullRequest(head, name); ok || err != nil {
@@ -111,9 +111,9 @@ func (r *resolver) pullRequest(head, name string) (t target, ok bool, err error)
 	return target{name: cmp.Or(name, "the merge's first parent"), tip: parents[0], base: parents[0]}, true, nil
 }
 
-// reach finds the target of the given name, or the usual one if name is empty.
+// reachableTarget finds the target of the given name, or the usual one if name is empty.
 // Without a name, finding none or an unrelated one is not an error.
-func (r *resolver) reach(name, source string, heads []string) (target, error) {
+func (r *resolver) reachableTarget(name, source string, heads []string) (target, error) {
 	branch, candidates, err := r.branchesNamed(name)
 	if err != nil || len(candidates) == 0 && name == "" {
 		return target{}, err

@@ -1,7 +1,6 @@
-// Package config reads a repository's settings from .dossier/config.yaml and
-// Open Code Review's .ocr/config.yaml.
-//
-// The repository is untrusted, so no setting names an endpoint, a command or a key.
+// Package config takes a snapshot, and gives the repository's settings from .dossier/config.yaml and Open Code
+// Review's .ocr/config.yaml, with warnings. The repository is untrusted, so no setting names an endpoint, a
+// command or a key.
 package config
 
 import (

@@ -17,11 +17,11 @@ type setter func(looseyaml.Value) error
 // sharedSettings are the keys of Open Code Review's format, which both files have.
 func (c *Config) sharedSettings(g *Guidance) map[string]setter {
 	return map[string]setter{
-		"context":                                   prose(&g.Context),
-		"rules":                                     sentences(&g.Important), // a list without severities
-		"rules.critical":                            sentences(&g.Critical),
-		"rules.important":                           sentences(&g.Important),
-		"rules.consider":                            sentences(&g.Consider),
+		"context":                                   appendText(&g.Context),
+		"rules":                                     appendTexts(&g.Important), // a list without severities
+		"rules.critical":                            appendTexts(&g.Critical),
+		"rules.important":                           appendTexts(&g.Important),
+		"rules.consider":                            appendTexts(&g.Consider),
 		"context_discovery.openspec":                boolean(&c.OpenSpec.Enabled),
 		"context_discovery.openspec.enabled":        boolean(&c.OpenSpec.Enabled),
 		"context_discovery.openspec.config":         onePath(&c.OpenSpec.Config),
@@ -36,13 +36,13 @@ func (c *Config) sharedSettings(g *Guidance) map[string]setter {
 func (c *Config) ownSettings() map[string]setter {
 	settings := map[string]setter{
 		"version":                c.version,
-		"budget":                 whole(&c.Budget.Total, 500),
-		"budget.total":           whole(&c.Budget.Total, 500),
-		"budget.docs":            whole(&c.Budget.Docs, 0),
-		"budget.similar":         whole(&c.Budget.Similar, 0),
-		"budget.ast":             whole(&c.Budget.AST, 0),
-		"budget.map":             whole(&c.Budget.Map, 0),
-		"similar.limit":          whole(&c.Similar.Limit, 0),
+		"budget":                 integer(&c.Budget.Total, 500),
+		"budget.total":           integer(&c.Budget.Total, 500),
+		"budget.docs":            integer(&c.Budget.Docs, 0),
+		"budget.similar":         integer(&c.Budget.Similar, 0),
+		"budget.ast":             integer(&c.Budget.AST, 0),
+		"budget.map":             integer(&c.Budget.Map, 0),
+		"similar.limit":          integer(&c.Similar.Limit, 0),
 		"similar.min_similarity": fraction(&c.Similar.MinSimilarity),
 		"exclude":                addPaths(&c.Exclude),
 		"instructions":           c.instructions,
@@ -87,8 +87,8 @@ func (c *Config) silence(kind string) setter {
 	}
 }
 
-// prose ignores a map of switches, which some projects keep under the same key for other tools.
-func prose(field *string) setter {
+// appendText ignores a map of switches, which some projects keep under the same key for other tools.
+func appendText(field *string) setter {
 	return func(v looseyaml.Value) error {
 		isText := func(pair looseyaml.Pair) bool { _, isSwitch := pair.Value.Bool(); return !isSwitch }
 		if !v.IsMap() || slices.ContainsFunc(v.Pairs(), isText) {
@@ -98,7 +98,7 @@ func prose(field *string) setter {
 	}
 }
 
-func sentences(field *[]string) setter {
+func appendTexts(field *[]string) setter {
 	return func(v looseyaml.Value) error {
 		for _, item := range v.Items() {
 			texts := []string{item.Text()}
@@ -158,7 +158,7 @@ func replacePaths(field *[]string) setter {
 	}
 }
 
-func whole(field **int, least int) setter {
+func integer(field **int, least int) setter {
 	return func(v looseyaml.Value) error {
 		n, err := strconv.Atoi(strings.ReplaceAll(strings.TrimSuffix(v.Text(), ".0"), "_", ""))
 		if err != nil || n < least {

@@ -1,5 +1,5 @@
-// Package embed turns text into vectors: in process with a Model2Vec model, or
-// through an OpenAI-compatible endpoint.
+// Package embed takes texts, and gives a vector for each. It runs a Model2Vec model in process, or asks an
+// OpenAI-compatible endpoint.
 package embed
 
 import (

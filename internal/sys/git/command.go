@@ -62,8 +62,8 @@ func (r *Repo) run(ctx context.Context, args ...string) (string, error) {
 	return string(out), err
 }
 
-// feed is run with standard input.
-func (r *Repo) feed(ctx context.Context, input string, args ...string) (string, error) {
+// runWithInput is run with standard input.
+func (r *Repo) runWithInput(ctx context.Context, input string, args ...string) (string, error) {
 	cmd := r.command(ctx, args...)
 	cmd.Stdin = strings.NewReader(input)
 	out, err := output(ctx, cmd)

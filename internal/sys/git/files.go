@@ -157,7 +157,7 @@ func (r *Repo) Attributes(ctx context.Context, paths []string, names ...string) 
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	out, err := r.feed(ctx, strings.Join(paths, "\x00")+"\x00", append([]string{"check-attr", "-z", "--stdin"}, names...)...)
+	out, err := r.runWithInput(ctx, strings.Join(paths, "\x00")+"\x00", append([]string{"check-attr", "-z", "--stdin"}, names...)...)
 	if err != nil {
 		return nil, err
 	}

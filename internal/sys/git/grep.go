@@ -16,7 +16,7 @@ type Match struct {
 // Grep lists, oldest first, the commits that lead to tips and whose message
 // fits an extended regular expression in any letter case.
 func (r *Repo) Grep(ctx context.Context, tips []string, pattern string) ([]Match, error) {
-	out, err := r.feed(ctx, strings.Join(tips, "\n")+"\n", "rev-list", "--stdin", "--reverse", "--encoding=UTF-8",
+	out, err := r.runWithInput(ctx, strings.Join(tips, "\n")+"\n", "rev-list", "--stdin", "--reverse", "--encoding=UTF-8",
 		"--extended-regexp", "--regexp-ignore-case", "--grep="+pattern, "--format=%x00%H%x00%ct%x00%B%x00")
 	var matches []Match
 	for fields := splitNUL(out); len(fields) >= 4; fields = fields[4:] {

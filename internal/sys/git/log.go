@@ -25,7 +25,7 @@ func (r *Repo) Log(ctx context.Context, tips []string, limit int) ([]Commit, err
 	if limit > 0 {
 		args = append(args, "--boundary", "--max-count="+strconv.Itoa(limit))
 	}
-	out, err := r.feed(ctx, strings.Join(tips, "\n")+"\n", args...)
+	out, err := r.runWithInput(ctx, strings.Join(tips, "\n")+"\n", args...)
 	return parseLog(out), err
 }
 
@@ -53,7 +53,7 @@ func (r *Repo) Deltas(ctx context.Context, commits []string) ([][]Delta, error) 
 	if len(commits) == 0 {
 		return nil, nil
 	}
-	out, err := r.feed(ctx, strings.Join(commits, "\n")+"\n",
+	out, err := r.runWithInput(ctx, strings.Join(commits, "\n")+"\n",
 		"diff-tree", "--stdin", "--always", "--root", "-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--no-ext-diff", "--ignore-submodules=none")
 	if _, died := errors.AsType[*commandError](err); err != nil && !died {
 		return nil, err

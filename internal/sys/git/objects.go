@@ -88,11 +88,11 @@ func (r *Repo) startReader(ctx context.Context) error {
 	}
 	lasting := context.WithoutCancel(ctx)
 	if r.objects.died {
-		if shell, err := os.MkdirTemp("", "dossier-objects-"); err == nil {
-			defer os.RemoveAll(shell)
-			variables := []string{"GIT_DIR=" + shell, "GIT_OBJECT_DIRECTORY=" + filepath.Join(r.CommonDir, "objects")}
-			if r.fillShell(shell) == nil && r.objects.start(command(lasting, r.Root, variables, "cat-file", "--batch")) == nil {
-				// Once it has answered, git has read all that it needs of the shell.
+		if stub, err := os.MkdirTemp("", "dossier-objects-"); err == nil {
+			defer os.RemoveAll(stub)
+			variables := []string{"GIT_DIR=" + stub, "GIT_OBJECT_DIRECTORY=" + filepath.Join(r.CommonDir, "objects")}
+			if r.initStubRepo(stub) == nil && r.objects.start(command(lasting, r.Root, variables, "cat-file", "--batch")) == nil {
+				// Once it has answered, git has read all that it needs of the stub repository.
 				if _, err := r.objects.ask(ctx, strings.Repeat("1", 2*r.NewHash().Size()), 0); !errors.Is(err, errDied) {
 					return nil
 				}
@@ -102,8 +102,8 @@ func (r *Repo) startReader(ctx context.Context) error {
 	return r.objects.start(r.command(lasting, "cat-file", "--batch"))
 }
 
-// fillShell makes dir the least that git takes for a repository.
-func (r *Repo) fillShell(dir string) error {
+// initStubRepo makes dir the least that git takes for a repository.
+func (r *Repo) initStubRepo(dir string) error {
 	config := "[core]\nrepositoryFormatVersion = 1\nbare = true\n[extensions]\nobjectFormat = " + r.objectFormat + "\n"
 	return errors.Join(
 		os.Mkdir(filepath.Join(dir, "refs"), 0o700),

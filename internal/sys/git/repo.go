@@ -1,6 +1,6 @@
-// Package git is the only code that runs the git program. It takes the
-// repository to be untrusted: no command here runs a hook, filter, driver or
-// pager, contacts a remote, or writes to the repository.
+// Package git takes a folder, and gives its repository's revisions, trees, blobs and log by running the git
+// program. The repository is untrusted: no command here runs a hook, filter, driver or pager, contacts a remote,
+// or writes to it.
 package git
 
 import (

@@ -25,7 +25,7 @@ func (r *Repo) Ignored(ctx context.Context, paths []string) ([]string, error) {
 
 // Holding lists the text files of a commit, given by its id, that hold any of the words.
 func (r *Repo) Holding(ctx context.Context, commit string, words []string) ([]string, error) {
-	out, err := r.feed(ctx, strings.Join(words, "\n")+"\n", "grep", "-l", "-z", "-I", "-w", "-F", "--no-textconv", "--no-color", "--no-recurse-submodules", "-f", "-", commit, "--")
+	out, err := r.runWithInput(ctx, strings.Join(words, "\n")+"\n", "grep", "-l", "-z", "-I", "-w", "-F", "--no-textconv", "--no-color", "--no-recurse-submodules", "-f", "-", commit, "--")
 	if answeredNo(err) {
 		return nil, nil
 	}

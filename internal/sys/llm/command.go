@@ -41,7 +41,7 @@ func (command) payload(talk conversation) []byte { return []byte(talk.transcript
 func (c command) send(parent context.Context, talk conversation) (reply, error) {
 	ctx, cancel := context.WithTimeout(parent, c.timeout)
 	defer cancel()
-	stdout, stderr := &bounded{full: cancel}, &bounded{full: cancel}
+	stdout, stderr := &limitedBuffer{full: cancel}, &limitedBuffer{full: cancel}
 	cmd := shell(ctx, c.line)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(c.payload(talk)), stdout, stderr
 	cmd.WaitDelay = time.Second // a child left running may hold the pipes open
@@ -58,9 +58,9 @@ func (c command) send(parent context.Context, talk conversation) (reply, error) 
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
 		reason := cmp.Or(lastLine(hideKeys(string(stderr.data))), lastLine(output), "no message")
 		if tooLong.MatchString(reason) {
-			return reply{}, fmt.Errorf("%w: %s said %q", ErrTooLong, c.name(), glimpse(reason))
+			return reply{}, fmt.Errorf("%w: %s said %q", ErrTooLong, c.name(), errorExcerpt(reason))
 		}
-		return reply{}, fmt.Errorf("%s failed (%w: %s); check that it runs with a prompt on its input", c.name(), err, glimpse(reason))
+		return reply{}, fmt.Errorf("%s failed (%w: %s); check that it runs with a prompt on its input", c.name(), err, errorExcerpt(reason))
 	}
 	// Claude Code and Cursor wrap the reply under --output-format json.
 	if result := gjson.Get(output, "result"); gjson.Valid(output) && gjson.Get(output, "type").Str == "result" && result.Type == gjson.String {
@@ -69,13 +69,13 @@ func (c command) send(parent context.Context, talk conversation) (reply, error) 
 	return reply{text: output}, nil
 }
 
-// bounded keeps up to maxReply bytes, and calls full on any more.
-type bounded struct {
+// limitedBuffer keeps up to maxReply bytes, and calls full on any more.
+type limitedBuffer struct {
 	data []byte
 	full func()
 }
 
-func (b *bounded) Write(p []byte) (int, error) {
+func (b *limitedBuffer) Write(p []byte) (int, error) {
 	if len(b.data)+len(p) > maxReply {
 		b.full()
 	} else {
@@ -99,7 +99,7 @@ func lastLine(output string) string {
 	return output[strings.LastIndexByte(output, '\n')+1:]
 }
 
-// glimpse is the start of a stranger's text, fit for an error.
-func glimpse(s string) string {
+// errorExcerpt is the start of a stranger's text, fit for an error.
+func errorExcerpt(s string) string {
 	return text.Clip(text.OneLine(secrets.Mask("", strings.TrimSpace(text.Clip(s, 4096)))), 200)
 }

@@ -34,7 +34,7 @@ func Decode(answer string, schema json.RawMessage, out any) error {
 	}
 	data, err := hujson.Standardize(escapeControls(object))
 	if err != nil {
-		return fmt.Errorf("its JSON is invalid: %s", glimpse(strings.TrimPrefix(err.Error(), "hujson: ")))
+		return fmt.Errorf("its JSON is invalid: %s", errorExcerpt(strings.TrimPrefix(err.Error(), "hujson: ")))
 	}
 	fields := gjson.ParseBytes(data).Map()
 	for _, key := range required {

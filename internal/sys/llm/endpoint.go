@@ -123,7 +123,7 @@ func (e *endpoint) send(ctx context.Context, talk conversation) (reply, error) {
 	body := gjson.ParseBytes(raw)
 	// Gateways report a failure upstream under status 200.
 	if reason := body.Get("error.message").String(); reason != "" {
-		return reply{}, e.client.Errorf("failed (%s); try again later", glimpse(e.client.Mask(reason)))
+		return reply{}, e.client.Errorf("failed (%s); try again later", errorExcerpt(e.client.Mask(reason)))
 	}
 	answer, err := e.read(body)
 	if err != nil {

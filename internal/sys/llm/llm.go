@@ -1,7 +1,6 @@
-// Package llm asks a language model for JSON: through an OpenAI-compatible
-// endpoint, Anthropic's Messages API, or any command.
-//
-// Callers mask secrets in what they send, since only they know which text is code.
+// Package llm takes a prompt and a schema, and gives a language model's reply as JSON, from an OpenAI-compatible
+// endpoint, Anthropic's Messages API or any command. Callers mask secrets in what they send, since only they know
+// which text is code.
 package llm
 
 import (
@@ -136,7 +135,7 @@ func (c *Client) JSON(ctx context.Context, req Request, out any) error {
 		return err
 	}
 	if fault = Decode(answer, req.Schema, out); fault != nil {
-		return fmt.Errorf("%s twice gave a reply that cannot be used (%w; it began %q); try a stronger model", c.Name(), fault, glimpse(answer))
+		return fmt.Errorf("%s twice gave a reply that cannot be used (%w; it began %q); try a stronger model", c.Name(), fault, errorExcerpt(answer))
 	}
 	return nil
 }

@@ -1,7 +1,7 @@
-// Package qdrant shares vectors through a Qdrant server, so that a team embeds
-// each chunk once. A model has a collection, and a point's id is a digest of
-// repository and chunk hash. The server learns no text, path or name, and
-// nothing here deletes anything.
+// Package qdrant takes vectors by chunk hash, and gives them back by hash or by nearness from a Qdrant server, so
+// that a team embeds each chunk once. The server learns no text, path or name, and nothing here deletes anything.
+//
+// A model has a collection, and a point's id is a digest of repository and chunk hash.
 package qdrant
 
 import (

@@ -1,7 +1,5 @@
-// Package safefile writes files so that a crash leaves the old content or the
-// new, and so that a checkout's symlinks cannot redirect the write.
-//
-// Every name is relative to a root folder, with forward slashes.
+// Package safefile takes a root folder and a name below it, with forward slashes, and reads, writes, moves or
+// locks that file. A crash leaves the old content or the new, and a checkout's symlinks cannot redirect anything.
 package safefile
 
 import (

@@ -97,47 +97,47 @@ func (d disk) oversizeID(path string, size int64) string {
 	return d.id(fmt.Appendf(nil, "\x00oversize %d %s", size, path))
 }
 
-// loose serves the files of a snapshot that git does not hold. It keeps what it
+// diskBlobs serves the files of a snapshot that git does not hold. It keeps what it
 // hashed while there is room, so that an edit during the call cannot part a file
 // from its id; the rest is read again and checked.
-type loose struct {
+type diskBlobs struct {
 	disk
 	readers sync.Map // by path, a Reader
 	held    atomic.Int64
 }
 
 // add returns the id of the content that load gave, and serves it from now on.
-func (l *loose) add(path string, content []byte, load func() ([]byte, error)) string {
-	if l.held.Add(int64(len(content))) <= maxHeld {
-		l.readers.Store(path, Reader(func(_ File, limit int64) ([]byte, error) {
+func (b *diskBlobs) add(path string, content []byte, load func() ([]byte, error)) string {
+	if b.held.Add(int64(len(content))) <= maxHeld {
+		b.readers.Store(path, Reader(func(_ File, limit int64) ([]byte, error) {
 			if int64(len(content)) > limit {
 				return nil, ErrTooLarge
 			}
 			return slices.Clone(content), nil
 		}))
-		return l.id(content)
+		return b.id(content)
 	}
 	size := int64(len(content))
-	l.readers.Store(path, Reader(func(file File, limit int64) ([]byte, error) {
+	b.readers.Store(path, Reader(func(file File, limit int64) ([]byte, error) {
 		if size > limit {
 			return nil, ErrTooLarge
 		}
-		if again, err := load(); err == nil && l.id(again) == file.ID {
+		if again, err := load(); err == nil && b.id(again) == file.ID {
 			return again, nil
 		}
 		return nil, errEdited
 	}))
-	return l.id(content)
+	return b.id(content)
 }
 
-func (l *loose) addOversize(path string) {
-	l.readers.Store(path, Reader(func(File, int64) ([]byte, error) { return nil, ErrTooLarge }))
+func (b *diskBlobs) addOversize(path string) {
+	b.readers.Store(path, Reader(func(File, int64) ([]byte, error) { return nil, ErrTooLarge }))
 }
 
 // reader serves the files that were added, and leaves others to stored.
-func (l *loose) reader(stored Reader) Reader {
+func (b *diskBlobs) reader(stored Reader) Reader {
 	return func(file File, limit int64) ([]byte, error) {
-		if read, ok := l.readers.Load(file.Path); ok {
+		if read, ok := b.readers.Load(file.Path); ok {
 			return read.(Reader)(file, limit)
 		}
 		return stored(file, limit)

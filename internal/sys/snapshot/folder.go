@@ -23,7 +23,7 @@ const maxFolderFiles = 200_000
 // Folder is the snapshot of a folder outside git. It honours .gitignore files,
 // follows no symbolic link, and passes over .git and node_modules.
 func Folder(ctx context.Context, dir string) (*Snapshot, error) {
-	w := &folderWalk{loose: loose{disk: disk{root: dir, newHash: sha1.New}}}
+	w := &folderWalk{diskBlobs: diskBlobs{disk: disk{root: dir, newHash: sha1.New}}}
 	if err := w.walk(ctx, ".", nil); err != nil {
 		return nil, err
 	}
@@ -48,7 +48,7 @@ func Folder(ctx context.Context, dir string) (*Snapshot, error) {
 }
 
 type folderWalk struct {
-	loose
+	diskBlobs
 	files   []File
 	skipped []Skip
 }

@@ -1,5 +1,5 @@
-// Package snapshot gives one view of a set of files, whether they are a
-// commit, git's index, the working tree or a plain folder.
+// Package snapshot takes a commit, git's index, the working tree or a plain folder. It gives the same view of
+// each: a sorted list of paths and blob ids, whose content is read on demand.
 package snapshot
 
 import (

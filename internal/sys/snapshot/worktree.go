@@ -18,7 +18,7 @@ import (
 // It compares files with the index itself. Asking git would run the
 // repository's clean filters, and let its config and index flags hide an edit.
 func Worktree(ctx context.Context, repo *git.Repo) (*Snapshot, error) {
-	w := &worktree{repo: repo, loose: loose{disk: disk{root: repo.Root, newHash: repo.NewHash}}}
+	w := &worktree{repo: repo, diskBlobs: diskBlobs{disk: disk{root: repo.Root, newHash: repo.NewHash}}}
 	var tracked, untracked []workingFile
 	var group errgroup.Group
 	group.Go(func() (err error) { tracked, err = w.listTracked(ctx); return err })
@@ -48,7 +48,7 @@ func Worktree(ctx context.Context, repo *git.Repo) (*Snapshot, error) {
 const NestedRepository = "a repository of its own"
 
 type worktree struct {
-	loose
+	diskBlobs
 	repo   *git.Repo
 	config git.Config
 }
@@ -130,7 +130,7 @@ func untouched(seen git.Stat, info fs.FileInfo) bool {
 	if seen.Size == 0 || seen.Size != uint32(info.Size()) || !sameTime(seen.Modified, git.TimestampOf(info.ModTime())) {
 		return false
 	}
-	changed, inode, ok := identity(info)
+	changed, inode, ok := inodeInfo(info)
 	return !ok || sameTime(seen.Changed, git.TimestampOf(changed)) && seen.Inode == uint32(inode)
 }
 

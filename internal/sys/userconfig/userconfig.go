@@ -1,6 +1,5 @@
-// Package userconfig reads the user's own settings: config.yaml in Dir,
-// overridden by the environment. Endpoints, keys and commands come from here
-// and never from a repository.
+// Package userconfig takes the user's own config.yaml and the environment, which overrides it. It gives the
+// endpoints, keys and commands, which never come from a repository.
 package userconfig
 
 import (

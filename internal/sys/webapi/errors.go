@@ -37,7 +37,7 @@ func (c *Client) Errorf(format string, args ...any) error {
 	return fmt.Errorf("%s at %s %w", c.service, c.URL(), fmt.Errorf(format, args...))
 }
 
-func (c *Client) refusal(response *http.Response) error {
+func (c *Client) statusError(response *http.Response) error {
 	code := response.StatusCode
 	data, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // the status is enough without it
 	failed := &failure{status: code, message: c.explain(data), retryAfter: retryAfter(response.Header)}

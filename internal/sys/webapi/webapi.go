@@ -1,6 +1,6 @@
-// Package webapi is the client for every JSON service that Dossier talks to.
-// It retries what is worth retrying, bounds time and size, keeps credentials
-// with the host they were given for, and reports failures in one safe line.
+// Package webapi takes a request for a JSON service, and gives the decoded reply or an error of one safe line. It
+// retries what is worth retrying, bounds time and size, and keeps credentials with the host that they were given
+// for.
 package webapi
 
 import (
@@ -190,7 +190,7 @@ func (c *Client) send(ctx context.Context, method, path string, body []byte, dow
 		return response, nil
 	}
 	defer response.Body.Close()
-	return nil, c.refusal(response)
+	return nil, c.statusError(response)
 }
 
 // checkRedirect lets only a GET leave the service's origin, and without

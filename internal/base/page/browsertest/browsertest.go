@@ -1,4 +1,5 @@
-// Package browsertest opens HTML pages in headless Chromium, for tests.
+// Package browsertest takes an HTML page, and opens it in headless Chromium. It gives a test what the browser made
+// of it.
 package browsertest
 
 import (

@@ -1,4 +1,5 @@
-// Package embedtest builds tiny Model2Vec models for tests.
+// Package embedtest takes a vocabulary, and gives a tiny Model2Vec model for a test. It also serves such models as
+// Hugging Face would.
 package embedtest
 
 import (

@@ -90,7 +90,7 @@ func (f remoteFile) download(ctx context.Context, client *webapi.Client, path, b
 		return cacheError(err)
 	}
 	defer os.Remove(partial.Name())
-	_, err = io.Copy(partial, io.TeeReader(io.LimitReader(body, f.size), &meter{file: f, report: progress}))
+	_, err = io.Copy(partial, io.TeeReader(io.LimitReader(body, f.size), &progressWriter{file: f, report: progress}))
 	if err = cmp.Or(err, partial.Sync(), partial.Close()); errors.As(err, new(*fs.PathError)) {
 		return cacheError(err)
 	} else if err != nil {
@@ -102,13 +102,13 @@ func (f remoteFile) download(ctx context.Context, client *webapi.Client, path, b
 	return cacheError(os.Rename(partial.Name(), blob))
 }
 
-type meter struct {
+type progressWriter struct {
 	file   remoteFile
 	done   int64
 	report Progress
 }
 
-func (m *meter) Write(p []byte) (int, error) {
+func (m *progressWriter) Write(p []byte) (int, error) {
 	if m.done += int64(len(p)); m.report != nil {
 		m.report(m.file.name, m.done, m.file.size)
 	}

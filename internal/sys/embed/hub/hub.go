@@ -1,5 +1,5 @@
-// Package hub downloads files from Hugging Face into the cache that its own
-// clients use, so that a model is fetched once for all of them.
+// Package hub takes the name of a model on Hugging Face, and gives a folder with its files. They go into the cache
+// that Hugging Face's own clients use, so that a model is fetched once for all of them.
 package hub
 
 import (

@@ -1,6 +1,5 @@
-// Package tokenizer turns text into token ids as Hugging Face's tokenizer.json
-// describes: added tokens, a normaliser, a pre-tokeniser, then WordPiece,
-// Unigram or BPE. It gives ids alone, with no offsets, padding or special
+// Package tokenizer takes Hugging Face's tokenizer.json and a text, and applies the added tokens, a normaliser, a
+// pre-tokeniser, then WordPiece, Unigram or BPE. It gives token ids alone, with no offsets, padding or special
 // tokens around them, which is all that a static model needs.
 package tokenizer
 

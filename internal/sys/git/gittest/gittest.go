@@ -1,5 +1,5 @@
-// Package gittest builds real git repositories for tests. They do not depend on
-// the user's config or the clock, so the same steps give the same commit ids.
+// Package gittest takes files and commit messages, and gives a real git repository for a test. It does not depend
+// on the user's config or the clock, so the same steps give the same commit ids.
 package gittest
 
 import (

@@ -1,5 +1,5 @@
-// Package llmtest is a model on a loopback port, for tests. It speaks OpenAI's
-// and Anthropic's protocols, and fails as their documents say they do.
+// Package llmtest takes a test's replies, and gives a model on a loopback port that serves them. It speaks
+// OpenAI's and Anthropic's protocols, and fails as their documents say they do.
 package llmtest
 
 import (
