@@ -140,6 +140,7 @@ func (l Link) File() string {
 // IsSymbol reports whether r is an emoji or a mark such as a tick, which decorates text without being part of it.
 func IsSymbol(r rune) bool {
 	const variation, joiner, keycap, information = 0xFE0F, 0x200D, 0x20E3, 0x2139
-	return r >= 0x2300 && (r < 0x2500 || r > 0x257F) && unicode.Is(unicode.So, r) || r == variation || r == joiner || r == keycap ||
+	isUnit := 0x3300 <= r && r <= 0x33FF // such as ㎡
+	return r >= 0x2300 && (r < 0x2500 || r > 0x257F) && !isUnit && unicode.Is(unicode.So, r) || r == variation || r == joiner || r == keycap ||
 		r == information || 0x1F3FB <= r && r <= 0x1F3FF
 }

@@ -54,6 +54,7 @@ func TestSentences(t *testing.T) {
 func TestInline(t *testing.T) {
 	for _, c := range [][2]string{
 		{Plain("✅ **🚀 Fast** [path](a.md) `**x` ⭐"), "Fast path `**x`"},
+		{Plain("6 ㎡ ✅"), "6 ㎡"},
 		{strings.Join(Cells("| a \\| b | `c|d` |"), ","), "a \\| b,`c|d`"},
 		{Links("`[no](x)` [yes](<a%20b.md#top> \"title\")")[0].File(), "a b.md"},
 		{Links("[site](https://example.com/a.md)")[0].File(), ""},

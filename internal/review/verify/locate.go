@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
 )
@@ -45,7 +47,7 @@ func squeeze(lines []string) *squeezed {
 	s := &squeezed{}
 	var all []byte
 	for _, line := range lines {
-		for field := range strings.FieldsFuncSeq(straight.Replace(line), func(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' }) {
+		for field := range strings.FieldsFuncSeq(norm.NFC.String(straight.Replace(line)), func(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' }) {
 			for i := range len(field) {
 				s.wordsJoin = append(s.wordsJoin, i > 0 && isWordPart(field[i-1]) && isWordPart(field[i]))
 			}
