@@ -1,5 +1,5 @@
-// Package markdown reads documents as people and agents write them, leniently
-// and line by line, so that every part keeps its line numbers and its own text.
+// Package markdown takes the lines of a document, as loosely as people and agents write them. It gives their
+// blocks, links, code spans and sentences, each block with its line numbers and its own text.
 package markdown
 
 import "strings"

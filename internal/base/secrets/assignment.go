@@ -50,7 +50,7 @@ func (s *scanner) assignment(at int) {
 	s.afterName(t, end)
 }
 
-// mayHaveValue spares most names in code the cost of being judged.
+// mayHaveValue saves most names in code the cost of being judged.
 func (s *scanner) mayHaveValue(end int) bool {
 	rest := s.text[end:min(s.lineEnd, end+longestPrefix)]
 	return s.syntax != code || strings.ContainsAny(rest, "\"'`0123456789") || hasSuffix(strings.TrimSpace(rest), "=", ":", "(")

@@ -38,9 +38,6 @@ var keywords = sync.OnceValue(func() *keywordIndex {
 	return index
 })
 
-// Preload starts loading the rules in the background.
-func Preload() { go keywords() }
-
 func bucket(a, b byte) uint { return uint(a&31)<<5 | uint(b&31) }
 
 func (x *keywordIndex) add(word string, check func(*scanner, int)) {

@@ -1,9 +1,8 @@
-// Package secrets finds credentials in text and masks them.
+// Package secrets takes a file's name and text. It gives the credentials in it, or the text with them masked.
 //
-// Token formats come from gitleaks' default rules. Key blocks, URLs and plain
-// passwords, which gitleaks passes over unless they look random, have rules of
-// our own. Nothing in a checkout turns masking off: neither a gitleaks:allow
-// comment nor a file's place.
+// Token formats come from gitleaks' default rules. Key blocks, URLs and plain passwords, which gitleaks passes
+// over unless they look random, have rules of our own. Nothing in a checkout turns masking off: neither a
+// gitleaks:allow comment nor a file's place.
 package secrets
 
 import (

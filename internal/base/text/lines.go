@@ -20,3 +20,6 @@ func Count(n int, noun string) string {
 	}
 	return strconv.Itoa(n) + " " + noun
 }
+
+// Squeeze leaves one space between words, and none around them.
+func Squeeze(s string) string { return strings.Join(strings.Fields(s), " ") }

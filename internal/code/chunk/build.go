@@ -26,9 +26,9 @@ func occurs(t Term, in int) occurrence { return occurrence(t)<<32 | occurrence(i
 // builder holds the memory that one file after another uses.
 type builder struct {
 	occurrences []occurrence
-	recent      [1 << 11]int32 // where a term was last seen, which spares most repeats the sort
+	recent      [1 << 11]int32 // where a term was last seen, which keeps most repeats out of the sort
 	tokens      []Token
-	spare       []occurrence
+	sorted      []occurrence
 }
 
 var builders = sync.Pool{New: func() any { return new(builder) }}
@@ -137,18 +137,18 @@ func (b *builder) sortOccurrences() []occurrence {
 	for i := 1; i < len(next); i++ {
 		next[i] += next[i-1]
 	}
-	b.spare = slices.Grow(b.spare[:0], len(b.occurrences))[:len(b.occurrences)]
+	b.sorted = slices.Grow(b.sorted[:0], len(b.occurrences))[:len(b.occurrences)]
 	for _, o := range b.occurrences {
 		pile := &next[o>>(64-pileBits)]
-		b.spare[*pile] = o
+		b.sorted[*pile] = o
 		*pile++
 	}
 	from := int32(0)
 	for _, to := range next[:1<<pileBits] {
 		if to-from > 1 {
-			slices.Sort(b.spare[from:to])
+			slices.Sort(b.sorted[from:to])
 		}
 		from = to
 	}
-	return b.spare
+	return b.sorted
 }

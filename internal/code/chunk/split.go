@@ -1,7 +1,5 @@
-// Package chunk cuts one file into the pieces that search returns, and
-// describes each by hashed terms and a sketch of its shape. What it makes
-// depends on one file alone and holds no source text, so it can be cached by
-// content.
+// Package chunk takes one file's text and facts. It gives a table of the pieces that search returns, with their
+// hashed terms and sketches of their shape, which holds no source text and can be cached by content.
 package chunk
 
 import (

@@ -42,16 +42,16 @@ func (r *ranking) addFiles() {
 			if r.tables[f].Kind(i) == chunk.Imports {
 				score *= importsFactor
 			}
-			scores[i] = (score + gain) * r.standings[f]
+			scores[i] = (score + gain) * r.priors[f]
 		}
 	}
 }
 
-// scale gives 1 to the best file, going by its standing too, and to any above it.
+// scale gives 1 to the best file, going by its prior too, and to any above it.
 func (r *ranking) scale(byFile []float64) {
 	most := math.SmallestNonzeroFloat64
 	for f, value := range byFile {
-		most = max(most, value*r.standings[f])
+		most = max(most, value*r.priors[f])
 	}
 	for f, value := range byFile {
 		byFile[f] = min(1, value/most)

@@ -31,16 +31,16 @@ func (r *ranking) narrow(near []scored, most int) {
 		}
 	}
 	narrowed, numbers := &corpus{view: r.view}, make([]int, len(r.files))
-	var standings []float64
+	var priors []float64
 	for f, file := range r.files {
 		if kept[f] {
-			numbers[f], narrowed.files, standings = len(standings), append(narrowed.files, file), append(standings, r.standings[f])
+			numbers[f], narrowed.files, priors = len(priors), append(narrowed.files, file), append(priors, r.priors[f])
 		}
 	}
 	for i := range near {
 		near[i].file = numbers[near[i].file]
 	}
-	r.corpus, r.standings = narrowed, standings
+	r.corpus, r.priors = narrowed, priors
 }
 
 // promising scores files by their words and paths. The words stand in for those of the best chunk too.
@@ -50,7 +50,7 @@ func (r *ranking) promising(counts []index.Count) (files []scored) {
 	paths := pathMatcher{question: r.q}
 	for f, file := range r.files {
 		if ofQuery, ofName := paths.match(file.Path); whole[f] > 0 || ofName > 0 {
-			files = append(files, scored{file: f, score: ((1+fileWeight)*whole[f] + pathWeight*ofQuery) * r.standings[f]})
+			files = append(files, scored{file: f, score: ((1+fileWeight)*whole[f] + pathWeight*ofQuery) * r.priors[f]})
 		}
 	}
 	return files

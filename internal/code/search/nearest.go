@@ -15,7 +15,7 @@ const mostLocalChunks = 300_000
 func (v *vectors) liveInQdrant(c *corpus) bool {
 	chunks := 0
 	for _, file := range c.files {
-		if v.team != nil && hasVectors(file) {
+		if v.shared != nil && hasVectors(file) {
 			chunks += file.ChunkCount()
 		}
 	}
@@ -95,11 +95,11 @@ func (v *vectors) nearestInQdrant(ctx context.Context, c *corpus, records [][]by
 	}
 	lists := make([][]scored, len(queries))
 	for q, query := range queries {
-		matches, err := v.team.nearest(ctx, query, hashes, limit)
+		matches, err := v.shared.nearest(ctx, query, hashes, limit)
 		if err == nil && q == 0 && len(matches) < min(limit, len(hashes)) {
 			// The server has lost what it was sent.
 			if err = v.fill(ctx, c, files, make([][]byte, len(records)), true); err == nil {
-				matches, err = v.team.nearest(ctx, query, hashes, limit)
+				matches, err = v.shared.nearest(ctx, query, hashes, limit)
 			}
 		}
 		if err != nil {

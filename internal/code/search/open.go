@@ -59,7 +59,7 @@ func (s *Searcher) withVectors(ctx context.Context, use func(*vectors) error) {
 	if s.vectors != nil {
 		if err = use(s.vectors); isQdrantFailure(err) && !s.vectors.model.Remote() && ctx.Err() == nil {
 			s.notes = append(s.notes, fmt.Sprintf("Vectors were not shared: %v.", err))
-			s.vectors.team = nil
+			s.vectors.shared = nil
 			err = use(s.vectors)
 		}
 	}
@@ -70,8 +70,8 @@ func (s *Searcher) withVectors(ctx context.Context, use func(*vectors) error) {
 		s.usesModel, s.vectors = false, nil
 	case s.vectors == nil:
 		s.usesModel = false
-	case s.vectors.team != nil && s.vectors.team.refusal != nil:
-		if note := fmt.Sprintf("New vectors were not shared: %v.", s.vectors.team.refusal); !slices.Contains(s.notes, note) {
+	case s.vectors.shared != nil && s.vectors.shared.refusal != nil:
+		if note := fmt.Sprintf("New vectors were not shared: %v.", s.vectors.shared.refusal); !slices.Contains(s.notes, note) {
 			s.notes = append(s.notes, note)
 		}
 	}
@@ -88,8 +88,8 @@ func (s *Searcher) openVectors(ctx context.Context) (*vectors, error) {
 	}
 	v := &vectors{view: s.view, model: model, mostLocal: s.mostLocal}
 	if settings.Qdrant.URL != "" {
-		v.team = &team{settings: settings.Qdrant, model: model.ID()}
-		v.team.repository, err = repositoryID(ctx, s.repo)
+		v.shared = &sharedStore{settings: settings.Qdrant, model: model.ID()}
+		v.shared.repository, err = repositoryID(ctx, s.repo)
 	}
 	if err != nil {
 		return nil, err

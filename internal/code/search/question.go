@@ -115,8 +115,8 @@ func interestsOf(query string) interests {
 	}
 }
 
-// standing puts the product's own code first, unless the query asks for something else.
-func (i interests) standing(file *index.File) float64 {
+// filePrior puts the product's own code first, unless the query asks for something else.
+func (i interests) filePrior(file *index.File) float64 {
 	name, isTest := path.Base(file.Path), classify.Test(file.Path)
 	switch {
 	case file.Generated, classify.Fixture(file.Path), isTest && !i.testing, !i.releases && classify.Changelog(file.Path),

@@ -83,7 +83,7 @@ type ranking struct {
 	tables    []chunk.Table
 	q         *question
 	first     []int     // the number of each file's first chunk, then the number of chunks
-	standings []float64 // of each file
+	priors    []float64 // of each file
 	shares    []float64 // of the query that each term makes up
 	scores    []float64 // of each chunk
 	sums      []float64 // of each file's scores, before meaning
@@ -102,9 +102,9 @@ type found struct {
 }
 
 func newRanking(c *corpus, q *question) *ranking {
-	r := &ranking{corpus: c, q: q, first: []int{0}, standings: make([]float64, len(c.files)), elsewhere: make([]int, len(q.set.Terms))}
+	r := &ranking{corpus: c, q: q, first: []int{0}, priors: make([]float64, len(c.files)), elsewhere: make([]int, len(q.set.Terms))}
 	for f, file := range c.files {
-		r.standings[f] = q.standing(file)
+		r.priors[f] = q.filePrior(file)
 		r.totals.add(file)
 	}
 	r.lowerOldVersions()
@@ -256,7 +256,7 @@ func (r *ranking) defining(name string) (files []int) {
 		if r.q.isQualifiedBy(r.files[f]) {
 			return 2
 		}
-		return r.standings[f]
+		return r.priors[f]
 	}
 	slices.SortStableFunc(files, func(a, b int) int { return cmp.Compare(worth(b), worth(a)) })
 	return files[:min(len(files), mostFiles)]

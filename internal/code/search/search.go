@@ -1,6 +1,5 @@
-// Package search finds code by words, by name and by likeness. It keeps
-// nothing that depends on more than one file, and takes its statistics from
-// the snapshot, so a warm answer cannot differ from a cold one.
+// Package search takes an index and a query or a snippet of code. It gives the chunks that best match the query,
+// or the code that is most like the snippet, ranked by statistics of that snapshot alone.
 package search
 
 import (

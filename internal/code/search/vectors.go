@@ -35,7 +35,7 @@ const (
 type vectors struct {
 	view      *index.View
 	model     embed.Model
-	team      *team // may be nil
+	shared    *sharedStore // may be nil
 	mostLocal int
 	saved     time.Time
 }
@@ -44,16 +44,16 @@ type vectors struct {
 func hasVectors(file *index.File) bool { return !file.Generated && !classify.Test(file.Path) }
 
 // leavesMachine says that texts must be masked, and so gives other vectors.
-func (v *vectors) leavesMachine() bool { return v.model.Remote() || v.team != nil }
+func (v *vectors) leavesMachine() bool { return v.model.Remote() || v.shared != nil }
 
 func (v *vectors) fileKeys(files []*index.File, inQdrant bool) []string {
 	prefix := fileVectors + v.model.ID()
 	if inQdrant {
 		prefix = fileHashes + v.model.ID()
 	}
-	if v.team != nil {
+	if v.shared != nil {
 		// So a record also says that the file's vectors were offered to this server.
-		prefix += fmt.Sprintf("/%.8x", sha256.Sum256([]byte(v.team.settings.URL+" "+v.team.repository)))
+		prefix += fmt.Sprintf("/%.8x", sha256.Sum256([]byte(v.shared.settings.URL+" "+v.shared.repository)))
 	}
 	keys := make([]string, len(files))
 	for i, file := range files {
@@ -100,7 +100,7 @@ func (v *vectors) fill(ctx context.Context, c *corpus, missing []int, records []
 		hashes := hashTexts(texts)
 		found, err := v.share(ctx, texts, hashes)
 		if err == nil && inQdrant {
-			err = v.team.refusal
+			err = v.shared.refusal
 		}
 		if err != nil {
 			return err
@@ -178,12 +178,12 @@ func hashTexts(texts []string) []string {
 	return hashes
 }
 
-// share gets the texts' vectors, by hash, from the team where it can, and gives it the rest.
+// share gets the texts' vectors, by hash, from the shared store where it can, and gives it the rest.
 func (v *vectors) share(ctx context.Context, texts, hashes []string) (map[string]embed.Vector, error) {
-	if v.team == nil {
+	if v.shared == nil {
 		return v.complete(ctx, texts, hashes, map[string]embed.Vector{})
 	}
-	found, err := v.team.fetch(ctx, hashes)
+	found, err := v.shared.fetch(ctx, hashes)
 	if err != nil {
 		return nil, err
 	}
@@ -199,7 +199,7 @@ func (v *vectors) share(ctx context.Context, texts, hashes []string) (map[string
 	for hash := range fresh {
 		fresh[hash] = found[hash]
 	}
-	v.team.store(ctx, fresh)
+	v.shared.store(ctx, fresh)
 	return found, ctx.Err()
 }
 

@@ -19,7 +19,7 @@ func (r *ranking) lowerOldVersions() {
 		for parent, version := range versionFolders(r.files[f].Path) {
 			named := func(w pathWord) bool { return w.text == "v"+strconv.Itoa(version) }
 			if version < newest[parent] && !r.q.past && !slices.ContainsFunc(r.q.words, named) {
-				r.standings[f] = min(r.standings[f], lesserFactor)
+				r.priors[f] = min(r.priors[f], lesserFactor)
 			}
 		}
 	}

@@ -1,5 +1,5 @@
-// Package claimgraph compares claims: which say the same, which say the
-// opposite, and what is wrong with the relations among them. It needs no model.
+// Package claimgraph takes claims and the relations stated among them. It gives, without a model, which say the
+// same, which say the opposite, and what is wrong with the relations.
 package claimgraph
 
 import (

@@ -60,7 +60,7 @@ func readData(source, ext string, strict bool) (result, error) {
 	}
 	listed, untitled, closed := false, 0, 0
 	for _, document := range documents {
-		if squash(document.get("source").String()) == "technicalveil" {
+		if keyOf(document.get("source").String()) == "technicalveil" {
 			found.adapter = veilAdapter
 		}
 		entries, keyed := entriesOf(document, strict)
@@ -128,7 +128,7 @@ func entriesOf(document *node, strict bool) (entries []*node, keyed bool) {
 }
 
 func isClosed(entry *node) bool {
-	return slices.Contains([]string{"closed", "resolved", "fixed", "done", "shipped", "rejected", "wontfix"}, squash(entry.get("status", "state").String()))
+	return slices.Contains([]string{"closed", "resolved", "fixed", "done", "shipped", "rejected", "wontfix"}, keyOf(entry.get("status", "state").String()))
 }
 
 func claimOf(entry *node) Claim {
@@ -138,7 +138,7 @@ func claimOf(entry *node) Claim {
 	c := Claim{
 		Summary: entry.get(summaryKeys...).String(), Detail: entry.get(detailKeys...).String(), Line: entry.line,
 		StatedID: entry.get(idKeys...).String(), Category: entry.get(categoryKeys...).String(),
-		Priority: priorityOf(entry), NodeType: squash(entry.get("nodetype").String()), Evidence: entry.get("evidence").strings(),
+		Priority: priorityOf(entry), NodeType: keyOf(entry.get("nodetype").String()), Evidence: entry.get("evidence").strings(),
 	}
 	if c.Detail == c.Summary {
 		c.Detail = ""
@@ -186,7 +186,7 @@ func splitList(s string) []string {
 
 func relationOf(edge *node) Relation {
 	return Relation{
-		Kind:   relationKind(squash(edge.get("relationship", "relation", "type", "kind").String())),
+		Kind:   relationKind(keyOf(edge.get("relationship", "relation", "type", "kind").String())),
 		Target: edge.get("targetid", "target", "to", "id").String(),
 	}
 }
@@ -210,7 +210,7 @@ func addEdges(claims []Claim, edges *node) {
 
 // priorityOf is how much the source thinks a finding matters, or 0 if it does not say.
 func priorityOf(entry *node) float64 {
-	level := squash(entry.get("priority", "severity", "impact").String())
+	level := keyOf(entry.get("priority", "severity", "impact").String())
 	for i, names := range []string{"critical blocker urgent highest p0", "high major p1", "medium moderate normal p2", "low minor p3", "trivial lowest info p4"} {
 		if slices.Contains(strings.Fields(names), level) {
 			return []float64{1, 0.8, 0.5, 0.25, 0.1}[i]

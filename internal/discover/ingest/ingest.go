@@ -1,5 +1,5 @@
-// Package ingest reads sources into claims: findings files in YAML or JSON,
-// Markdown, TechnicalVeil digests, web pages and PDFs. Each adapter is one file.
+// Package ingest takes sources: findings files in YAML or JSON, Markdown, TechnicalVeil digests, web pages and
+// PDFs, each with an adapter in one file. It gives their claims, and a report of how each was read.
 package ingest
 
 import (
@@ -212,7 +212,7 @@ func (r *reader) adapt(ctx context.Context, source Source) (found result, err er
 
 func readText(source Source, c content) (result, error) {
 	decoded, ok := text.Decode(c.data)
-	decoded = evened(decoded)
+	decoded = normalize(decoded)
 	switch kind := kindOf(c.ext); {
 	case !ok:
 		return result{}, errors.New("is not text; give YAML, JSON, Markdown, HTML, PDF or a URL")
@@ -260,12 +260,12 @@ func kindOf(ext string) kind {
 // cleaned masks and bounds a claim, since it goes into files that are committed.
 func (c Claim) cleaned() Claim {
 	mask := func(s string, limit int) string {
-		return text.Clip(secrets.Mask("", strings.TrimSpace(evened(s))), limit)
+		return text.Clip(secrets.Mask("", strings.TrimSpace(normalize(s))), limit)
 	}
 	c.Detail = mask(c.Detail, maxDetail)
 	if c.Summary == "" {
 		c.Summary = firstSentence(c.Detail)
-	} else if c.Summary = mask(oneLine(c.Summary), maxDetail); c.Detail == "" && len(c.Summary) > maxSummary {
+	} else if c.Summary = mask(text.Squeeze(c.Summary), maxDetail); c.Detail == "" && len(c.Summary) > maxSummary {
 		c.Detail = c.Summary
 	}
 	c.Summary = clipWords(c.Summary, maxSummary)
@@ -274,7 +274,7 @@ func (c Claim) cleaned() Claim {
 	}
 	c.URL, c.Category = showURL(c.URL), slug(c.Category)
 	for i, evidence := range c.Evidence {
-		c.Evidence[i] = mask(oneLine(evidence), 2*maxSummary)
+		c.Evidence[i] = mask(text.Squeeze(evidence), 2*maxSummary)
 	}
 	return c
 }

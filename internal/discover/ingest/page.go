@@ -32,7 +32,7 @@ func readPage(c content) (result, error) {
 	var p pageReader
 	p.walk(article.Node)
 	p.flush(block{})
-	title := oneLine(article.Title())
+	title := text.Squeeze(article.Title())
 	all := section{blocks: p.blocks}.text()
 	trouble := regexp.MustCompile(`(?i)^\W*(error|http)?\W*[45]\d\d\b|^(error|(page |file )?not found|access denied|forbidden|unauthorized|bad gateway|` +
 		`internal server error|service (temporarily )?unavailable|just a moment|attention required|(sign|log) ?in)\b\W*($|[-|·–—:(]|to )`)
@@ -67,7 +67,7 @@ type pageReader struct {
 }
 
 func (p *pageReader) flush(b block) {
-	if b.text = oneLine(p.pending.String()); b.code {
+	if b.text = text.Squeeze(p.pending.String()); b.code {
 		b.text = strings.TrimSpace(p.pending.String())
 	} else if b.level > 0 {
 		b.text = strings.Trim(b.text, "¶§#🔗\u200b ") // a link to the heading itself

@@ -60,7 +60,7 @@ func pdfBlocks(pages [][]pdfLine) []block {
 		})
 		lines = append(lines, inColumns(page)...)
 	}
-	blocks := mend(paragraphs(lines, body))
+	blocks := repairBlocks(paragraphs(lines, body))
 	// Before a paper's abstract stand only its title and authors.
 	abstract := slices.IndexFunc(blocks, func(b block) bool { return b.page == 1 && strings.HasPrefix(strings.ToLower(b.text), "abstract") })
 	return blocks[max(abstract, 0):]
@@ -184,8 +184,8 @@ func joinLines(above, below string) string {
 	return above + " " + below
 }
 
-// mend drops captions and the scraps of tables and formulas, and joins the paragraphs that a column, page or figure cut.
-func mend(blocks []block) []block {
+// repairBlocks drops captions and the scraps of tables and formulas, and joins the paragraphs that a column, page or figure cut.
+func repairBlocks(blocks []block) []block {
 	caption := regexp.MustCompile(`(?i)^(fig\.|figure|table|listing|algorithm) ?[\dIVX]+ ?[.:]`)
 	var kept []block
 	for i, b := range blocks {

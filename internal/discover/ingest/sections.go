@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/words"
 )
 
@@ -76,7 +77,7 @@ func sectionsOf(title string, blocks []block) []section {
 		if b.level > 0 && b.level <= droppedBelow {
 			droppedBelow = 0
 		}
-		switch name := squash(withoutNumber(b.text)); {
+		switch name := keyOf(withoutNumber(b.text)); {
 		case droppedBelow > 0:
 		case b.level == 0:
 			last.blocks = append(last.blocks, b)
@@ -142,7 +143,7 @@ func (s section) claims() []Claim {
 		return s.itemClaims()
 	}
 	stated := s.takeFields()
-	heading := withoutNumber(oneLine(s.heading.text))
+	heading := withoutNumber(text.Squeeze(s.heading.text))
 	if len(s.blocks) == 0 && wordCount(heading) <= tellingWords && stated.Priority == 0 {
 		return nil
 	}
@@ -198,7 +199,7 @@ func (s section) itemClaims() []Claim {
 	for _, b := range s.blocks {
 		if b.item && !strings.HasPrefix(strings.ToLower(b.text), "[x]") {
 			c := Claim{Detail: strings.TrimPrefix(b.text, "[ ] "), Line: b.line, Page: b.page}
-			if c.Detail = oneLine(c.Detail); isURL(b.link) {
+			if c.Detail = text.Squeeze(c.Detail); isURL(b.link) {
 				c.URL = b.link
 			}
 			if heading := words.Split(s.heading.text); len(heading) == 1 && !slices.Contains(listWords, heading[0]) && !strings.ContainsAny(s.heading.text, "0123456789") {
@@ -261,7 +262,7 @@ func cutField(line string) (key, value string, ok bool) {
 	if !ok || len(label) > longestField {
 		return "", "", false
 	}
-	key = squash(label)
+	key = keyOf(label)
 	short := wordCount(value) <= 2*len(splitList(value))
 	return key, value, short && (relationKind(key) != "" || slices.Contains(pathKeys, key) ||
 		slices.Contains([]string{"id", "priority", "severity", "category", "importance"}, key))

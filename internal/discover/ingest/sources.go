@@ -169,7 +169,7 @@ func (o Options) walk(folder place, deep, incidental bool) []Source {
 
 func (o Options) wanted(at place, incidental bool) bool {
 	base, ext := path.Base(at.name), extOf(at.name)
-	stem := squash(classify.Stem(base))
+	stem := keyOf(classify.Stem(base))
 	switch {
 	case kindOf(ext) == unknownKind, base[0] == '.', isVeilIndex(at.name), strings.HasPrefix(stem, "readme"):
 		return false

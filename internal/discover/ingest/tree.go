@@ -119,7 +119,7 @@ func fromYAML(v looseyaml.Value) *node {
 		}
 	case v.IsMap():
 		for _, pair := range v.Pairs() {
-			n.fields, n.line = append(n.fields, field{squash(pair.Key), pair.Key, fromYAML(pair.Value)}), firstLine(n.line, pair.Line)
+			n.fields, n.line = append(n.fields, field{keyOf(pair.Key), pair.Key, fromYAML(pair.Value)}), firstLine(n.line, pair.Line)
 		}
 	default:
 		if n.text = v.Text(); n.text == "" {
@@ -201,7 +201,7 @@ func fromJSON(v hujson.Value, lineAt func(offset int) int) *node {
 	case *hujson.Object:
 		for _, member := range value.Members {
 			label := member.Name.Value.(hujson.Literal).String()
-			n.fields = append(n.fields, field{squash(label), label, fromJSON(member.Value, lineAt)})
+			n.fields = append(n.fields, field{keyOf(label), label, fromJSON(member.Value, lineAt)})
 		}
 	case *hujson.Array:
 		n.isList = true

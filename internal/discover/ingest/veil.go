@@ -14,7 +14,7 @@ const veilAdapter = "technical_veil"
 func isVeilIndex(name string) bool {
 	base := strings.ToLower(path.Base(name))
 	_, err := time.Parse(time.DateOnly, path.Base(path.Dir(name)))
-	inTree := err == nil || squash(path.Base(path.Dir(name))) == "technicalveil"
+	inTree := err == nil || keyOf(path.Base(path.Dir(name))) == "technicalveil"
 	return base == "_daily_digest.md" || base == "_linkedin_angles.md" || base == "index.md" && inTree
 }
 
@@ -43,7 +43,7 @@ func readVeil(blocks []block) (result, bool) {
 			if importance := priorityOf(table); importance > 0 {
 				claim.Priority = importance
 			}
-			if squash(table.get("postworthy").String()) == "yes" {
+			if keyOf(table.get("postworthy").String()) == "yes" {
 				claim.Priority = max(claim.Priority, 0.9)
 			}
 		case strings.HasPrefix(b.text, "Source:"):
@@ -63,7 +63,7 @@ func attributes(table string) *node {
 	var fields []field
 	for row := range strings.Lines(table) {
 		if key, value, ok := strings.Cut(strings.Trim(row, "| \n"), "|"); ok {
-			fields = append(fields, field{key: squash(key), value: &node{text: strings.TrimSpace(value)}})
+			fields = append(fields, field{key: keyOf(key), value: &node{text: strings.TrimSpace(value)}})
 		}
 	}
 	if fields == nil {

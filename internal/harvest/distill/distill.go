@@ -1,9 +1,8 @@
-// Package distill divides an agent's summary into sections, tells knowledge
-// from noise, and cuts each section to its minimum. It only selects: every
-// sentence, point and line of code that comes out went in.
+// Package distill takes an agent's summary. It gives its sections, each sorted into a kind of knowledge or noise
+// and cut to its minimum.
 //
-// Structure (tables, code, numbered steps, checkboxes, labels) decides in any
-// language. Word lists refine that in nine.
+// It only selects: every sentence, point and line of code that comes out went in. Structure (tables, code,
+// numbered steps, checkboxes, labels) decides in any language. Word lists refine that in nine.
 package distill
 
 import (
@@ -178,13 +177,13 @@ func cleanTitle(title string, d *knowledge.Document) string {
 		title = rest
 	}
 	if !strings.ContainsFunc(title, unicode.IsLower) && !strings.Contains(title, "`") {
-		title = unshouted(title, d)
+		title = withoutCapitals(title, d)
 	}
 	return text.Clip(text.OneLine(strings.ReplaceAll(title, "<!--", "")), longestTitle)
 }
 
-// unshouted keeps in capitals only the words that the text itself writes so.
-func unshouted(title string, d *knowledge.Document) string {
+// withoutCapitals keeps in capitals only the words that the text itself writes so.
+func withoutCapitals(title string, d *knowledge.Document) string {
 	fields := strings.Fields(title)
 	for i, word := range fields {
 		acronym := len(fields) == 1 && len(word) <= 4 || strings.ContainsFunc(word, words.Unspaced) || slices.ContainsFunc(d.Lines, func(line string) bool {

@@ -230,7 +230,7 @@ func (e *extractor) whole(blocks []markdown.Block, indent string) {
 func (e *extractor) table(b markdown.Block) []string {
 	var lines []string
 	for _, row := range b.Lines[:min(len(b.Lines), 1+maxRows)] {
-		lines = append(lines, e.inert(row))
+		lines = append(lines, e.relocatable(row))
 	}
 	lines = slices.Insert(lines, 1, "|"+strings.Repeat("---|", len(markdown.Cells(b.Lines[0]))))
 	if more := len(b.Lines) - 1 - maxRows; more > 0 {
@@ -309,14 +309,14 @@ func (e *extractor) tidy(s string) string {
 	if !e.crosses {
 		s = markdown.Undecorated(s)
 	}
-	if s = e.inert(s); markdown.OpeningFence(s) != "" || markdown.HeadingLevel(s) > 0 || markdown.IsRule(s) || !knowledge.Shown(s) {
+	if s = e.relocatable(s); markdown.OpeningFence(s) != "" || markdown.HeadingLevel(s) > 0 || markdown.IsRule(s) || !knowledge.Shown(s) {
 		return `\` + s
 	}
 	return s
 }
 
-// inert turns links to files, which would break when moved, into paths from the root, and opens no comment.
-func (e *extractor) inert(s string) string {
+// relocatable turns links to files, which would break when moved, into paths from the root, and opens no comment.
+func (e *extractor) relocatable(s string) string {
 	s = markdown.MapLinks(s, func(link markdown.Link) string {
 		file := link.File()
 		switch {

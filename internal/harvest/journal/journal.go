@@ -1,5 +1,5 @@
-// Package journal changes a set of files so that no byte is lost, whenever the
-// process dies or the disk fills, and so that the change can be undone.
+// Package journal takes a set of edits to files, and applies them so that no byte is lost whenever the process
+// dies or the disk fills. It gives a record by which they can be undone.
 //
 // Its store, which is no part of the cache, holds:
 //

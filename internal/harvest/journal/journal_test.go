@@ -196,7 +196,7 @@ func TestChangedFileStopsTheRun(t *testing.T) {
 	}
 }
 
-func TestUndoSparesLaterEdits(t *testing.T) {
+func TestUndoKeepsLaterEdits(t *testing.T) {
 	for _, name := range []string{"NOTES.md", "know/navigation.md", "know/errors/new.md", "archive/day/NOTES.md"} {
 		j := newJournal(t)
 		must(t, j.Apply(t.Context(), edits(), time.Now()))

@@ -1,5 +1,5 @@
-// Package findings keeps the queue: one file a finding, with every decision
-// made about it. The files are the only memory; all else is derived from them.
+// Package findings takes a project's folder of findings, one file each, and the decisions to record in them. It
+// gives the queue, and what past decisions say about new findings.
 package findings
 
 import (

@@ -41,7 +41,7 @@ func (p Pair) Confidences() (aToB, bToA float64) {
 
 // Coupling is the pairs of files that change together.
 type Coupling struct {
-	Pairs []Pair // strongest first, and those with plumbing last
+	Pairs []Pair // strongest first, and those with tools' files last
 	Total int    // before the limit
 	Empty string // if there are none, why, as a sentence
 }
@@ -100,7 +100,7 @@ func (h *History) strongPairs(opts CouplingOptions) (pairs []Pair, nearest nearM
 			if nearest.confidence = max(nearest.confidence, aToB, bToA); max(aToB, bToA) < opts.MinConfidence {
 				continue
 			}
-			if pair.score = partner.Weight * (aToB + bToA); upkeep(pair.A) || upkeep(pair.B) {
+			if pair.score = partner.Weight * (aToB + bToA); isBookkeeping(pair.A) || isBookkeeping(pair.B) {
 				pair.tier = 1
 			}
 			pairs = append(pairs, pair)

@@ -1,6 +1,6 @@
-// Package history knows which files change together and which change most. It
-// reads commits from a base backwards, follows renames, and counts ages from the
-// base's date, so that an answer depends on the commits and never on the clock.
+// Package history takes a repository and a base commit, and reads backwards from it, following renames. It gives
+// the files that change together and those that change most, with ages counted from the base's date, never the
+// clock.
 package history
 
 import (
@@ -241,12 +241,12 @@ func limited[T any](rows []T, limit int) []T {
 	return rows
 }
 
-// plumbing reports whether a file is one that tools and releases keep up.
-func plumbing(path string) bool {
+// isToolFile reports whether a file is one that tools and releases keep up.
+func isToolFile(path string) bool {
 	return classify.Lockfile(path) || classify.Manifest(path) || classify.Changelog(path)
 }
 
-// upkeep reports whether a file's changes say little about a project's design.
-func upkeep(path string) bool {
-	return plumbing(path) || classify.Generated(path) || classify.Vendored(path)
+// isBookkeeping reports whether a file's changes say little about a project's design.
+func isBookkeeping(path string) bool {
+	return isToolFile(path) || classify.Generated(path) || classify.Vendored(path)
 }

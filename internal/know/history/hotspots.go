@@ -75,7 +75,7 @@ func activityOf(path string, commits []*commit) float64 {
 	for _, c := range commits {
 		sum += c.activity()
 	}
-	if upkeep(path) {
+	if isBookkeeping(path) {
 		return sum * discount
 	}
 	return sum

@@ -159,12 +159,12 @@ func encodeChurns(churns map[int64]churn) []byte {
 	for key, c := range churns {
 		out = binary.AppendVarint(binary.AppendVarint(binary.AppendVarint(out, key), c.added), c.deleted)
 	}
-	return seal(out)
+	return addChecksum(out)
 }
 
 func decodeChurns(value []byte) map[int64]churn {
 	churns := map[int64]churn{}
-	for d := (decoder{rest: unseal(value)}); len(d.rest) > 0; {
+	for d := (decoder{rest: checkChecksum(value)}); len(d.rest) > 0; {
 		key, c := d.number(), churn{d.number(), d.number()}
 		if d.failed {
 			break

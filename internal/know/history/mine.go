@@ -20,8 +20,8 @@ import (
 const (
 	// ledgerKey changes with the format, and with every rule that decides a record's flags or edits.
 	ledgerKey = "history/commits/1/"
-	// spareRecords is how many commits of other branches the cache keeps.
-	spareRecords = 3000
+	// otherBranchRecords is how many commits of other branches the cache keeps.
+	otherBranchRecords = 3000
 	// firstListing is how many commits are asked for when some are known: most calls find few new ones.
 	firstListing = 128
 	// batchSize bounds the commits in one git process, and so the output held at once.
@@ -43,7 +43,7 @@ type miner struct {
 // which of them were cached.
 func mine(ctx context.Context, repo *git.Repo, store Store, base string, limit int) (records []*record, short bool, err error) {
 	key := fmt.Sprint(ledgerKey, limit)
-	cached := decodeLedger(store.Get(key))
+	cached := decodeCachedLog(store.Get(key))
 	packs := fmt.Sprint(crc32.ChecksumIEEE([]byte(strings.Join(repo.Packs(), " "))))
 	if cached.packs != packs {
 		cached.records = slices.DeleteFunc(cached.records, func(r *record) bool { return r.flags&guessed != 0 })
@@ -67,8 +67,8 @@ func mine(ctx context.Context, repo *git.Repo, store Store, base string, limit i
 	}
 	if m.listing > 0 || len(fresh) > 0 && fresh[0].flags&mined != 0 {
 		// The next walk will need the dates of those in the queue, to pass over them again.
-		spares := slices.DeleteFunc(cached.records, func(r *record) bool { return r.reached })
-		store.Put(key, ledger{packs, slices.Concat(records, m.queue, limited(spares, spareRecords))}.encode())
+		others := slices.DeleteFunc(cached.records, func(r *record) bool { return r.reached })
+		store.Put(key, cachedLog{packs, slices.Concat(records, m.queue, limited(others, otherBranchRecords))}.encode())
 	}
 	return records, short, nil
 }

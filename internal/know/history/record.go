@@ -31,14 +31,14 @@ type edit struct {
 	added bool   // or renamed
 }
 
-// ledger is the cached records.
-type ledger struct {
+// cachedLog is the cached records.
+type cachedLog struct {
 	packs   string // the clone's packs when its guesses were made
 	records []*record
 }
 
 // encode writes a table of the distinct strings, then numbers, then a checksum.
-func (l ledger) encode() []byte {
+func (l cachedLog) encode() []byte {
 	var body, lengths, table []byte
 	places := map[string]int{}
 	number := func(n int) { body = binary.AppendVarint(body, int64(n)) }
@@ -72,12 +72,12 @@ func (l ledger) encode() []byte {
 	}
 	out := append(binary.AppendVarint(nil, int64(len(table))), table...)
 	out = append(binary.AppendVarint(out, int64(len(places))), lengths...)
-	return seal(append(out, body...))
+	return addChecksum(append(out, body...))
 }
 
-// decodeLedger gives an empty ledger for anything that encode did not write.
-func decodeLedger(value []byte) ledger {
-	d := decoder{rest: unseal(value)}
+// decodeCachedLog gives an empty log for anything that encode did not write.
+func decodeCachedLog(value []byte) cachedLog {
+	d := decoder{rest: checkChecksum(value)}
 	size := d.count()
 	table := string(d.rest[:size])
 	d.rest = d.rest[size:]
@@ -86,7 +86,7 @@ func decodeLedger(value []byte) ledger {
 		length := d.below(len(table) + 1)
 		d.words[i], table = table[:length], table[length:]
 	}
-	l := ledger{packs: d.word()}
+	l := cachedLog{packs: d.word()}
 	records := make([]record, d.count())
 	l.records = make([]*record, len(records))
 	var parents []string
@@ -94,24 +94,24 @@ func decodeLedger(value []byte) ledger {
 	for i := range records {
 		r := &records[i]
 		r.id, r.time, r.flags = d.word(), d.number(), flags(d.number())
-		r.parents = carve(&parents, d.count())
+		r.parents = takeSlice(&parents, d.count())
 		for j := range r.parents {
 			r.parents[j] = d.word()
 		}
-		r.edits = carve(&edits, d.count())
+		r.edits = takeSlice(&edits, d.count())
 		for j := range r.edits {
 			r.edits[j] = edit{path: d.word(), from: d.word(), added: d.number() == 1}
 		}
 		l.records[i] = r
 	}
 	if d.failed {
-		return ledger{}
+		return cachedLog{}
 	}
 	return l
 }
 
-// carve cuts n items off a block, to save an allocation for each commit.
-func carve[T any](block *[]T, n int) []T {
+// takeSlice cuts n items off a block, to save an allocation for each commit.
+func takeSlice[T any](block *[]T, n int) []T {
 	if len(*block) < n {
 		*block = make([]T, max(n, 1024))
 	}
@@ -160,12 +160,12 @@ func (d *decoder) word() string {
 	return ""
 }
 
-func seal(value []byte) []byte {
+func addChecksum(value []byte) []byte {
 	return binary.BigEndian.AppendUint32(value, crc32.ChecksumIEEE(value))
 }
 
-// unseal returns nil if the value is damaged.
-func unseal(value []byte) []byte {
+// checkChecksum returns nil if the value is damaged.
+func checkChecksum(value []byte) []byte {
 	end := len(value) - crc32.Size
 	if end < 0 || binary.BigEndian.Uint32(value[end:]) != crc32.ChecksumIEEE(value[:end]) {
 		return nil

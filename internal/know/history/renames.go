@@ -33,7 +33,7 @@ func (r *record) setEdits(ctx context.Context, repo *git.Repo, deltas []git.Delt
 			continue
 		}
 		r.edits = append(r.edits, edit{path: delta.Path, from: moves.from[delta.Path], added: delta.OldID == ""})
-		if !plumbing(delta.Path) {
+		if !isToolFile(delta.Path) {
 			r.flags &^= onlyPlumbing
 		}
 	}

@@ -1,5 +1,5 @@
-// Package knowledge reads and extends a project's knowledge folder, which has
-// the layout of OpenAgents Control, and ties what it says to the code.
+// Package knowledge takes the Markdown files of a knowledge folder, which has the layout of OpenAgents Control.
+// It gives their entries with the code that each is about, and pages with new entries added.
 package knowledge
 
 import (

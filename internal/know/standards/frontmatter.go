@@ -6,6 +6,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/glob"
 	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/text"
 )
 
 // frontMatter maps a key, in lower case and without separators, to its value as
@@ -75,7 +76,7 @@ func withoutComment(value string) string {
 }
 
 func (f frontMatter) text(key string) string {
-	value := strings.Join(strings.Fields(withoutBlockMark(f[key])), " ")
+	value := text.Squeeze(withoutBlockMark(f[key]))
 	if value == "null" || value == "~" {
 		return ""
 	}

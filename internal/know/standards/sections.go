@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/looseyaml"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/sys/config"
 )
 
@@ -58,13 +59,11 @@ func (s *Set) Sections(focus Focus) []Section {
 
 // firstTime notes a text, whatever its spacing, and reports whether it is new.
 func firstTime(seen map[string]bool, content string) bool {
-	key := fingerprint(content)
+	key := text.Squeeze(content)
 	isNew := !seen[key]
 	seen[key] = true
 	return isNew
 }
-
-func fingerprint(content string) string { return strings.Join(strings.Fields(content), " ") }
 
 // ruleSections gives all of every rule. What two rule files share goes to the nearer.
 func (s *Set) ruleSections(chosen []choice, q *query) []Section {
@@ -129,7 +128,7 @@ func (p *page) hideRepeats(seen map[string]bool) {
 		if body.from < body.to && p.lines[body.from].level == 1 {
 			body.from++ // copies differ in their titles
 		}
-		key := fingerprint(p.text(body))
+		key := text.Squeeze(p.text(body))
 		if own = append(own, key); seen[key] && len(key) >= leastBytes && p.says(body) {
 			for i := passage.from; i < passage.to; i++ {
 				p.lines[i].hidden = true

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/dossier/dossier/internal/base/text"
 )
 
 // Source is a whole file, or a whole value of a YAML file.
@@ -129,7 +131,7 @@ func (s *Set) sources(chosen []choice) ([]Source, map[*entry]string) {
 		key := c.part + c.inline
 		if c.inline == "" {
 			p := s.rulePage(c.entry)
-			if key = fingerprint(p.text(p.trim(span{0, len(p.lines)}))); key == "" {
+			if key = text.Squeeze(p.text(p.trim(span{0, len(p.lines)}))); key == "" {
 				repeats[c.entry] = "; it has no text of its own"
 				continue
 			}

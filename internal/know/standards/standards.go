@@ -1,5 +1,5 @@
-// Package standards finds the rules that a project wrote for people and for
-// coding agents, in every tool's format, and picks those that govern a change.
+// Package standards takes a snapshot and its config, and finds the rules written there for people and coding
+// agents, in every tool's format. It gives all of them, or the sections that govern a change.
 package standards
 
 import (

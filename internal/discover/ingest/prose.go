@@ -16,15 +16,13 @@ import (
 
 var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;]*m`) })
 
-// evened undoes what copying does to a text, so that its id stays the same.
-func evened(s string) string {
+// normalize undoes what copying does to a text, so that its id stays the same.
+func normalize(s string) string {
 	return norm.NFC.String(strings.ReplaceAll(colourCode().ReplaceAllString(s, ""), "\u00a0", " "))
 }
 
-func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
-
-// squash makes relevance_score, relevanceScore and "Relevance Score" one key.
-func squash(s string) string { return strings.Join(words.Split(norm.NFKC.String(s)), "") }
+// keyOf makes relevance_score, relevanceScore and "Relevance Score" one key.
+func keyOf(s string) string { return strings.Join(words.Split(norm.NFKC.String(s)), "") }
 
 func slug(s string) string { return text.Clip(words.Join(words.Split(s), "_"), 60) }
 
