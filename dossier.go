@@ -10,164 +10,214 @@ package dossier
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"path/filepath"
 
-	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/sys/cache"
-	"github.com/dossier/dossier/internal/sys/config"
-	"github.com/dossier/dossier/internal/sys/git"
-	"github.com/dossier/dossier/internal/sys/snapshot"
+	"github.com/dossier/dossier/internal/base/usage"
+	"github.com/dossier/dossier/internal/discover"
+	"github.com/dossier/dossier/internal/harvest"
+	"github.com/dossier/dossier/internal/harvest/check"
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/internal/project/agentconfig"
+	"github.com/dossier/dossier/internal/project/doctor"
+	"github.com/dossier/dossier/internal/project/setup"
+	"github.com/dossier/dossier/internal/review"
+	"github.com/dossier/dossier/internal/review/alerts"
+	"github.com/dossier/dossier/internal/review/pack"
+	"github.com/dossier/dossier/internal/review/query"
 )
 
 // Schema is the version of the results' JSON shapes.
-const Schema = 1
+const Schema = project.Schema
+
+// Budgets, in o200k_base tokens.
+const (
+	DefaultBudget    = review.DefaultBudget
+	MinBudget        = pack.MinBudget
+	DefaultMapBudget = query.DefaultMapBudget
+)
+
+// The thresholds that a pair of coupled files reaches by default.
+const (
+	DefaultMinShared     = query.DefaultMinShared
+	DefaultMinConfidence = query.DefaultMinConfidence
+)
+
+// The outcomes of a [Discovery].
+const (
+	OutcomePass     = discover.Pass
+	OutcomeEscalate = discover.Escalate // no finding passed the gate, or all sources failed
+	OutcomeBlocked  = discover.Blocked  // a health check failed, or the session cannot be joined
+)
 
 // ErrUsage matches, through [errors.Is], a request that is wrong in any repository.
-var ErrUsage = errors.New("wrong usage")
-
-type usageError struct{ error }
-
-func (usageError) Is(target error) bool { return target == ErrUsage }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
-// Options adjusts a [Repo]. The zero value suits most programs.
-type Options struct {
-	// Workers is the number of files parsed at once; 0 picks by the number of cores.
-	Workers int
-	// Progress is called as files that the cache lacks are parsed.
-	Progress func(done, total int)
-	// Notify receives warnings and tips that are no part of a result.
-	Notify func(message string)
-}
+var ErrUsage = usage.Err
 
 // Repo is a git checkout or a plain folder. It is safe for concurrent use.
-type Repo struct {
-	root    string
-	prefix  string    // the opened folder, from root
-	git     *git.Repo // nil for a plain folder
-	options Options
-}
+type Repo struct{ checkout *project.Checkout }
 
 // Open finds the checkout that holds dir. Outside git, dir itself is the project.
 // Paths in requests are taken from dir.
 func Open(ctx context.Context, dir string, options Options) (*Repo, error) {
-	repo, err := git.Open(ctx, dir)
-	if err == nil {
-		return &Repo{root: repo.Root, prefix: repo.Prefix, git: repo, options: options}, nil
-	}
-	if !errors.Is(err, git.ErrNotRepository) {
+	return repoOf(project.Open(ctx, dir, options, alerts.Names()))
+}
+
+// Worktree opens a working tree of the same repository, named by its branch or
+// by a folder in it, and refuses any other folder. The caller closes it.
+func (r *Repo) Worktree(ctx context.Context, name string) (*Repo, error) {
+	return repoOf(r.checkout.Worktree(ctx, name))
+}
+
+func repoOf(checkout *project.Checkout, err error) (*Repo, error) {
+	if err != nil {
 		return nil, err
 	}
-	root, err := filepath.Abs(dir)
-	if err == nil {
-		root, err = filepath.EvalSymlinks(root)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("open %s: %w", dir, err)
-	}
-	return &Repo{root: root, options: options}, nil
+	return &Repo{checkout}, nil
 }
 
 // Root is the absolute path that results' paths are relative to.
-func (r *Repo) Root() string { return r.root }
+func (r *Repo) Root() string { return r.checkout.Root }
 
 // Close ends the git processes that the Repo started.
-func (r *Repo) Close() error {
-	if r.git == nil {
-		return nil
-	}
-	return r.git.Close()
+func (r *Repo) Close() error { return r.checkout.Close() }
+
+// Context builds the dossier for a change, or for named files.
+func (r *Repo) Context(ctx context.Context, req ContextRequest) (*Dossier, error) {
+	return review.Context(ctx, r.checkout, req)
 }
 
-func (r *Repo) notify(messages ...string) {
-	for _, message := range messages {
-		if r.options.Notify != nil {
-			r.options.Notify(message)
-		}
-	}
+// Split is [Repo.Context] for a change that may be too large for one budget.
+// It gives as many dossiers as it takes to show every hunk exactly once, with
+// related files together.
+func (r *Repo) Split(ctx context.Context, req ContextRequest) (*Dossiers, error) {
+	return review.Split(ctx, r.checkout, req)
 }
 
-// worktree lists the files as they stand now.
-func (r *Repo) worktree(ctx context.Context) (*snapshot.Snapshot, error) {
-	if r.git == nil {
-		return snapshot.Folder(ctx, r.root)
-	}
-	return snapshot.Worktree(ctx, r.git)
+// AlertKinds lists the kinds of [Alert], the gravest first.
+func AlertKinds() []string { return alerts.Names() }
+
+// Review sends the dossier to a model, in parts if it is large, and verifies
+// the comments. If a part fails, it returns both an error and what it has.
+func (r *Repo) Review(ctx context.Context, req ReviewRequest) (*Review, error) {
+	return review.Ask(ctx, r.checkout, req)
 }
 
-// head is the commit that is checked out; empty if there is none.
-func (r *Repo) head(ctx context.Context) (string, error) {
-	if r.git == nil {
-		return "", nil
-	}
-	return r.git.Head(ctx)
+// Verify finds each comment's quote in the code. It needs no model.
+func (r *Repo) Verify(ctx context.Context, req VerifyRequest) (*Verification, error) {
+	return review.Verify(ctx, r.checkout, req)
 }
 
-// openCache gives one call's cache and the function that closes it.
-func (r *Repo) openCache() (*cache.Cache, func(), error) {
-	commonDir := ""
-	if r.git != nil {
-		commonDir = r.git.CommonDir
-	}
-	dir, err := cache.Locate(commonDir, r.root)
-	if err != nil {
-		return nil, nil, err
-	}
-	if dir == "" {
-		r.notify("no cache folder can be written, so every call starts cold; set DOSSIER_CACHE_DIR")
-	}
-	store := cache.Open(dir)
-	return store, func() {
-		if err := store.Close(); err != nil {
-			r.notify(fmt.Sprintf("the cache was not saved, so the next call will be slower: %v", err))
-		}
-	}, nil
+// Snapshot names the working tree by its content, as [Change.Snapshot] does.
+// It differs after any edit, and suits [VerifyRequest.Snapshot].
+func (r *Repo) Snapshot(ctx context.Context) (string, error) {
+	return review.Snapshot(ctx, r.checkout)
 }
 
-func (r *Repo) indexOptions() index.Options {
-	return index.Options{Workers: r.options.Workers, Progress: r.options.Progress}
+// Standards finds the rules that the project wrote, in any tool's format.
+func (r *Repo) Standards(ctx context.Context, req StandardsRequest) (*Standards, error) {
+	return query.FindStandards(ctx, r.checkout, req)
 }
 
-// view indexes the working tree. The view is valid until done is called.
-func (r *Repo) view(ctx context.Context) (view *index.View, done func(), err error) {
-	files, err := r.worktree(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	cfg, err := config.Load(files)
-	if err != nil {
-		return nil, nil, err
-	}
-	r.notify(cfg.Warnings...)
-	store, done, err := r.openCache()
-	if err != nil {
-		return nil, nil, err
-	}
-	options := r.indexOptions()
-	options.Exclude = cfg.Excludes
-	if view, err = index.Open(ctx, store, files, options); err != nil {
-		done()
-		return nil, nil, err
-	}
-	return view, done, nil
+// Outline gives a file's imports, signatures, doc comments, members and variables.
+func (r *Repo) Outline(ctx context.Context, name string) (*Outline, error) {
+	return query.OutlineOf(ctx, r.checkout, name)
 }
 
-// mapAll converts a list, giving an empty one for nil so that JSON has [] and never null.
-func mapAll[From, To any](list []From, convert func(From) To) []To {
-	converted := make([]To, len(list))
-	for i, element := range list {
-		converted[i] = convert(element)
-	}
-	return converted
+// Map ranks definitions: those of the focus files, those that they use, those
+// in their folders, then the most referenced.
+func (r *Repo) Map(ctx context.Context, req MapRequest) (*Map, error) {
+	return query.MapOf(ctx, r.checkout, req)
 }
 
-// orEmpty gives an empty list for nil, so that JSON has [] and never null.
-func orEmpty[T any](list []T) []T {
-	if list == nil {
-		return []T{}
-	}
-	return list
+// Refs finds a definition's references in the working tree.
+func (r *Repo) Refs(ctx context.Context, req RefsRequest) (*Refs, error) {
+	return query.FindRefs(ctx, r.checkout, req)
+}
+
+// Search finds code in the working tree by its words and names and, if the
+// user has an embeddings model, by its meaning.
+func (r *Repo) Search(ctx context.Context, req SearchRequest) (*SearchResults, error) {
+	return query.Search(ctx, r.checkout, req)
+}
+
+// Hotspots ranks the existing files by how much they have changed lately.
+func (r *Repo) Hotspots(ctx context.Context, req HotspotsRequest) (*Hotspots, error) {
+	return query.FindHotspots(ctx, r.checkout, req)
+}
+
+// Coupling finds the existing files that tend to change in the same commits.
+func (r *Repo) Coupling(ctx context.Context, req CouplingRequest) (*Coupling, error) {
+	return query.FindCoupling(ctx, r.checkout, req)
+}
+
+// Discover reads the sources and the history, scores the problems that they
+// show, and adds those that pass the gate to the queue in .dossier/findings.
+// An outcome other than a pass is no error.
+func (r *Repo) Discover(ctx context.Context, req DiscoverRequest) (*Discovery, error) {
+	return discover.Run(ctx, r.checkout, req)
+}
+
+// Findings reads the queue, and writes nothing. What a commit on the default branch says that it fixes counts as shipped.
+func (r *Repo) Findings(ctx context.Context, req FindingsRequest) (*Findings, error) {
+	return discover.List(ctx, r.checkout, req)
+}
+
+// Decide records a decision about all of the findings, or if one is unknown about none.
+func (r *Repo) Decide(ctx context.Context, decision Decision) (*Findings, error) {
+	return discover.Decide(ctx, r.checkout, decision)
+}
+
+// PlanHarvest finds agents' summary files and says what knowledge they hold. It changes nothing.
+func (r *Repo) PlanHarvest(ctx context.Context, req HarvestRequest) (*HarvestPlan, error) {
+	return harvest.MakePlan(ctx, r.checkout, req)
+}
+
+// PreviewHarvest says what [Repo.Harvest] would do. It changes nothing.
+func (r *Repo) PreviewHarvest(ctx context.Context, req HarvestRequest, choice HarvestChoice) (*HarvestReport, error) {
+	return harvest.Preview(ctx, r.checkout, req, choice)
+}
+
+// Harvest writes the approved items into the knowledge folder, and cleans up their
+// files. It does all of that or none, waits for any other run, and can be undone.
+func (r *Repo) Harvest(ctx context.Context, req HarvestRequest, choice HarvestChoice) (*HarvestReport, error) {
+	return harvest.Apply(ctx, r.checkout, req, choice)
+}
+
+// UndoHarvest restores every file that the last run changed. It refuses to overwrite a later edit.
+func (r *Repo) UndoHarvest(ctx context.Context) (*HarvestUndo, error) {
+	return harvest.UndoLast(ctx, r.checkout)
+}
+
+// Check holds the knowledge folder and the rule files against the working tree.
+func (r *Repo) Check(ctx context.Context, req CheckRequest) (*CheckReport, error) {
+	return check.Run(ctx, r.checkout, req)
+}
+
+// Init writes a commented config that fits the project. It overwrites nothing.
+func (r *Repo) Init(ctx context.Context) (*Setup, error) {
+	return setup.Init(ctx, r.checkout)
+}
+
+// Agents lists the clients that [Repo.InitAgents] can set up.
+func Agents() []string { return agentconfig.Names() }
+
+// InitAgents adds the server to each client's config, and keeps all else in
+// the file. If one config cannot be read, none is edited.
+func (r *Repo) InitAgents(req AgentRequest) (*AgentSetup, error) {
+	return agentconfig.InitAgents(r.checkout, req)
+}
+
+// Doctor tries git, the config, the index, the history, the data folder, and
+// any model or Qdrant server. A check that fails is no error.
+func (r *Repo) Doctor(ctx context.Context, req DoctorRequest) (*Health, error) {
+	return doctor.Diagnose(ctx, r.checkout, req)
+}
+
+// Index warms the cache and reports on it. No other call needs it first.
+func (r *Repo) Index(ctx context.Context) (*IndexReport, error) {
+	return setup.Index(ctx, r.checkout)
+}
+
+// PullModel downloads and verifies a model, which search and similar code use
+// from then on, in every repository. If it fails, the previous model stays.
+func PullModel(ctx context.Context, request PullModelRequest) (*PulledModel, error) {
+	return setup.PullModel(ctx, request)
 }

@@ -67,7 +67,7 @@ func TestImportsPointDown(t *testing.T) {
 				t.Errorf("%s imports %s, which is for tests", p.ImportPath, imported)
 			case folderOf(imported) != "" && rows[folderOf(imported)] < rows[folder]:
 				t.Errorf("%s imports %s, which stands above it", p.ImportPath, imported)
-			case strings.Contains(imported, "tree-sitter") && !strings.Contains(p.ImportPath, "/code/lang"):
+			case strings.Contains(imported, "tree-sitter") && !strings.Contains(p.ImportPath, "/code/lang/") && !strings.HasSuffix(p.ImportPath, "/code/parse"):
 				t.Errorf("%s imports tree-sitter", p.ImportPath)
 			}
 		}

@@ -12,10 +12,9 @@ import (
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
-	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/code/resolve"
-	"github.com/dossier/dossier/internal/review/evidence"
+	"github.com/dossier/dossier/internal/review/alerts"
 	"github.com/dossier/dossier/internal/review/pack"
 	"github.com/dossier/dossier/internal/sys/change"
 )
@@ -85,9 +84,9 @@ func (t *tally) addCommit(ctx context.Context, commit replay.Commit) error {
 		return err
 	}
 	var broken, asked bool
-	for _, alert := range part.Evidence.Alerts {
-		broken = broken || alert.Kind == evidence.DanglingReference || alert.Kind == evidence.StaleCall
-		asked = asked || alert.Kind == evidence.MissingPartner || alert.Kind == evidence.UnchangedTwin
+	for _, alert := range part.Alerts {
+		broken = broken || alert.Kind == alerts.DanglingReference.Name || alert.Kind == alerts.StaleCall.Name
+		asked = asked || alert.Kind == alerts.MissingPartner.Name || alert.Kind == alerts.UnchangedTwin.Name
 		fmt.Fprintf(t.details, "%.8s %s %s:%d %s\n", commit.ID, alert.Kind, alert.Path, alert.Line, alert.Message)
 	}
 	t.broken.add(broken)
@@ -96,7 +95,7 @@ func (t *tally) addCommit(ctx context.Context, commit replay.Commit) error {
 }
 
 func (t *tally) addDefinitions(ctx context.Context, commit replay.Commit, c *change.Change, items []pack.Item) error {
-	view, err := index.Open(ctx, t.repo.Cache, c.New, index.Options{})
+	view, err := t.repo.Last.View(ctx)
 	if err != nil {
 		return err
 	}
@@ -110,7 +109,7 @@ func (t *tally) addDefinitions(ctx context.Context, commit replay.Commit, c *cha
 		}
 		line := strings.TrimSpace(text.Lines(source)[def.Line-1])
 		shown := slices.ContainsFunc(items, func(item pack.Item) bool {
-			return item.Kind != pack.Map && item.Path == symbol.Path && item.StartLine <= def.Line && def.Line <= item.EndLine && strings.Contains(item.Text, line)
+			return pack.Kind(item.Kind) != pack.Map && item.Path == symbol.Path && item.StartLine <= def.Line && def.Line <= item.EndLine && strings.Contains(item.Text, line)
 		})
 		if !shown {
 			fmt.Fprintf(t.details, "%.8s not shown %s:%d %s\n", commit.ID, symbol.Path, def.Line, def.Qualified())
@@ -162,7 +161,7 @@ func (t *tally) addOneLiner(ctx context.Context, commit replay.Commit) error {
 	}
 	tokens := part.Packed.Used
 	for _, item := range part.Packed.Items {
-		if item.Kind == pack.Standard {
+		if pack.Kind(item.Kind) == pack.Standard {
 			tokens -= item.Tokens
 		}
 	}

@@ -16,8 +16,7 @@ import (
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/code/parse"
-	"github.com/dossier/dossier/internal/review/evidence"
-	"github.com/dossier/dossier/internal/review/pack"
+	"github.com/dossier/dossier/internal/review/alerts"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
@@ -36,8 +35,8 @@ type mutation struct {
 }
 
 var mutations = []mutation{
-	{"deleted", evidence.DanglingReference, deleteFunction, func(string, string) bool { return true }},
-	{"given a parameter", evidence.StaleCall, addParameter, func(line, name string) bool { return strings.Contains(line, name+"(") }},
+	{"deleted", alerts.DanglingReference.Name, deleteFunction, func(string, string) bool { return true }},
+	{"given a parameter", alerts.StaleCall.Name, addParameter, func(line, name string) bool { return strings.Contains(line, name+"(") }},
 }
 
 func measureMutations(ctx context.Context, dir, truthFile string, details io.Writer) error {
@@ -79,7 +78,7 @@ func measureMutations(ctx context.Context, dir, truthFile string, details io.Wri
 			if err != nil {
 				return err
 			}
-			alerted := slices.ContainsFunc(part.Evidence.Alerts, func(a pack.Alert) bool { return a.Kind == m.alert })
+			alerted := slices.ContainsFunc(part.Alerts, func(a alerts.Alert) bool { return a.Kind == m.alert })
 			if caught.add(alerted); !alerted {
 				fmt.Fprintf(details, "missed, %s: %s %s, used at %s\n", m.name, v.Name, v.Site, v.References[0])
 			}

@@ -62,7 +62,7 @@ func weigh(ctx context.Context, p project, reports []relevance.Report) ([]releva
 	if err != nil {
 		return nil, err
 	}
-	var known relevance.Project
+	var known relevance.Corpus
 	if known.View, err = index.InMemory(ctx, snap); err != nil {
 		return nil, err
 	}

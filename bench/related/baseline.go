@@ -10,20 +10,18 @@ import (
 
 	"github.com/dossier/dossier/bench/internal/replay"
 	"github.com/dossier/dossier/internal/base/classify"
-	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/code/search"
-	"github.com/dossier/dossier/internal/review"
 	"github.com/dossier/dossier/internal/sys/change"
 )
 
 // fusedBaseline ranks source files by three simple means, fused by reciprocal
 // rank: same stem then same folder, BM25 of the diff, and decayed co-change.
 func fusedBaseline(ctx context.Context, repo *replay.Repo, c *change.Change) ([]string, error) {
-	view, err := index.Open(ctx, repo.Cache, c.New, index.Options{})
+	view, err := repo.Last.View(ctx)
 	if err != nil {
 		return nil, err
 	}
-	past, err := review.RecentHistory(ctx, repo.Git, repo.Cache, c.Base)
+	past, err := repo.Last.RecentHistory(ctx)
 	if err != nil {
 		return nil, err
 	}

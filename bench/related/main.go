@@ -16,8 +16,7 @@ import (
 	"slices"
 
 	"github.com/dossier/dossier/bench/internal/replay"
-	"github.com/dossier/dossier/internal/review/evidence"
-	"github.com/dossier/dossier/internal/review/pack"
+	"github.com/dossier/dossier/internal/review/alerts"
 	"github.com/dossier/dossier/internal/review/related"
 )
 
@@ -100,8 +99,8 @@ func runSet(ctx context.Context, set taskSet, mined int) ([]outcome, error) {
 		if err != nil {
 			return nil, err
 		}
-		o := outcome{task: t, repo: set.dir, leads: part.Evidence.Leads, ranked: paths(part.Evidence.RelatedFiles)}
-		o.alerted = slices.ContainsFunc(part.Evidence.Alerts, func(a pack.Alert) bool { return a.Kind == evidence.MissingPartner && a.Path == t.Hidden })
+		o := outcome{task: t, repo: set.dir, leads: part.Leads, ranked: paths(part.Related)}
+		o.alerted = slices.ContainsFunc(part.Alerts, func(a alerts.Alert) bool { return a.Kind == alerts.MissingPartner.Name && a.Path == t.Hidden })
 		if o.baseline, err = fusedBaseline(ctx, repo, c); err != nil {
 			return nil, err
 		}

@@ -84,7 +84,6 @@ func validate(schemaFile string, document []byte) error {
 }
 
 func TestSchemasMatchTheTypes(t *testing.T) {
-	comments := typeComments(t)
 	for command, shapes := range answers {
 		whole := &jsonschema.Schema{}
 		for _, shape := range shapes {
@@ -94,7 +93,7 @@ func TestSchemasMatchTheTypes(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			refine(schema, reflect.TypeOf(shape), comments)
+			refine(t, schema, reflect.TypeOf(shape))
 			schema.Properties["schema"].Const = new(any(dossier.Schema))
 			whole.AnyOf = append(whole.AnyOf, schema)
 		}
@@ -117,35 +116,36 @@ func TestSchemasMatchTheTypes(t *testing.T) {
 }
 
 // refine states the promise: a list is never null, and a later release may add fields.
-func refine(schema *jsonschema.Schema, of reflect.Type, comments map[string]string) {
+func refine(t *testing.T, schema *jsonschema.Schema, of reflect.Type) {
 	switch {
 	case of.Kind() == reflect.Pointer:
-		refine(schema, of.Elem(), comments)
+		refine(t, schema, of.Elem())
 	case of.Kind() == reflect.Slice && schema.Items != nil:
 		schema.Type, schema.Types = "array", nil
-		refine(schema.Items, of.Elem(), comments)
+		refine(t, schema.Items, of.Elem())
 	case of.Kind() == reflect.Struct && schema.Properties != nil:
+		comments := typeComments(t, strings.TrimPrefix(of.PkgPath(), reflect.TypeFor[dossier.Repo]().PkgPath()))
 		schema.AdditionalProperties, schema.Description = nil, comments[of.Name()]
 		for field := range of.Fields() {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 			if property := schema.Properties[name]; property != nil {
-				refine(property, field.Type, comments)
+				refine(t, property, field.Type)
 				if comment := comments[of.Name()+"."+field.Name]; comment != "" {
 					property.Description = comment
 				}
 			} else if field.Anonymous {
-				refine(schema, field.Type, comments)
+				refine(t, schema, field.Type)
 				schema.Description = comments[of.Name()]
 			}
 		}
 	}
 }
 
-// typeComments gives the root package's comments by Type and by Type.Field.
-func typeComments(t *testing.T) map[string]string {
+// typeComments gives the comments of the package in a folder, by Type and by Type.Field.
+func typeComments(t *testing.T, folder string) map[string]string {
 	t.Helper()
 	comments := map[string]string{}
-	files, _ := filepath.Glob("../../*.go")
+	files, _ := filepath.Glob(filepath.Join(projectRoot, folder, "*.go"))
 	for _, name := range files {
 		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ParseComments)
 		if err != nil {

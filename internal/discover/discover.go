@@ -6,16 +6,18 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/usage"
 	"github.com/dossier/dossier/internal/discover/ingest"
 	"github.com/dossier/dossier/internal/discover/record"
 	"github.com/dossier/dossier/internal/discover/relevance"
 	"github.com/dossier/dossier/internal/know/findings"
-	"github.com/dossier/dossier/internal/know/standards"
+	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/project/doctor"
 	"github.com/dossier/dossier/internal/sys/git"
 )
@@ -28,25 +30,6 @@ const (
 
 // sourceFolder is where a project keeps its sources.
 const sourceFolder = "findings"
-
-// Project is where to look.
-type Project struct {
-	Git *git.Repo // nil for a plain folder
-	*doctor.Report
-	// Joined tells whether an import, either way, joins two files.
-	Joined func(a, b string) bool
-}
-
-// Request is one run.
-type Request struct {
-	Sources []string // none means a scan
-	ingest.Options
-	Focus            Focus
-	Data             record.Dir
-	Session, Finding string // of a pipeline run to join
-	DryRun           bool
-	Now              time.Time
-}
 
 // The outcomes of a run.
 const (
@@ -100,43 +83,76 @@ func (r *Result) count(status ingest.Status) (n int) {
 
 // run is the state of one discovery.
 type run struct {
-	Project
 	Request
+	*doctor.Report
 	*Result
+	Git     *git.Repo // nil for a plain folder
+	Options ingest.Options
+	Focus   Focus
+	Data    record.Dir
+	Now     time.Time
+
 	queue      *findings.Queue
 	experience findings.Experience
 	messages   []string
 	verdicts   map[string]*verdict // by finding, so that a retry asks nothing twice
 }
 
-// Run discovers. An outcome other than Pass is no error.
-func Run(ctx context.Context, project Project, req Request) (*Result, error) {
-	r := &run{
-		Project: project, Request: req, verdicts: map[string]*verdict{},
-		Result: &Result{Outcome: Blocked, Threshold: Threshold, Timestamp: record.Timestamp(req.Now)},
+// Run reads the sources and the history, scores the problems that they show, and adds
+// those that pass the gate to the queue. An outcome other than [Pass] is no error.
+func Run(ctx context.Context, c *project.Checkout, req Request) (*Discovery, error) {
+	for _, id := range []string{req.Session, req.Finding} {
+		if id != "" && !record.ValidID(id) {
+			return nil, usage.Errorf("%q cannot be the id of a session or finding; give the id alone, without a path", id)
+		}
 	}
-	if check, blocks := project.Blocking(); blocks {
-		r.Reason = fmt.Sprintf("the %s check failed: %s; %s", check.Name, check.Detail, check.Remedy)
-		return r.Result, nil
-	}
-	if r.openSession() == nil {
-		return r.Result, nil
-	}
-	if err := r.read(ctx); err != nil {
+	health, err := doctor.Examine(ctx, c, req.DoctorRequest)
+	if err != nil {
 		return nil, err
 	}
-	if !req.DryRun {
-		unlock, err := findings.Lock(ctx, req.Root, func() { req.Notify("waiting for another run to finish with the queue") })
-		if err != nil {
+	defer health.Project.Done()
+	r := &run{
+		Request: req, Report: health, Git: c.Git, Now: time.Now(), verdicts: map[string]*verdict{},
+		Options: ingest.Options{Root: c.Root, Dir: filepath.Join(c.Root, c.Prefix), Fetch: req.Fetch, Confined: req.Confined, Notify: func(message string) { c.Notify(message) }},
+	}
+	r.Data.Root, r.Data.Name = c.DataFolder(req.DataDir)
+	r.Result = &Result{Outcome: Blocked, Threshold: Threshold, Timestamp: record.Timestamp(r.Now)}
+	if health.View != nil {
+		if r.Focus, err = focusOn(health.Project, req.Focus); err != nil {
 			return nil, err
+		}
+	}
+	if err := r.discover(ctx); err != nil {
+		return nil, err
+	}
+	d := newDiscovery(r.Result)
+	d.Health, d.project = health.Checks, filepath.Base(c.Root)
+	return d, nil
+}
+
+func (r *run) discover(ctx context.Context) error {
+	if check, blocks := r.Blocking(); blocks {
+		r.Reason = fmt.Sprintf("the %s check failed: %s; %s", check.Name, check.Detail, check.Remedy)
+		return nil
+	}
+	if r.openSession() == nil {
+		return nil
+	}
+	if err := r.read(ctx); err != nil {
+		return err
+	}
+	if !r.DryRun {
+		unlock, err := findings.Lock(ctx, r.Options.Root, func() { r.Options.Notify("waiting for another run to finish with the queue") })
+		if err != nil {
+			return err
 		}
 		defer unlock()
 	}
 	// Another run may have moved the session on while this one read or waited.
 	if session := r.openSession(); session != nil {
-		return r.Result, r.decide(ctx, session)
+		return r.decide(ctx, session)
 	}
-	return r.Result, nil
+	return nil
 }
 
 func (r *run) openSession() *record.Session {
@@ -151,13 +167,13 @@ func (r *run) openSession() *record.Session {
 func (r *run) read(ctx context.Context) error {
 	sources := ingest.Named(r.Request.Sources, r.Options)
 	if len(r.Request.Sources) == 0 {
-		rules, err := standards.Discover(ctx, r.View.Snapshot(), r.Config, r.View.Cache())
+		rules, err := r.Project.Standards(ctx)
 		if err != nil {
 			return err
 		}
-		r.PassOver = func(path string) bool { return rules.Governs(path) || r.Config.Excludes(path) }
+		r.Options.PassOver = func(path string) bool { return rules.Governs(path) || r.Config.Excludes(path) }
 		folders := []string{sourceFolder}
-		if r.Data.Root == r.Root && r.Data.Name != record.DefaultDir && r.Data.Name != "." {
+		if r.Data.Root == r.Options.Root && r.Data.Name != project.DefaultDataFolder && r.Data.Name != "." {
 			folders = append(folders, r.Data.Name+"/"+sourceFolder)
 		}
 		sources = ingest.Scan(r.Options, folders...)
@@ -171,7 +187,7 @@ func (r *run) read(ctx context.Context) error {
 // decide runs with the queue locked.
 func (r *run) decide(ctx context.Context, session *record.Session) (err error) {
 	if !r.DryRun {
-		if err := session.Begin(healthReport(r.Project), r.Now); err != nil {
+		if err := session.Begin(healthReport(r.Report), r.Now); err != nil {
 			return err
 		}
 	}
@@ -179,7 +195,7 @@ func (r *run) decide(ctx context.Context, session *record.Session) (err error) {
 	if err != nil {
 		return err
 	}
-	r.Terrain = terrainOf(r.Project)
+	r.Terrain = terrainOf(r.View, r.History)
 	own := r.ownFindings()
 	candidates, err := r.weigh(ctx, own)
 	if err != nil {
@@ -219,7 +235,7 @@ func yielded(source ingest.Report) bool {
 
 // recall loads the queue and what it teaches. The patterns are nil if their file is damaged.
 func (r *run) recall(ctx context.Context) (patterns *record.Patterns, err error) {
-	if r.queue, err = findings.Load(r.Root); err != nil {
+	if r.queue, err = findings.Load(r.Options.Root); err != nil {
 		return nil, err
 	}
 	if r.Head != "" {

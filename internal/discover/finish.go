@@ -7,18 +7,19 @@ import (
 	"github.com/dossier/dossier/internal/discover/ingest"
 	"github.com/dossier/dossier/internal/discover/record"
 	"github.com/dossier/dossier/internal/know/findings"
+	"github.com/dossier/dossier/internal/project/doctor"
 )
 
 // healthReport has those of the pipeline's fields that Dossier can answer for, and its own checks.
-func healthReport(project Project) map[string]any {
+func healthReport(health *doctor.Report) map[string]any {
 	report := map[string]any{
 		"git": "operational", "git_analytics": "available", "codebase_intelligence": "dossier",
-		"foundation_models": project.Model != nil, "checks": project.Checks,
+		"foundation_models": health.Model != nil, "checks": health.Checks,
 	}
-	if project.Git == nil {
+	if health.Project.Git == nil {
 		report["git"] = "unavailable"
 	}
-	if project.History.Commits == 0 {
+	if health.History.Commits == 0 {
 		report["git_analytics"] = "unavailable"
 	}
 	return report
@@ -50,7 +51,7 @@ type graphVerification struct {
 // compound is the pipeline's own blend, with firm evidence standing for confidence.
 func compound(f *findings.Finding) float64 {
 	confidence := 0.5
-	if slices.ContainsFunc(f.Evidence, findings.Evidence.Firm) {
+	if slices.ContainsFunc(f.Evidence, findings.IsFirm) {
 		confidence = 1
 	}
 	return rounded(0.3*f.Parts.Relevance + 0.2*f.Parts.Novelty + 0.3*f.Parts.Impact + 0.2*confidence)
@@ -58,7 +59,7 @@ func compound(f *findings.Finding) float64 {
 
 // finish writes the record. Its checkpoints are answered from what is on disk.
 func (r *run) finish(session *record.Session) error {
-	saved, err := findings.Load(r.Root)
+	saved, err := findings.Load(r.Options.Root)
 	if err != nil {
 		return err
 	}

@@ -4,8 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/usage"
 	"github.com/dossier/dossier/internal/discover/words"
 	"github.com/dossier/dossier/internal/know/findings"
+	"github.com/dossier/dossier/internal/project"
 )
 
 // Focus narrows a run to a part of the code, or to a topic. The zero value leaves it open.
@@ -34,3 +36,20 @@ func (focus Focus) Holds(f *findings.Finding) bool {
 }
 
 func within(name, folder string) bool { return strings.HasPrefix(name+"/", folder+"/") }
+
+// focusOn takes what names a file or folder as that, and anything else as a topic.
+func focusOn(p *project.Project, given string) (Focus, error) {
+	if given = strings.TrimSpace(given); given == "" {
+		return Focus{}, nil
+	}
+	located, err := p.Locate(given)
+	switch {
+	case err == nil:
+		return Focus{Text: located, IsPath: true}, nil
+	case strings.Contains(given, "/") && !strings.Contains(given, " "):
+		return Focus{}, err
+	case len(words.Of(given)) == 0:
+		return Focus{}, usage.Errorf("%q is too vague for a focus; give a file, a folder or a topic", given)
+	}
+	return Focus{Text: given}, nil
+}

@@ -41,7 +41,7 @@ func (r *run) weigh(ctx context.Context, own []*candidate) ([]*candidate, error)
 	}
 	leave := func(path string) bool {
 		return isSource[path] && !isCode(r.View, path) || strings.HasPrefix(path, sourceFolder+"/") && !isCode(r.View, path) ||
-			r.Data.Root == r.Root && strings.HasPrefix(path, r.Data.Name+"/")
+			r.Data.Root == r.Options.Root && strings.HasPrefix(path, r.Data.Name+"/")
 	}
 	if err := r.relate(ctx, met(), leave); err != nil {
 		return nil, err
@@ -71,7 +71,7 @@ func (r *run) relate(ctx context.Context, candidates []*candidate, leave func(st
 			reports = append(reports, relevance.Report{Summary: claim.Summary, Detail: claim.Detail, Paths: claim.Paths})
 		}
 	}
-	ties, err := relevance.Weigh(ctx, relevance.Project{View: r.View, History: r.History, Messages: r.messages, Leave: leave}, reports)
+	ties, err := relevance.Weigh(ctx, relevance.Corpus{View: r.View, History: r.History, Messages: r.messages, Leave: leave}, reports)
 	if err != nil {
 		return err
 	}
@@ -116,7 +116,7 @@ func (r *run) total(f *findings.Finding) {
 	const leastForWords = 0.7
 	p := &f.Parts
 	p.Churn, p.Experience = 0, r.experience.Nudge(f)
-	if (p.Relevance >= leastForWords || slices.ContainsFunc(f.Evidence, findings.Evidence.Firm) && p.Relevance >= RetryThreshold) &&
+	if (p.Relevance >= leastForWords || slices.ContainsFunc(f.Evidence, findings.IsFirm) && p.Relevance >= RetryThreshold) &&
 		slices.ContainsFunc(f.Files(), r.Terrain.isHot) {
 		p.Churn = churnBoost
 	}

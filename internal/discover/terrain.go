@@ -7,6 +7,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/code/chunk"
+	"github.com/dossier/dossier/internal/code/graph"
 	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/discover/relevance"
 	"github.com/dossier/dossier/internal/know/history"
@@ -40,11 +41,11 @@ func isCode(view *index.View, path string) bool {
 	return file != nil && relevance.IsProduct(file)
 }
 
-func terrainOf(project Project) Terrain {
+func terrainOf(view *index.View, past *history.History) Terrain {
 	t := Terrain{hot: map[string]bool{}}
-	for _, file := range project.View.Files() {
+	for _, file := range view.Files() {
 		if relevance.IsProduct(file) {
-			t.Files = append(t.Files, Churn{file.Path, file.Lines, len(project.History.Touching(file.Path)), project.History.Activity(file.Path), false})
+			t.Files = append(t.Files, Churn{file.Path, file.Lines, len(past.Touching(file.Path)), past.Activity(file.Path), false})
 		}
 	}
 	slices.SortFunc(t.Files, func(a, b Churn) int {
@@ -57,13 +58,13 @@ func terrainOf(project Project) Terrain {
 	}
 	// A schema or a setting that must follow the code counts; what merely accompanies a change does not.
 	counts := func(path string) bool {
-		file := project.View.File(path)
+		file := view.File(path)
 		return file != nil && (relevance.IsProduct(file) || !chunk.SyntaxOf(path).IsProgram() && !file.Generated && path[0] != '.' &&
 			!classify.Prose(path) && !classify.Test(path) && !classify.Example(path) && !classify.Changelog(path)) && !classify.Manifest(path)
 	}
-	pairs := project.History.Coupling(history.CouplingOptions{
-		Scope: history.Scope{Exists: counts, Limit: 200}, MinShared: leastShared, MinConfidence: leastConfidence, Joined: project.Joined,
+	pairs := past.Coupling(history.CouplingOptions{
+		Scope: history.Scope{Exists: counts, Limit: 200}, MinShared: leastShared, MinConfidence: leastConfidence, Joined: graph.Joined(view),
 	}).Pairs
-	t.Pairs = slices.DeleteFunc(pairs, func(p history.Pair) bool { return !isCode(project.View, p.A) && !isCode(project.View, p.B) })
+	t.Pairs = slices.DeleteFunc(pairs, func(p history.Pair) bool { return !isCode(view, p.A) && !isCode(view, p.B) })
 	return t
 }

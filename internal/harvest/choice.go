@@ -1,7 +1,6 @@
 package harvest
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,6 +8,7 @@ import (
 	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/secrets"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/usage"
 	"github.com/dossier/dossier/internal/harvest/distill"
 	"github.com/dossier/dossier/internal/know/knowledge"
 )
@@ -20,32 +20,21 @@ const (
 	Keep    = "keep"
 )
 
-// Choice is what a person approved.
-type Choice struct {
-	Approve     string
-	Cleanup     string
-	Unharvested bool
-	Edits       map[string]string
-}
-
-// ChoiceError is a choice that the plan does not allow.
-type ChoiceError struct{ error }
-
 // approved gives the chosen items in the plan's order.
 func (c Choice) approved(plan *Plan) ([]Item, error) {
 	if !slices.Contains([]string{Archive, Delete, Keep}, c.Cleanup) {
-		return nil, ChoiceError{fmt.Errorf("unknown clean-up %q; choose archive, delete or keep", c.Cleanup)}
+		return nil, usage.Errorf("unknown clean-up %q; choose archive, delete or keep", c.Cleanup)
 	}
 	words := strings.FieldsFunc(strings.ToUpper(c.Approve), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,'"`, r) })
 	if len(words) == 0 || slices.Contains(words, "NONE") && len(words) > 1 {
-		return nil, ChoiceError{fmt.Errorf("%q approves nothing clearly; give letters such as 'A C', all or none", c.Approve)}
+		return nil, usage.Errorf("%q approves nothing clearly; give letters such as 'A C', all or none", c.Approve)
 	}
 	wanted, covered := map[string]bool{}, map[string]bool{}
 	for _, word := range words {
 		wanted[word] = true
 	}
 	for _, file := range plan.Files {
-		covered[file.Path] = wanted["ALL"] && file.Covered()
+		covered[file.Path] = wanted["ALL"] && file.covered()
 	}
 	var items []Item
 	for _, item := range plan.Items {
@@ -56,7 +45,7 @@ func (c Choice) approved(plan *Plan) ([]Item, error) {
 	}
 	for _, word := range words {
 		if wanted[word] && word != "ALL" && word != "NONE" {
-			return nil, ChoiceError{fmt.Errorf("there is no item %s; give letters from the plan, with spaces between them, all or none", text.Clip(word, 20))}
+			return nil, usage.Errorf("there is no item %s; give letters from the plan, with spaces between them, all or none", text.Clip(word, 20))
 		}
 	}
 	return items, nil
@@ -78,10 +67,10 @@ func (c Choice) textOf(item Item) ([]string, error) {
 		lines = append([]string{"## " + text.OneLine(item.Title), ""}, lines...)
 	}
 	if most := distill.MaxLines + 20; len(lines) > most {
-		return nil, ChoiceError{fmt.Errorf("item %s has %d lines; shorten it to %d", item.ID, len(lines), most)}
+		return nil, usage.Errorf("item %s has %d lines; shorten it to %d", item.ID, len(lines), most)
 	}
 	if knowledge.OpenPage("", []byte(strings.Join(lines, "\n"))) == nil {
-		return nil, ChoiceError{fmt.Errorf("item %s leaves a code block or a comment open; close it", item.ID)}
+		return nil, usage.Errorf("item %s leaves a code block or a comment open; close it", item.ID)
 	}
 	return lines, nil
 }

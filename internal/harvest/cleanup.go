@@ -34,7 +34,7 @@ func (s *stager) cleanUp(plan *Plan, choice Choice, harvested map[string]bool) e
 			remedy := map[bool]string{true: "check its entries", false: "save it as UTF-8, or name it"}[harvested[file.Path]]
 			s.Notes = append(s.Notes, fmt.Sprintf("%s is %s; %s", file.Path, text.NotUnicode, remedy))
 		}
-		if !harvested[file.Path] && !file.Covered() {
+		if !harvested[file.Path] && !file.covered() {
 			continue
 		}
 		if err := s.verify(file); err != nil {

@@ -44,8 +44,8 @@ func age(d time.Duration) string {
 	return text.Count(int(d/day), "day") + " ago"
 }
 
-// Describe gives the plan for a person to choose from.
-func (p *Plan) Describe(now time.Time) string {
+// describe gives the plan for a person to choose from.
+func (p *Plan) describe(now time.Time) string {
 	var w writer
 	if len(p.Files) == 0 {
 		return "No summary documents were found.\n"
@@ -54,7 +54,7 @@ func (p *Plan) Describe(now time.Time) string {
 	doubtful, bySource, possible := map[string]bool{}, map[string][]Item{}, 0
 	for i, file := range p.Files {
 		doubt := ""
-		if doubtful[file.Path] = !file.Covered() && slices.Contains(file.Reasons, readsLikeReport); !file.Covered() {
+		if doubtful[file.Path] = !file.covered() && slices.Contains(file.Reasons, readsLikeReport); !file.covered() {
 			doubt = " possible: " + strings.Join(file.Reasons, "; ")
 		} else if slices.Contains(file.Reasons, notUnicode) {
 			doubt = " " + notUnicode
@@ -70,7 +70,7 @@ func (p *Plan) Describe(now time.Time) string {
 	for _, wanted := range []bool{true, false} {
 		for _, file := range p.Files {
 			switch items := bySource[file.Path]; {
-			case file.Covered() != wanted:
+			case file.covered() != wanted:
 			case wanted || doubtful[file.Path] && possible <= mostPossible:
 				w.file(file, items)
 			case len(items) > 0:
@@ -84,7 +84,7 @@ func (p *Plan) Describe(now time.Time) string {
 
 func (w *writer) file(file File, items []Item) {
 	mark, doubt := "✓", ""
-	if !file.Covered() {
+	if !file.covered() {
 		mark, doubt = "?", ", possible: not part of 'all'"
 	}
 	w.line("")
@@ -107,8 +107,8 @@ func (w *writer) file(file File, items []Item) {
 	}
 }
 
-// Describe gives the entry as the preview shows it.
-func (e Entry) Describe() string {
+// describe gives the entry as the preview shows it.
+func (e Entry) describe() string {
 	var w writer
 	mark := "+ "
 	if e.Created {
@@ -135,8 +135,8 @@ func (s *Staged) Removed() (bytes int64) {
 	return bytes
 }
 
-// Describe gives the report of a run or, if it is not applied, what that would be.
-func (s *Staged) Describe(applied bool) string {
+// describe gives the report of a run or, if it is not applied, what that would be.
+func (s *Staged) describe(applied bool) string {
 	var w writer
 	var written, cleaned, kept, todos []string
 	verb := func(past, future string) string { return map[bool]string{true: past, false: future}[applied] }

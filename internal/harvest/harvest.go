@@ -19,8 +19,8 @@ const (
 	ArchiveFolder = scratchFolder + "/archive/harvested"
 )
 
-// Project is where a harvest works.
-type Project struct {
+// A workspace is what a harvest reads of the project, as plain values.
+type workspace struct {
 	journal.Place
 	Files     *snapshot.Snapshot // the working tree, without what git ignores
 	Committed *snapshot.Snapshot // HEAD; nil outside git
@@ -32,7 +32,7 @@ type Project struct {
 	Now          time.Time
 }
 
-func (p Project) date() string { return p.Now.Format(time.DateOnly) }
+func (p workspace) date() string { return p.Now.Format(time.DateOnly) }
 
 // How sure the scan is that a file is an agent's summary.
 const (
@@ -43,53 +43,5 @@ const (
 // SkipKind is the kind of an item that is not offered.
 const SkipKind = "skip"
 
-// Plan is what the summaries hold. The root package documents its fields.
-type Plan struct {
-	Files   []File
-	Items   []Item
-	Todos   []Todo
-	Skipped []snapshot.Skip
-}
-
-// File is a summary.
-type File struct {
-	Path       string
-	Size       int64
-	Modified   time.Time
-	Certainty  string
-	Named      bool
-	Reasons    []string
-	LinkedFrom []string
-	SHA256     string
-}
-
-// Covered reports whether "all" takes in the file.
-func (f File) Covered() bool { return f.Certainty == Likely || f.Named }
-
-// Item is a section of a summary.
-type Item struct {
-	ID          string
-	Source      string
-	StartLine   int
-	EndLine     int
-	Kind        string
-	Title       string
-	Target      string
-	Creates     bool
-	Skip        string
-	Guess       string
-	Topic       string
-	Preview     string
-	Text        string
-	Shortened   bool
-	About       []string
-	Notes       []string
-	Fingerprint string
-}
-
-// Todo is a task that a summary leaves open.
-type Todo struct {
-	Source string
-	Line   int
-	Text   string
-}
+// covered reports whether "all" takes in the file.
+func (f File) covered() bool { return f.Certainty == Likely || f.Named }

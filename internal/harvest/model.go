@@ -35,7 +35,7 @@ const sortingSchema = `{"type":"object","additionalProperties":false,"required":
 // picks a kind, so it cannot put a word into an entry. Secrets are masked already.
 func (s *Scan) Refine(ctx context.Context, client *llm.Client) error {
 	for _, found := range s.sources {
-		if !found.Covered() {
+		if !found.covered() {
 			continue
 		}
 		for sections := range slices.Chunk(found.summary.Sections, sectionsPerRequest) {

@@ -34,7 +34,7 @@ func Analyse(scan *Scan, view *index.View) (*Plan, error) {
 		return &p.Plan, nil
 	}
 	var err error
-	if p.shelf, err = openShelf(scan.Project); err != nil {
+	if p.shelf, err = openShelf(scan.workspace); err != nil {
 		return nil, err
 	}
 	p.code = knowledge.NewCode(view)
@@ -48,7 +48,7 @@ func Analyse(scan *Scan, view *index.View) (*Plan, error) {
 	// What "all" takes comes first, so that nothing in it is skipped as a repeat of something outside it.
 	for _, covered := range []bool{true, false} {
 		for _, s := range scan.sources {
-			if s.Covered() == covered {
+			if s.covered() == covered {
 				p.addSource(s)
 			}
 		}

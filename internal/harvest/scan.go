@@ -42,7 +42,7 @@ type source struct {
 
 // Scan is the summaries that were found, newest first.
 type Scan struct {
-	Project
+	workspace
 	sources []*source
 	skipped []snapshot.Skip
 }
@@ -51,8 +51,8 @@ type Scan struct {
 func (s *Scan) Empty() bool { return len(s.sources) == 0 }
 
 // Find scans the whole tree, or the given files and folders, which are paths from the root.
-func Find(ctx context.Context, p Project, paths []string) (*Scan, error) {
-	scan := &Scan{Project: p}
+func Find(ctx context.Context, p workspace, paths []string) (*Scan, error) {
+	scan := &Scan{workspace: p}
 	all, err := scan.list(paths)
 	if err != nil {
 		return nil, err

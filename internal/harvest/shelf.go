@@ -40,7 +40,7 @@ type slot struct {
 	changed  bool
 }
 
-func openShelf(p Project) (*shelf, error) {
+func openShelf(p workspace) (*shelf, error) {
 	if _, err := safefile.List(p.Root, p.Knowledge); err != nil {
 		return nil, fmt.Errorf("the knowledge folder %w", err)
 	}

@@ -23,7 +23,7 @@ func hasAny(words []string, wanted ...string) bool {
 }
 
 // spared says what a file is if, going by its path, it must never be offered.
-func (p Project) spared(name string) string {
+func (p workspace) spared(name string) string {
 	lower := strings.ToLower(name)
 	words := words.Split(classify.Stem(name))
 	joined, folders := strings.Join(words, ""), strings.Split(path.Dir(lower), "/")

@@ -18,7 +18,7 @@ import (
 // continued ends the title of a file that takes over from a full one.
 const continued = " (continued)"
 
-// Staged is all that a run will do. The root package documents its fields.
+// Staged is all that a run will do.
 type Staged struct {
 	Edits      []journal.Edit
 	Entries    []Entry
@@ -28,28 +28,8 @@ type Staged struct {
 	Notes      []string
 }
 
-// Entry is an item in its file.
-type Entry struct {
-	ID          string
-	Title       string
-	Path        string
-	Created     bool
-	LinesBefore int
-	LinesAfter  int
-	Text        string
-}
-
-// Source is what becomes of a summary.
-type Source struct {
-	Path      string
-	Size      int64
-	Harvested bool
-	Action    string
-	To        string
-}
-
 type stager struct {
-	Project
+	workspace
 	Staged
 	shelf    *shelf
 	bySource map[string][]*slot // the files that took each summary's items
@@ -60,12 +40,12 @@ type stager struct {
 
 // Stage works out the edits for a choice, against the files as they are now.
 // The plan may have come from a file, so nothing in it is trusted.
-func Stage(p Project, plan *Plan, choice Choice) (*Staged, error) {
+func Stage(p workspace, plan *Plan, choice Choice) (*Staged, error) {
 	items, err := choice.approved(plan)
 	if err != nil {
 		return nil, err
 	}
-	s := &stager{Project: p, bySource: map[string][]*slot{}, kin: map[*slot][]*slot{}, sources: map[string]*Source{}, files: map[string]File{}}
+	s := &stager{workspace: p, bySource: map[string][]*slot{}, kin: map[*slot][]*slot{}, sources: map[string]*Source{}, files: map[string]File{}}
 	if s.shelf, err = openShelf(p); err != nil {
 		return nil, err
 	}

@@ -47,26 +47,26 @@ const schema = `{"type":"object","properties":{"comments":{"type":"array","items
 
 var errNotSent = errors.New("not sent, since other parts failed")
 
-// Question is what a model is asked about the part.
-func (p Part) Question() llm.Request {
+// question is what a model is asked about the part.
+func (p Part) question() llm.Request {
 	return llm.Request{System: system, Prompt: p.Packed.Text, Schema: json.RawMessage(schema)}
 }
 
-// Reviewer has a model review dossiers.
-type Reviewer struct {
-	Model    *llm.Client
-	Parallel int
-	Notify   func(message string)
+// A reviewer has a model review dossiers.
+type reviewer struct {
+	model    *llm.Client
+	parallel int
+	notify   func(message string)
 }
 
-// Answer is the model's comments on one part, or why there are none.
-type Answer struct {
+// answer is the model's comments on one part, or why there are none.
+type answer struct {
 	Comments []verify.Comment
 	Err      error
 }
 
 // UnmarshalJSON reads a model's reply.
-func (a *Answer) UnmarshalJSON(data []byte) (err error) {
+func (a *answer) UnmarshalJSON(data []byte) (err error) {
 	a.Comments, err = verify.Parse(data)
 	// One bad comment must not cost the good ones: it is reported as not found.
 	if a.Comments != nil && !slices.ContainsFunc(a.Comments, func(c verify.Comment) bool { return c.Path != "" && c.Message != "" }) {
@@ -75,46 +75,46 @@ func (a *Answer) UnmarshalJSON(data []byte) (err error) {
 	return err
 }
 
-// Review sends each part of planned. If the model cannot take one, it plans
-// again with half the budget. It gives the last plan, and an answer for each of its parts.
-func (r Reviewer) Review(ctx context.Context, project Project, req Request, planned *Result) (*Result, []Answer, error) {
+// review sends each part. If the model cannot take one, it builds the parts
+// again with half the budget. It gives the last parts, and an answer for each.
+func (r reviewer) review(ctx context.Context, j *Job, parts []Part) ([]Part, []answer, error) {
 	for shrinks := 0; ; shrinks++ {
-		answers := r.ask(ctx, planned.Parts)
+		answers := r.ask(ctx, parts)
 		if err := ctx.Err(); err != nil {
 			return nil, nil, err
 		}
-		i := slices.IndexFunc(answers, func(a Answer) bool {
+		i := slices.IndexFunc(answers, func(a answer) bool {
 			// Less to read gives less to say, but a model that rambles is paid for only once more.
 			return errors.Is(a.Err, llm.ErrTooLong) || errors.Is(a.Err, llm.ErrCutOff) && shrinks == 0
 		})
-		if i < 0 || shrinks == maxShrinks || planned.Parts[i].Packed.Used/2 < pack.MinBudget {
+		if i < 0 || shrinks == maxShrinks || parts[i].Packed.Used/2 < pack.MinBudget {
 			if i >= 0 && errors.Is(answers[i].Err, llm.ErrTooLong) {
 				answers[i].Err = fmt.Errorf("%w; use a model with a longer context", answers[i].Err)
 			}
-			return planned, answers, nil
+			return parts, answers, nil
 		}
-		req.Budget = planned.Parts[i].Packed.Used / 2
-		r.Notify(fmt.Sprintf("%v; trying again with --budget %d", answers[i].Err, req.Budget))
+		j.Request.Budget = parts[i].Packed.Used / 2
+		r.notify(fmt.Sprintf("%v; trying again with --budget %d", answers[i].Err, j.Request.Budget))
 		var err error
-		if planned, err = Context(ctx, project, req); err != nil {
+		if parts, _, err = j.Build(ctx, j.Change != nil); err != nil {
 			return nil, nil, err
 		}
 	}
 }
 
-func (r Reviewer) ask(ctx context.Context, parts []Part) []Answer {
-	answers := make([]Answer, len(parts))
+func (r reviewer) ask(ctx context.Context, parts []Part) []answer {
+	answers := make([]answer, len(parts))
 	var failures atomic.Int32
 	var group errgroup.Group
-	group.SetLimit(r.Parallel)
+	group.SetLimit(r.parallel)
 	for i, part := range parts {
 		group.Go(func() error {
 			if failures.Load() >= maxFailures {
 				answers[i].Err = errNotSent
 				return nil
 			}
-			r.Notify(fmt.Sprintf("asking %s: part %d of %d, %d tokens", r.Model.Name(), i+1, len(parts), part.Packed.Used))
-			err := r.Model.JSON(ctx, part.Question(), &answers[i])
+			r.notify(fmt.Sprintf("asking %s: part %d of %d, %d tokens", r.model.Name(), i+1, len(parts), part.Packed.Used))
+			err := r.model.JSON(ctx, part.question(), &answers[i])
 			if answers[i].Err = err; errors.Is(err, llm.ErrTooLong) {
 				failures.Add(maxFailures) // the plan will be made again
 			} else if err != nil {

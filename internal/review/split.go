@@ -12,7 +12,7 @@ import (
 	"github.com/dossier/dossier/internal/code/graph"
 	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/code/resolve"
-	"github.com/dossier/dossier/internal/review/evidence"
+	"github.com/dossier/dossier/internal/review/alerts"
 	"github.com/dossier/dossier/internal/review/pack"
 	"github.com/dossier/dossier/internal/sys/change"
 )
@@ -21,26 +21,26 @@ import (
 const partDiffShare = 45
 
 // split makes a dossier for each group of related files, with every hunk in exactly one.
-func split(ctx context.Context, subject evidence.Subject, sources evidence.Sources, whole *evidence.Evidence, options pack.Options) ([]Part, error) {
+func (pl *pipeline) split(ctx context.Context, whole Part, options pack.Options) ([]Part, error) {
 	costs := map[string][]int{}
-	for _, c := range whole.Candidates {
+	for _, c := range whole.Offers.Candidates {
 		if c.Kind == pack.Diff {
 			costs[c.Path] = append(costs[c.Path], pack.Cost(c, options))
 		}
 	}
 	room := options.Budget * partDiffShare / 100
-	groups := fill(cluster(subject.Change.Files, sources.View, costs, room), costs, room)
+	groups := fill(cluster(whole.Change.Files, pl.view, costs, room), costs, room)
 	options.WholeDiff = true
 	parts := make([]Part, len(groups))
 	for i, group := range groups {
-		subject.Part = group
-		found, err := evidence.Gather(ctx, subject, sources)
+		whole.Part = group
+		part, err := pl.gather(ctx, whole.Subject)
 		if err != nil {
 			return nil, err
 		}
-		found.Title = fmt.Sprintf("part %d of %d, %s", i+1, len(groups), whole.Title)
-		found.Alerts = slices.DeleteFunc(slices.Clone(whole.Alerts), func(alert pack.Alert) bool { return partOf(groups, alert.Path) != i })
-		parts[i] = Part{subject, found, pack.Pack(found.Input, options)}
+		part.Alerts = slices.DeleteFunc(slices.Clone(whole.Alerts), func(alert alerts.Alert) bool { return partOf(groups, alert.Path) != i })
+		part.pack(fmt.Sprintf("part %d of %d, %s", i+1, len(groups), whole.Offers.Title), options)
+		parts[i] = part
 	}
 	return parts, nil
 }

@@ -4,39 +4,39 @@ package replay
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/dossier/dossier/bench/internal/measure"
+	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/review"
-	"github.com/dossier/dossier/internal/review/evidence"
-	"github.com/dossier/dossier/internal/sys/cache"
+	"github.com/dossier/dossier/internal/review/alerts"
 	"github.com/dossier/dossier/internal/sys/change"
-	"github.com/dossier/dossier/internal/sys/git"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
-// Repo is a repository with its cache open.
+// Repo is a repository whose past is replayed.
 type Repo struct {
-	review.Project
+	*project.Checkout
+	// Last is the project of the latest dossier. It stays open until the next.
+	Last *project.Project
 }
 
 // Open opens the checkout at dir.
 func Open(ctx context.Context, dir string) (*Repo, error) {
-	repo, err := git.Open(ctx, dir)
-	if err != nil {
-		return nil, err
+	checkout, err := project.Open(ctx, dir, project.Options{}, alerts.Names())
+	if err == nil && checkout.Git == nil {
+		err = fmt.Errorf("%s is not in a git repository", dir)
 	}
-	cacheDir, err := cache.Locate(repo.CommonDir, repo.Root)
-	if err != nil {
-		return nil, errors.Join(err, repo.Close())
-	}
-	return &Repo{review.Project{Git: repo, Cache: cache.Open(cacheDir)}}, nil
+	return &Repo{Checkout: checkout, Last: &project.Project{Checkout: checkout}}, err
 }
 
 // Close saves the cache.
-func (r *Repo) Close() error { return errors.Join(r.Cache.Close(), r.Git.Close()) }
+func (r *Repo) Close() error {
+	r.Last.Done()
+	return r.Checkout.Close()
+}
 
 // Commit is a commit with one parent.
 type Commit struct {
@@ -105,11 +105,12 @@ func Between(ctx context.Context, base string, before, after *snapshot.Snapshot)
 
 // Dossier runs the main job on a change; a budget of 0 is the default.
 func (r *Repo) Dossier(ctx context.Context, c *change.Change, budget int) (review.Part, error) {
-	result, err := review.Context(ctx, r.Project, review.Request{
-		Subject: evidence.Subject{Change: c}, Files: c.New, Rules: c.Rules, Base: c.Base, Budget: budget,
-	})
+	r.Last.Done()
+	job := review.ChangeJob(r.Checkout, c, review.ContextRequest{Budget: budget})
+	r.Last = job.Project
+	parts, _, err := job.Build(ctx, false)
 	if err != nil {
 		return review.Part{}, err
 	}
-	return result.Parts[0], nil
+	return parts[0], nil
 }

@@ -15,7 +15,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -28,27 +27,8 @@ import (
 // Format is the version of what Dossier writes here.
 const Format = 1
 
-// DefaultDir is the data folder, unless another is named.
-const DefaultDir = ".dossier"
-
 // Dir is a data folder: Name, below a Root whose own links are the user's.
 type Dir struct{ Root, Name string }
-
-// Locate finds the data folder that name, an absolute path, stands for. One
-// inside the repository is reached without following the checkout's links.
-func Locate(repository, name string) Dir {
-	if within, err := filepath.Rel(repository, name); err == nil && filepath.IsLocal(within) {
-		return Dir{repository, filepath.ToSlash(within)}
-	}
-	root := name
-	for ; filepath.Dir(root) != root; root = filepath.Dir(root) {
-		if _, err := os.Stat(root); err == nil {
-			break
-		}
-	}
-	below, _ := filepath.Rel(root, name) // root is above it
-	return Dir{root, filepath.ToSlash(below)}
-}
 
 // Shown is the folder as a user knows it.
 func (d Dir) Shown(repository string) string {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/dossier/dossier/internal/know/findings"
+	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/sys/safefile"
 )
 
@@ -43,7 +44,7 @@ func (d Dir) checkHealth() error {
 
 // Begin stores the health report unless there is one.
 func (s *Session) Begin(report map[string]any, now time.Time) error {
-	if s.dir.Name == DefaultDir {
+	if s.dir.Name == project.DefaultDataFolder {
 		if err := safefile.EnsureLines(s.dir.Root, s.dir.at(".gitignore"), "/artifacts/", "/audit/", "/experience/", "/sessions/", "/"+tracePath); err != nil {
 			return err
 		}

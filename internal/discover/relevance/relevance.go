@@ -32,8 +32,8 @@ func Messages(ctx context.Context, repo *git.Repo, head string) ([]string, error
 	return messages, err
 }
 
-// Project is what a report is weighed against.
-type Project struct {
+// Corpus is what a report is weighed against.
+type Corpus struct {
 	View     *index.View
 	History  *history.History
 	Messages []string // oldest first
@@ -55,16 +55,16 @@ type Tie struct {
 }
 
 // Weigh ties each report to the project. Its time grows in step with the number of reports.
-func Weigh(ctx context.Context, project Project, reports []Report) ([]Tie, error) {
+func Weigh(ctx context.Context, corpus Corpus, reports []Report) ([]Tie, error) {
 	if len(reports) == 0 {
 		return nil, nil
 	}
-	files := slices.DeleteFunc(slices.Clone(project.View.Files()), func(file *index.File) bool {
-		return strings.HasPrefix(file.Path, ".dossier/") || project.Leave != nil && project.Leave(file.Path)
+	files := slices.DeleteFunc(slices.Clone(corpus.View.Files()), func(file *index.File) bool {
+		return strings.HasPrefix(file.Path, ".dossier/") || corpus.Leave != nil && corpus.Leave(file.Path)
 	})
 	texts := make([]wording, len(reports))
 	snapshot.InParallel(len(reports), func(i int) { texts[i] = wordingOf(reports[i]) })
-	vocabulary, names := newVocabulary(project, files, texts), newResolver(project.View, files)
+	vocabulary, names := newVocabulary(corpus, files, texts), newResolver(corpus.View, files)
 	ties := make([]Tie, len(reports))
 	snapshot.InParallel(len(reports), func(i int) {
 		if ctx.Err() != nil {

@@ -20,7 +20,7 @@ func TestWeigh(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	project := Project{View: view, History: &history.History{}, Leave: func(path string) bool { return path == "notes.md" }}
+	corpus := Corpus{View: view, History: &history.History{}, Leave: func(path string) bool { return path == "notes.md" }}
 	for _, test := range []struct {
 		report   Report
 		relevant bool
@@ -38,7 +38,7 @@ func TestWeigh(t *testing.T) {
 		{Report{Summary: "The telescope mirror fogs on humid nights"}, false, ""},
 		{Report{Summary: "README.md misspells OrbitSolver in lib/orbit.rs"}, false, "file README.md"},
 	} {
-		ties, err := Weigh(t.Context(), project, []Report{test.report})
+		ties, err := Weigh(t.Context(), corpus, []Report{test.report})
 		if err != nil {
 			t.Fatal(err)
 		}

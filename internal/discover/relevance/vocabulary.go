@@ -47,23 +47,23 @@ func IsProduct(file *index.File) bool {
 		!strings.HasPrefix(file.Path, "docs/")
 }
 
-func newVocabulary(project Project, files []*index.File, texts []wording) *vocabulary {
+func newVocabulary(corpus Corpus, files []*index.File, texts []wording) *vocabulary {
 	var terms []chunk.Term
 	for _, text := range texts {
 		for _, word := range text.words {
 			terms = append(terms, word.Term)
 		}
 	}
-	v := &vocabulary{set: chunk.NewTermSet(terms), files: files, tables: project.View.Chunks(files)}
+	v := &vocabulary{set: chunk.NewTermSet(terms), files: files, tables: corpus.View.Chunks(files)}
 	v.counts, v.chunks = make([][places]float64, len(v.set.Terms)), make([][]chunkID, len(v.set.Terms))
 	for f, file := range files {
-		v.addFile(f, project.History.Activity(file.Path))
+		v.addFile(f, corpus.History.Activity(file.Path))
 	}
 	const halfLife = 300 // commits
-	for i, message := range project.Messages {
+	for i, message := range corpus.Messages {
 		v.addWords(inMessages, words.Of(message), 1)
 		subject, _, _ := strings.Cut(message, "\n")
-		v.addWords(inRecentSubjects, words.Of(subject), math.Exp2(float64(i-len(project.Messages))/halfLife))
+		v.addWords(inRecentSubjects, words.Of(subject), math.Exp2(float64(i-len(corpus.Messages))/halfLife))
 	}
 	return v
 }

@@ -13,14 +13,16 @@ import (
 	"unicode/utf8"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/mention"
+	"github.com/dossier/dossier/internal/base/secrets"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/know/history"
 	"github.com/dossier/dossier/internal/know/knowledge"
 	"github.com/dossier/dossier/internal/know/standards"
+	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/sys/config"
-	"github.com/dossier/dossier/internal/sys/git"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
@@ -40,36 +42,6 @@ const (
 	oversize      = "oversize"
 )
 
-// Project is what is checked, and against what.
-type Project struct {
-	Root    string
-	Git     *git.Repo // nil for a plain folder
-	Head    string    // empty before the first commit
-	View    *index.View
-	History *history.History
-	Config  *config.Config
-	Rules   *standards.Set
-	Only    []string // files and folders; none means all
-}
-
-// Problem is one thing to mend. The root package documents its fields.
-type Problem struct {
-	Severity    string
-	Kind        string
-	Path        string
-	Line        int
-	Subject     string
-	Replacement string
-	Message     string
-}
-
-// Result is the problems, by path and line.
-type Result struct {
-	Problems []Problem
-	Checked  []string
-	Skipped  []snapshot.Skip
-}
-
 // document is a text to check.
 type document struct {
 	*knowledge.Document
@@ -78,8 +50,15 @@ type document struct {
 }
 
 type checker struct {
-	Project
-	Result
+	*project.Checkout
+	Report
+	Head    string // empty before the first commit
+	View    *index.View
+	History *history.History
+	Config  *config.Config
+	Rules   *standards.Set
+	Only    []string // files and folders; none means all
+
 	code      *knowledge.Code
 	past      *knowledge.Past
 	committed *snapshot.Snapshot
@@ -87,20 +66,46 @@ type checker struct {
 	unknown   []unknownName
 }
 
-// Run checks the working tree.
-func Run(ctx context.Context, p Project) (*Result, error) {
-	c := &checker{Project: p, code: knowledge.NewCode(p.View)}
+// Run holds the knowledge folder and the rule files against the working tree.
+func Run(ctx context.Context, checkout *project.Checkout, req Request) (*Report, error) {
+	p, view, err := checkout.LoadIndexed(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer p.Done()
+	c := &checker{Checkout: checkout, View: view, code: knowledge.NewCode(view), Only: make([]string, len(req.Paths))}
+	for i, name := range req.Paths {
+		if c.Only[i], err = p.Locate(name); err != nil {
+			return nil, err
+		}
+	}
+	if c.Rules, err = p.Standards(ctx); err != nil {
+		return nil, err
+	}
+	p.Notify(c.Rules.Warnings()...)
+	if c.History, err = p.RecentHistory(ctx); err != nil {
+		return nil, err
+	}
+	if c.History.Shallow {
+		p.Notify(`the clone is shallow, so older renames and removals are not known; "git fetch --unshallow" brings them`)
+	}
+	c.Config, _ = p.Config() // both have been read by now
+	c.Head, _ = p.Base(ctx)
+	return c.run(ctx)
+}
+
+func (c *checker) run(ctx context.Context) (*Report, error) {
 	if err := c.loadPast(ctx); err != nil {
 		return nil, err
 	}
-	pages, skipped := knowledge.Load(p.View.Snapshot(), p.Config.Knowledge, p.Config.Excludes, func(string) bool { return true })
-	c.Skipped = append(skipped, p.Rules.Skipped()...)
+	pages, skipped := knowledge.Load(c.View.Snapshot(), c.Config.Knowledge, c.Config.Excludes, func(string) bool { return true })
+	c.Skipped = append(skipped, c.Rules.Skipped()...)
 	c.checkNavigation(pages)
 	for _, page := range pages {
 		c.checkDocument(document{Document: page, isKnowledge: true})
 	}
-	for _, rule := range p.Rules.Rules() {
-		if !knowledge.IsFile(rule.Path, p.Config.Knowledge) && !classify.Fixture(rule.Path) {
+	for _, rule := range c.Rules.Rules() {
+		if !knowledge.IsFile(rule.Path, c.Config.Knowledge) && !classify.Fixture(rule.Path) {
 			c.checkRule(rule)
 		}
 	}
@@ -112,7 +117,11 @@ func Run(ctx context.Context, p Project) (*Result, error) {
 	c.Problems = slices.CompactFunc(c.Problems, func(a, b Problem) bool { return a.Path == b.Path && a.Line == b.Line && a.Subject == b.Subject })
 	slices.Sort(c.Checked)
 	c.Checked = slices.Compact(c.Checked)
-	return &c.Result, ctx.Err()
+	for i, p := range c.Problems {
+		c.Errors += convert.Bit(p.Severity == Error)
+		c.Problems[i].Subject, c.Problems[i].Message = secrets.Mask(p.Path, p.Subject), secrets.Mask(p.Path, p.Message)
+	}
+	return &Report{project.Schema, convert.OrEmpty(c.Problems), c.Errors, len(c.Problems) - c.Errors, convert.OrEmpty(c.Checked), convert.OrEmpty(c.Skipped)}, ctx.Err()
 }
 
 func (c *checker) wanted(name string) bool {

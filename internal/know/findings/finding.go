@@ -56,7 +56,7 @@ type Finding struct {
 	unknown map[string]json.RawMessage // keys of a later release, which a rewrite keeps
 }
 
-// Parts is what a score is made of.
+// Parts make a score: 0.6 Relevance + 0.1 Novelty + 0.2 Impact + Churn + Experience, kept from 0 to 1.
 type Parts struct {
 	Relevance  float64 `json:"relevance"`
 	Novelty    float64 `json:"novelty"`
@@ -77,9 +77,9 @@ const (
 	Stated     = "stated"     // the source says so; not checked
 )
 
-// Evidence is one thing that ties a finding to the code.
+// Evidence is one thing that ties a finding to the code, as that stood when it was found.
 type Evidence struct {
-	Kind    string `json:"kind"`
+	Kind    string `json:"kind"` // file, symbol, dependency, text, history, cited or stated
 	Path    string `json:"path,omitempty"`
 	Line    int    `json:"line,omitempty"`
 	Name    string `json:"name,omitempty"`    // of the symbol or dependency
@@ -87,8 +87,8 @@ type Evidence struct {
 	Text    string `json:"text"`
 }
 
-// Firm reports whether the evidence is about its file by more than shared words.
-func (e Evidence) Firm() bool { return e.Path != "" && e.Kind != Text }
+// IsFirm reports whether the evidence is about its file by more than shared words.
+func IsFirm(e Evidence) bool { return e.Path != "" && e.Kind != Text }
 
 // Place is "path:line", "path" or "".
 func (e Evidence) Place() string { return place(e.Path, e.Line) }
@@ -153,7 +153,7 @@ func (f *Finding) Record(event Event) {
 func (f *Finding) Files() []string {
 	var files []string
 	for _, e := range f.Evidence {
-		if e.Firm() && !slices.Contains(files, e.Path) {
+		if IsFirm(e) && !slices.Contains(files, e.Path) {
 			files = append(files, e.Path)
 		}
 	}

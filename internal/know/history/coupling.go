@@ -133,3 +133,8 @@ func testOf(a, b string) bool {
 	}
 	return classify.Test(a) != classify.Test(b) && strings.EqualFold(classify.Subject(a), classify.Subject(b))
 }
+
+// Describe says how often the partner changed with the file that it was found for.
+func (p Partner) Describe(file string) string {
+	return fmt.Sprintf("changed in %d of %d commits to %s", p.Shared, p.Of, file)
+}

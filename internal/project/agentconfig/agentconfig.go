@@ -1,5 +1,5 @@
-// Package agentconfig adds Dossier's MCP server to an agent's project config.
-// It inserts text and never rewrites the file, so comments and layout stay.
+// Package agentconfig adds Dossier's MCP server to agents' project configs. Their names go in, and
+// edits come out that insert text and never rewrite the file, so comments and layout stay.
 package agentconfig
 
 import (

@@ -1,4 +1,3 @@
-// Package doctor checks what Dossier works with, by using it, and names a remedy for each fault.
 package doctor
 
 import (
@@ -16,55 +15,33 @@ import (
 	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/know/findings"
 	"github.com/dossier/dossier/internal/know/history"
-	"github.com/dossier/dossier/internal/sys/cache"
+	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/sys/config"
 	"github.com/dossier/dossier/internal/sys/git"
 	"github.com/dossier/dossier/internal/sys/llm"
 	"github.com/dossier/dossier/internal/sys/safefile"
-	"github.com/dossier/dossier/internal/sys/snapshot"
 )
-
-// Status is the result of a check.
-type Status string
 
 // The statuses. Only Failed blocks.
 const (
-	OK      Status = "ok"
-	Off     Status = "off" // optional, and not set up
-	Warning Status = "warning"
-	Failed  Status = "failed"
+	OK      = "ok"
+	Off     = "off" // optional, and not set up
+	Warning = "warning"
+	Failed  = "failed"
 )
 
-// Check is one thing that was tried.
-type Check struct {
-	Name   string `json:"name"`
-	Status Status `json:"status"`
-	Detail string `json:"detail"`
-	Remedy string `json:"remedy"`
-}
-
 // Fault makes a check of an error, which by convention is a cause, a semicolon and a remedy.
-func Fault(name string, status Status, err error, otherwise string) Check {
+func Fault(name, status string, err error, otherwise string) Check {
 	if cause, remedy, ok := strings.Cut(err.Error(), "; "); ok {
 		return Check{name, status, cause, remedy}
 	}
 	return Check{name, status, err.Error(), otherwise}
 }
 
-// Subject is what to examine.
-type Subject struct {
-	Root      string
-	Git       *git.Repo // nil for a plain folder
-	OpenCache func() (*cache.Cache, error)
-	Index     index.Options
-	// DataName is the data folder, below DataRoot.
-	DataRoot, DataName string
-	OpenModel          func() (*llm.Client, error)
-}
-
 // Report is the checks, and what they opened. With no blocking check, only Model may be nil.
 type Report struct {
 	Checks  []Check
+	Project *project.Project // the caller ends it with Done
 	Head    string
 	Config  *config.Config
 	View    *index.View
@@ -81,39 +58,40 @@ func (r *Report) Blocking() (Check, bool) {
 }
 
 // Examine runs every check. It leaves nothing behind but a warmer cache.
-func Examine(ctx context.Context, subject Subject) (*Report, error) {
+func Examine(ctx context.Context, c *project.Checkout, req Request) (*Report, error) {
 	r := &Report{}
 	services := make(chan []Check, 1)
-	go func() { services <- r.services(ctx, subject) }()
-	files, check := r.git(ctx, subject)
-	r.Checks = []Check{check}
-	if files != nil {
-		r.Checks = append(r.Checks, r.config(files), r.index(ctx, subject, files), r.history(ctx, subject))
+	go func() { services <- r.services(ctx, req) }()
+	r.Checks = []Check{r.git(ctx, c)}
+	if r.Checks[0].Status != Failed {
+		r.Checks = append(r.Checks, r.config(), r.index(ctx), r.history(ctx))
 	}
-	r.Checks = append(append(r.Checks, data(subject)), <-services...)
+	r.Checks = append(append(r.Checks, data(c, req.DataDir)), <-services...)
+	if ctx.Err() != nil {
+		r.Project.Done()
+	}
 	return r, ctx.Err()
 }
 
-func (r *Report) git(ctx context.Context, subject Subject) (files *snapshot.Snapshot, check Check) {
+func (r *Report) git(ctx context.Context, c *project.Checkout) Check {
 	var err error
-	check = Check{"git", Warning, "this folder is not in a git repository, so it has no changes or history", "run in a clone, or run: git init"}
-	if subject.Git == nil {
-		files, err = snapshot.Folder(ctx, subject.Root)
-	} else if r.Head, err = subject.Git.Head(ctx); err == nil {
-		check = Check{Name: "git", Status: OK, Detail: "no commit yet"}
-		if files, err = snapshot.Worktree(ctx, subject.Git); r.Head != "" {
-			check.Detail = "at commit " + git.Short(r.Head)
-		}
+	if r.Project, err = c.Load(ctx); err == nil {
+		r.Head, err = r.Project.Base(ctx)
 	}
-	if err != nil {
-		return nil, Fault("git", Failed, err, "repair the repository until `git status` works there")
+	switch {
+	case err != nil:
+		return Fault("git", Failed, err, "repair the repository until `git status` works there")
+	case c.Git == nil:
+		return Check{"git", Warning, "this folder is not in a git repository, so it has no changes or history", "run in a clone, or run: git init"}
+	case r.Head == "":
+		return Check{Name: "git", Status: OK, Detail: "no commit yet"}
 	}
-	return files, check
+	return Check{Name: "git", Status: OK, Detail: "at commit " + git.Short(r.Head)}
 }
 
-func (r *Report) config(files *snapshot.Snapshot) Check {
+func (r *Report) config() Check {
 	var err error
-	switch r.Config, err = config.Load(files); {
+	switch r.Config, err = r.Project.Config(); {
 	case err != nil:
 		return Fault("config", Failed, err, "mend the file or remove it")
 	case len(r.Config.Warnings) > 0:
@@ -124,13 +102,12 @@ func (r *Report) config(files *snapshot.Snapshot) Check {
 	return Check{Name: "config", Status: OK, Detail: strings.Join(r.Config.Files, ", ")}
 }
 
-func (r *Report) index(ctx context.Context, subject Subject, files *snapshot.Snapshot) Check {
+func (r *Report) index(ctx context.Context) Check {
+	var err error
 	if r.Config != nil {
-		subject.Index.Exclude = r.Config.Excludes
-	}
-	store, err := subject.OpenCache()
-	if err == nil {
-		r.View, err = index.Open(ctx, store, files, subject.Index)
+		r.View, err = r.Project.View(ctx)
+	} else {
+		r.View, err = r.Project.ViewWithout(ctx, nil)
 	}
 	if err != nil {
 		return Fault("index", Failed, err, "set DOSSIER_CACHE_DIR to an empty folder")
@@ -143,7 +120,7 @@ func (r *Report) index(ctx context.Context, subject Subject, files *snapshot.Sna
 	}
 	detail := fmt.Sprintf("%s, %d of them parsed as code", text.Count(len(r.View.Files()), "file"), parsed)
 	switch {
-	case store.Dir() == "":
+	case r.View.Cache().Dir() == "":
 		return Check{"index", Warning, detail + ", but no cache folder can be written", "set DOSSIER_CACHE_DIR"}
 	case parsed == 0:
 		return Check{"index", Warning, detail, "run in a project's folder; other languages are matched by their words alone"}
@@ -151,13 +128,9 @@ func (r *Report) index(ctx context.Context, subject Subject, files *snapshot.Sna
 	return Check{Name: "index", Status: OK, Detail: detail}
 }
 
-func (r *Report) history(ctx context.Context, subject Subject) Check {
-	var store history.Store
-	if r.View != nil {
-		store = r.View.Cache()
-	}
+func (r *Report) history(ctx context.Context) Check {
 	var err error
-	switch r.History, err = history.Load(ctx, subject.Git, store, r.Head, history.Options{}); {
+	switch r.History, err = r.Project.History(ctx, history.Options{}); {
 	case err != nil:
 		r.Head, r.History = "", &history.History{}
 		return Fault("history", Warning, err, "run: git fsck")
@@ -169,14 +142,15 @@ func (r *Report) history(ctx context.Context, subject Subject) Check {
 	return Check{Name: "history", Status: OK, Detail: text.Count(r.History.Commits, "commit")}
 }
 
-func data(subject Subject) Check {
-	err := writable(subject.Root, findings.Folder)
+func data(c *project.Checkout, dataDir string) Check {
+	err := writable(c.Root, findings.Folder)
 	if err == nil {
-		err = writable(subject.DataRoot, path.Join(subject.DataName, "artifacts"))
+		root, name := c.DataFolder(dataDir)
+		err = writable(root, path.Join(name, "artifacts"))
 	}
 	var queue *findings.Queue
 	if err == nil {
-		queue, err = findings.Load(subject.Root)
+		queue, err = findings.Load(c.Root)
 	}
 	if err != nil {
 		return Fault("data", Failed, err, "make it a folder that can be written")

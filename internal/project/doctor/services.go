@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/sys/embed"
 	"github.com/dossier/dossier/internal/sys/llm"
 	"github.com/dossier/dossier/internal/sys/qdrant"
@@ -18,7 +19,7 @@ import (
 const serviceTimeout = 15 * time.Second
 
 // services checks what the user has set up. All is optional, so nothing here blocks.
-func (r *Report) services(ctx context.Context, subject Subject) []Check {
+func (r *Report) services(ctx context.Context, req Request) []Check {
 	settings, err := userconfig.Load()
 	if err != nil {
 		return []Check{Fault("settings", Warning, err, "mend the file or remove it")}
@@ -28,12 +29,12 @@ func (r *Report) services(ctx context.Context, subject Subject) []Check {
 		checks = append(checks, Check{"settings", Warning, strings.Join(settings.Warnings, "; "), "mend or remove those settings"})
 	}
 	vectors, modelID := embeddings(ctx)
-	return append(checks, r.model(ctx, subject), vectors, shared(ctx, settings.Qdrant, modelID))
+	return append(checks, r.model(ctx, req), vectors, shared(ctx, settings.Qdrant, modelID))
 }
 
-func (r *Report) model(ctx context.Context, subject Subject) Check {
-	client, err := subject.OpenModel()
-	if errors.Is(err, llm.ErrNoModel) {
+func (r *Report) model(ctx context.Context, req Request) Check {
+	client, err := project.Model(req.LLM)
+	if req.NoModel || errors.Is(err, llm.ErrNoModel) {
 		return Check{"model", Off, "none; only review needs one", "pass --exec 'claude -p', or --url URL --model NAME"}
 	}
 	if err == nil {

@@ -3,7 +3,6 @@ package evidence
 import (
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -15,12 +14,12 @@ import (
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
-// addCoverage says what was not analysed, so that silence never reads as safety.
-func (g *gatherer) addCoverage() {
+// offerCoverage says what was not analysed, so that silence never reads as safety.
+func offerCoverage(in *Input, out *Offers) {
 	var unparsed, partial []string
-	for _, focus := range g.files {
-		switch file := g.View.File(focus.path); {
-		case file == nil || focus.machine != "" || classify.Prose(focus.path):
+	for _, focus := range in.Files {
+		switch file := in.New.File(focus.Path); {
+		case file == nil || focus.MachineWritten != "" || classify.Prose(focus.Path):
 		case file.Language == nil:
 			unparsed = append(unparsed, file.Path)
 		case file.Partial:
@@ -28,40 +27,37 @@ func (g *gatherer) addCoverage() {
 		}
 	}
 	if len(unparsed) > 0 {
-		g.note("Read as plain text, without definitions or callers: " + listed(unparsed) + ".")
+		out.note("Read as plain text, without definitions or callers: " + listed(unparsed) + ".")
 	}
 	if len(partial) > 0 {
-		g.note("Parsed only in part, so definitions and callers may be missing: " + listed(partial) + ".")
+		out.note("Parsed only in part, so definitions and callers may be missing: " + listed(partial) + ".")
 	}
-	if g.History.Shallow {
-		g.note(fmt.Sprintf("This is a shallow clone: related files rest on only %s.", text.Count(g.History.Commits, "commit")))
+	if in.History.Shallow {
+		out.note(fmt.Sprintf("This is a shallow clone: related files rest on only %s.", text.Count(in.History.Commits, "commit")))
 	}
-	for _, note := range g.Search.Notes() {
-		g.note(note)
-	}
-	g.addSkips()
+	out.Coverage = append(out.Coverage, in.SearchNotes...)
+	listSkips(in, out)
 }
 
-// addSkips names the skipped files that bear on the subject, and counts the others.
-func (g *gatherer) addSkips() {
-	near := slices.Concat(g.View.Snapshot().Skipped(), g.Standards.Skipped())
-	if g.Change != nil {
-		g.found.Coverage = slices.Concat(g.Change.Notes, g.found.Coverage)
-		near = append(near, g.Change.Skipped...)
+// listSkips names the skipped files that bear on the subject, and counts the others.
+func listSkips(in *Input, out *Offers) {
+	near := slices.Concat(in.New.Snapshot().Skipped(), in.Standards.Skipped())
+	if in.Change != nil {
+		near = append(near, in.Change.Skipped...)
 	}
 	var far []index.Skip
-	for _, skip := range g.View.Skipped() {
-		switch file := g.byPath[skip.Path]; {
-		case file != nil && file.machine == "" && (file.change == nil || file.change.Status != change.Deleted):
+	for _, skip := range in.New.Skipped() {
+		switch file := in.File(skip.Path); {
+		case file != nil && file.MachineWritten == "" && (file.Change == nil || file.Change.Status != change.Deleted):
 			near = append(near, snapshot.Skip{Path: skip.Path, Reason: string(skip.Reason)})
 		case skip.Reason != index.Binary && skip.Reason != index.Lockfile && skip.Reason != index.Finding:
 			far = append(far, skip)
 		}
 	}
-	for _, skip := range distinctSkips(near) {
-		g.found.Skipped = append(g.found.Skipped, pack.File{Path: skip.Path, Remark: skip.Reason})
+	for _, skip := range index.DistinctSkips(near) {
+		out.Skipped = append(out.Skipped, pack.File{Path: skip.Path, Remark: skip.Reason})
 	}
-	g.found.AllSkipped = distinctSkips(append(near, FoldSkips(far)...))
+	out.AllSkipped = index.DistinctSkips(append(near, index.FoldSkips(far)...))
 
 	counts := map[index.Reason]int{}
 	for _, skip := range far {
@@ -72,38 +68,8 @@ func (g *gatherer) addSkips() {
 		parts = append(parts, fmt.Sprintf("%s (%d)", reason, counts[reason]))
 	}
 	if len(parts) > 0 {
-		g.note("Other files not indexed: " + strings.Join(parts, "; ") + ".")
+		out.note("Other files not indexed: " + strings.Join(parts, "; ") + ".")
 	}
-}
-
-func distinctSkips(skips []snapshot.Skip) []snapshot.Skip {
-	skips = slices.Clone(skips)
-	slices.SortStableFunc(skips, func(a, b snapshot.Skip) int { return strings.Compare(a.Path, b.Path) })
-	return slices.CompactFunc(skips, func(a, b snapshot.Skip) bool { return a.Path == b.Path })
-}
-
-// FoldSkips lists skipped files by path, with each vendored tree as one entry.
-func FoldSkips(skips []index.Skip) []snapshot.Skip {
-	var folded []snapshot.Skip
-	trees := map[string]int{}
-	for _, skip := range skips {
-		if skip.Reason == index.Finding {
-			skip.Path, skip.Reason = classify.FindingsFolder, "stored findings"
-		}
-		if skip.Reason != index.Vendored {
-			folded = append(folded, snapshot.Skip{Path: skip.Path, Reason: string(skip.Reason)})
-			continue
-		}
-		tree := path.Dir(skip.Path)
-		for classify.Vendored(tree) {
-			tree = path.Dir(tree)
-		}
-		trees[tree+"/"]++
-	}
-	for tree, files := range trees {
-		folded = append(folded, snapshot.Skip{Path: tree, Reason: "vendored, " + text.Count(files, "file")})
-	}
-	return distinctSkips(folded)
 }
 
 // listed joins a few names for a sentence.

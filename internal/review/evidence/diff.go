@@ -3,92 +3,67 @@ package evidence
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
-	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/review/impact"
 	"github.com/dossier/dossier/internal/review/pack"
 	"github.com/dossier/dossier/internal/sys/change"
 )
 
-// addDiff lists the changed files and offers each hunk.
-func (g *gatherer) addDiff() {
+// offerDiff lists the changed files and offers each hunk.
+func offerDiff(in *Input, out *Offers) {
 	findings := 0
-	for _, file := range g.files {
-		if file.change == nil {
+	for _, file := range in.Files {
+		if file.Change == nil {
 			continue
 		}
-		if classify.Finding(file.path) { // one run of discover writes dozens
+		if classify.Finding(file.Path) { // one run of discover writes dozens
 			findings++
 			continue
 		}
-		g.found.Changed = append(g.found.Changed, pack.File{Path: file.path, Remark: describe(file)})
-		if file.machine == "" {
-			for _, hunk := range file.change.Hunks {
-				g.found.Candidates = append(g.found.Candidates, g.hunkCandidate(file, hunk))
+		out.Changed = append(out.Changed, pack.File{Path: file.Path, Remark: describe(file)})
+		if file.MachineWritten == "" {
+			for _, hunk := range file.Change.Hunks {
+				out.add(hunkCandidate(in, file, hunk))
 			}
 		}
 	}
 	if findings > 0 {
-		g.found.Changed = append(g.found.Changed, pack.File{Path: classify.FindingsFolder, Remark: text.Count(findings, "finding") + ", not shown"})
+		out.Changed = append(out.Changed, pack.File{Path: classify.FindingsFolder, Remark: text.Count(findings, "finding") + ", not shown"})
 	}
 }
 
-// machineWritten says why a changed file's lines are not worth reading, if they are not.
-func (g *gatherer) machineWritten(changed *change.File) string {
-	view, path := g.View, changed.Path
-	if changed.Status == change.Deleted {
-		view = g.OldView
-	}
-	switch file := view.File(path); {
-	case classify.Lockfile(path):
-		return "lockfile"
-	case classify.Vendored(path):
-		return "vendored"
-	case classify.Generated(path), classify.Finding(path):
-		return "generated"
-	case file != nil && file.Generated:
-		// A change cannot hide its own lines by marking a written file as generated.
-		if old := g.OldView.File(changed.OldPath); old == nil || old.Generated {
-			return "generated"
-		}
-	case file == nil && slices.Contains(view.Skipped(), index.Skip{Path: path, Reason: index.Minified}):
-		return "minified"
-	}
-	return ""
-}
-
-func describe(file *focusFile) string {
-	remark := string(file.change.Status)
-	if file.change.Status == change.Renamed {
-		remark += " from " + file.change.OldPath
+func describe(file *impact.File) string {
+	remark := string(file.Change.Status)
+	if file.Change.Status == change.Renamed {
+		remark += " from " + file.Change.OldPath
 	}
 	counts := map[change.Op]int{}
-	for _, hunk := range file.change.Hunks {
+	for _, hunk := range file.Change.Hunks {
 		for _, line := range hunk.Lines {
 			counts[line.Op]++
 		}
 	}
-	if len(file.change.Hunks) > 0 {
+	if len(file.Change.Hunks) > 0 {
 		remark += fmt.Sprintf(", +%d -%d", counts[change.Add], counts[change.Remove])
 	}
-	if file.change.Note != "" {
-		remark += ", " + file.change.Note
+	if file.Change.Note != "" {
+		remark += ", " + file.Change.Note
 	}
-	if file.machine != "" {
-		remark += ", " + file.machine + ", not shown"
+	if file.MachineWritten != "" {
+		remark += ", " + file.MachineWritten + ", not shown"
 	}
 	return remark
 }
 
 // hunkCandidate can shrink to the changed lines alone.
-func (g *gatherer) hunkCandidate(file *focusFile, hunk change.Hunk) pack.Candidate {
-	newLines := g.source.File(file.path).Lines(facts.Span{Start: hunk.NewStart, End: hunk.NewStart + hunk.NewLines - 1})
-	oldLines := g.oldSource.File(file.change.OldPath).Lines(facts.Span{Start: hunk.OldStart, End: hunk.OldStart + hunk.OldLines - 1})
-	c := pack.Candidate{Kind: pack.Diff, Path: file.path, Reason: string(file.change.Status), Language: "diff", Score: file.weight}
-	if file.change.Status == change.Deleted {
+func hunkCandidate(in *Input, file *impact.File, hunk change.Hunk) pack.Candidate {
+	newLines := in.New.Source.File(file.Path).Lines(facts.Span{Start: hunk.NewStart, End: hunk.NewStart + hunk.NewLines - 1})
+	oldLines := in.Old.Source.File(file.Change.OldPath).Lines(facts.Span{Start: hunk.OldStart, End: hunk.OldStart + hunk.OldLines - 1})
+	c := pack.Candidate{Kind: pack.Diff, Path: file.Path, Reason: string(file.Change.Status), Language: "diff", Score: file.Weight}
+	if file.Change.Status == change.Deleted {
 		c.Score /= 3
 	}
 	form := pack.Form{{}}
@@ -102,7 +77,7 @@ func (g *gatherer) hunkCandidate(file *focusFile, hunk change.Hunk) pack.Candida
 		}
 		if line.Op != change.Keep {
 			first, last = cmp.Or(first, len(form)), len(form)
-			c.Symbol = cmp.Or(c.Symbol, g.symbolOf(file, line))
+			c.Symbol = cmp.Or(c.Symbol, symbolOf(in, file, line))
 		}
 		form = append(form, shown)
 	}
@@ -131,13 +106,13 @@ func headed(lines pack.Form, hunk change.Hunk, symbol string) pack.Form {
 	return append(pack.Form{{Text: header}}, lines...)
 }
 
-func (g *gatherer) symbolOf(file *focusFile, line change.Line) string {
-	parsed, number := g.View.Facts(file.path), line.New
+func symbolOf(in *Input, file *impact.File, line change.Line) string {
+	parsed, number := in.New.Facts(file.Path), line.New
 	if line.Op == change.Remove {
-		parsed, number = g.OldView.Facts(file.change.OldPath), line.Old
+		parsed, number = in.Old.Facts(file.Change.OldPath), line.Old
 	}
-	if i := unitAt(parsed, number); i >= 0 {
-		return label(&parsed.Definitions[i])
+	if i := parsed.UnitAt(number); i >= 0 {
+		return parsed.Definitions[i].Label()
 	}
 	return ""
 }

@@ -8,27 +8,27 @@ import (
 	"github.com/dossier/dossier/internal/review/pack"
 )
 
-// addIntent offers what the author says the change is for.
-func (g *gatherer) addIntent() {
-	if description := strings.TrimSpace(g.Intent); description != "" {
-		g.offerIntent("the author's description", description)
+// offerIntent offers what the author says the change is for.
+func offerIntent(in *Input, out *Offers) {
+	if description := strings.TrimSpace(in.Intent); description != "" {
+		offerMessage(in, out, "the author's description", description)
 		return
 	}
-	if g.Change == nil {
+	if in.Change == nil {
 		return
 	}
-	for _, message := range g.Change.Messages {
+	for _, message := range in.Change.Messages {
 		reason := "commit message"
 		if message.Commit != "" {
 			reason = "commit " + message.Commit[:min(8, len(message.Commit))]
 		}
-		g.offerIntent(reason, withoutCredits(message.Text))
+		offerMessage(in, out, reason, withoutCredits(message.Text))
 	}
 }
 
-func (g *gatherer) offerIntent(reason, message string) {
+func offerMessage(in *Input, out *Offers, reason, message string) {
 	form := prose("", message, 0)
-	g.offer(pack.Candidate{
+	out.add(pack.Candidate{
 		Kind: pack.Intent, Reason: reason, Score: 1,
 		Forms: []pack.Form{form, cutShort(form, 40), cutShort(form, 10), cutShort(form, 1)},
 	})

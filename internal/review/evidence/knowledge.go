@@ -11,6 +11,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/know/knowledge"
+	"github.com/dossier/dossier/internal/review/impact"
 	"github.com/dossier/dossier/internal/review/pack"
 	"github.com/dossier/dossier/internal/sys/change"
 )
@@ -27,9 +28,9 @@ const (
 	smallFolder = 25
 )
 
-// librarian matches entries to the subject. Old is how the code was before a change.
-type librarian struct {
-	*gatherer
+// knowledgeMatcher matches entries to the subject. Old is how the code was before a change.
+type knowledgeMatcher struct {
+	*Input
 	code, old *knowledge.Code
 	past      func() *knowledge.Past
 	touched   map[knowledge.Symbol]bool
@@ -38,19 +39,19 @@ type librarian struct {
 	ends      map[string]bool // the last step of any path that could
 }
 
-// addKnowledge offers the entries that are about a file or a definition that the subject touches.
-func (g *gatherer) addKnowledge() {
-	if len(g.Rules.Under(g.Config.Knowledge)) == 0 {
+// offerKnowledge offers the entries that are about a file or a definition that the subject touches.
+func offerKnowledge(in *Input, out *Offers) {
+	if len(in.Rules.Under(in.Config.Knowledge)) == 0 {
 		return
 	}
-	l := g.newLibrarian()
-	pages, skipped := knowledge.Load(g.Rules, g.Config.Knowledge, g.Config.Excludes, l.mayBear)
+	l := newKnowledgeMatcher(in)
+	pages, skipped := knowledge.Load(in.Rules, in.Config.Knowledge, in.Config.Excludes, l.mayBear)
 	for _, skip := range skipped {
-		g.note(skip.Path + ": " + skip.Reason + ".")
+		out.note(skip.Path + ": " + skip.Reason + ".")
 	}
 	var found []pack.Candidate
 	for _, page := range pages {
-		if knowledge.IsNavigation(page.Path) || g.byPath[page.Path] != nil && g.Change == nil {
+		if knowledge.IsNavigation(page.Path) || in.File(page.Path) != nil && in.Change == nil {
 			continue
 		}
 		for _, entry := range page.Entries() {
@@ -61,44 +62,44 @@ func (g *gatherer) addKnowledge() {
 	}
 	slices.SortStableFunc(found, func(a, b pack.Candidate) int { return cmp.Compare(b.Score, a.Score) })
 	for _, candidate := range found[:min(len(found), maxKnowledge)] {
-		g.offer(candidate)
+		out.add(candidate)
 	}
 	if more := len(found) - maxKnowledge; more > 0 {
-		g.note(fmt.Sprintf("Knowledge about these files goes on in %s, the first in %s.", text.Count(more, "more section"), found[maxKnowledge].Path))
+		out.note(fmt.Sprintf("Knowledge about these files goes on in %s, the first in %s.", text.Count(more, "more section"), found[maxKnowledge].Path))
 	}
 }
 
-func (g *gatherer) newLibrarian() *librarian {
-	l := &librarian{gatherer: g, code: knowledge.NewCode(g.View), touched: map[knowledge.Symbol]bool{}, used: map[string]bool{}, names: map[string]bool{}, ends: map[string]bool{}}
-	if l.old = l.code; g.OldView != nil {
-		l.old = knowledge.NewCode(g.OldView)
+func newKnowledgeMatcher(in *Input) *knowledgeMatcher {
+	l := &knowledgeMatcher{Input: in, code: knowledge.NewCode(in.New.View), touched: map[knowledge.Symbol]bool{}, used: map[string]bool{}, names: map[string]bool{}, ends: map[string]bool{}}
+	if l.old = l.code; in.Old != nil {
+		l.old = knowledge.NewCode(in.Old.View)
 	}
-	names := g.History.Names()
+	names := in.History.Names()
 	l.past = sync.OnceValue(func() *knowledge.Past { return knowledge.NewPast(l.code, names) })
 	for name, last := range names {
-		if file := cmp.Or(g.byOldPath[last], g.byPath[last]); file != nil {
-			names[name], l.ends[path.Base(name)] = file.path, true
+		if file := cmp.Or(in.OldFile(last), in.File(last)); file != nil {
+			names[name], l.ends[path.Base(name)] = file.Path, true
 		}
 	}
-	touch := func(file *focusFile, owner, name string) {
+	touch := func(file *impact.File, owner, name string) {
 		for _, s := range []knowledge.Symbol{{Owner: owner, Name: name}, {Name: owner}} {
-			s.Path, l.names[knowledge.Bare(s.Name)] = file.path, s.Name != ""
+			s.Path, l.names[knowledge.Bare(s.Name)] = file.Path, s.Name != ""
 			l.touched[s] = s.Name != ""
 		}
 	}
-	for _, file := range g.files {
-		if file.change != nil && file.change.OldPath != "" {
-			names[file.change.OldPath], l.ends[path.Base(file.change.OldPath)] = file.path, true
+	for _, file := range in.Files {
+		if file.Change != nil && file.Change.OldPath != "" {
+			names[file.Change.OldPath], l.ends[path.Base(file.Change.OldPath)] = file.Path, true
 		}
-		l.ends[path.Base(file.path)] = true
-		for folder := path.Dir(file.path); strings.Contains(folder, "/") && len(g.View.Snapshot().Under(folder)) <= smallFolder; folder = path.Dir(folder) {
+		l.ends[path.Base(file.Path)] = true
+		for folder := path.Dir(file.Path); strings.Contains(folder, "/") && len(in.New.Snapshot().Under(folder)) <= smallFolder; folder = path.Dir(folder) {
 			l.ends[path.Base(folder)] = true
 		}
-		for _, def := range file.defs {
+		for _, def := range file.Definitions {
 			touch(file, def.Owner, def.Name)
 		}
-		for _, symbol := range file.removed {
-			def := g.oldGraph.Definition(symbol)
+		for _, symbol := range file.Removed {
+			def := in.Old.Graph.Definition(symbol)
 			touch(file, def.Owner, def.Name)
 		}
 		l.noteUses(file)
@@ -106,12 +107,12 @@ func (g *gatherer) newLibrarian() *librarian {
 	return l
 }
 
-func (l *librarian) noteUses(file *focusFile) {
-	if file.change == nil || l.View.Facts(file.path) == nil {
+func (l *knowledgeMatcher) noteUses(file *impact.File) {
+	if file.Change == nil || l.New.Facts(file.Path) == nil {
 		return
 	}
-	for _, span := range file.lines {
-		for name := range text.Identifiers(l.source.File(file.path).Unmasked(span)) {
+	for _, span := range file.Lines {
+		for name := range text.Identifiers(l.New.Text(file.Path, span)) {
 			if knowledge.Compound(name) {
 				l.used[name], l.names[name] = true, true
 			}
@@ -120,7 +121,7 @@ func (l *librarian) noteUses(file *focusFile) {
 }
 
 // mayBear saves parsing a file that has none of the words by which it could match.
-func (l *librarian) mayBear(content string) bool {
+func (l *knowledgeMatcher) mayBear(content string) bool {
 	const mostSought = 50 // past it, searching costs more than parsing
 	for end := range l.ends {
 		if len(l.ends) > mostSought || strings.Contains(content, end) {
@@ -137,7 +138,7 @@ func (l *librarian) mayBear(content string) bool {
 }
 
 // bearing gives the strongest tie between an entry and the subject, or 0.
-func (l *librarian) bearing(entry knowledge.Entry) (score float64, reason string) {
+func (l *knowledgeMatcher) bearing(entry knowledge.Entry) (score float64, reason string) {
 	mentions := slices.DeleteFunc(slices.Clone(entry.Subjects), func(m knowledge.Mention) bool {
 		_, name := m.Parts()
 		// In a file that people wrote, a path in a code block is mostly a command to run.
@@ -164,19 +165,19 @@ func (l *librarian) bearing(entry knowledge.Entry) (score float64, reason string
 	return score, reason
 }
 
-func (l *librarian) tie(s knowledge.Symbol) (float64, string) {
-	file := cmp.Or(l.byPath[s.Path], l.byOldPath[s.Path])
+func (l *knowledgeMatcher) tie(s knowledge.Symbol) (float64, string) {
+	file := cmp.Or(l.File(s.Path), l.OldFile(s.Path))
 	name := knowledge.Symbol{Owner: s.Owner, Name: s.Name}.String()
 	switch {
 	case s.Path == "":
 	case s.Name == "" && file != nil:
-		return knowsFile, "is about " + file.path
+		return knowsFile, "is about " + file.Path
 	case s.Name == "":
-		if n := len(l.View.Snapshot().Under(s.Path)); n <= smallFolder && strings.Contains(s.Path, "/") &&
-			slices.ContainsFunc(l.files, func(f *focusFile) bool { return strings.HasPrefix(f.path, s.Path+"/") }) {
+		if n := len(l.New.Snapshot().Under(s.Path)); n <= smallFolder && strings.Contains(s.Path, "/") &&
+			slices.ContainsFunc(l.Files, func(f *impact.File) bool { return strings.HasPrefix(f.Path, s.Path+"/") }) {
 			return knowsFolder, "is about " + s.Path + "/"
 		}
-	case file != nil && l.touched[knowledge.Symbol{Path: file.path, Owner: s.Owner, Name: s.Name}]:
+	case file != nil && l.touched[knowledge.Symbol{Path: file.Path, Owner: s.Owner, Name: s.Name}]:
 		return knowsSymbol, "is about " + name
 	case l.used[knowledge.Bare(s.Name)]:
 		return knowsUse, "is about " + name + ", which the change names"
@@ -184,7 +185,7 @@ func (l *librarian) tie(s knowledge.Symbol) (float64, string) {
 	return 0, ""
 }
 
-func (l *librarian) candidate(entry knowledge.Entry, score float64, reason string) pack.Candidate {
+func (l *knowledgeMatcher) candidate(entry knowledge.Entry, score float64, reason string) pack.Candidate {
 	if stale := l.staleness(entry); len(stale) > 0 {
 		const most = 3
 		reason += "; stale: " + strings.Join(stale[:min(len(stale), most)], ", ")
@@ -210,7 +211,7 @@ func (l *librarian) candidate(entry knowledge.Entry, score float64, reason strin
 }
 
 // staleness lists what an entry names that the code once had and now has not.
-func (l *librarian) staleness(entry knowledge.Entry) []string {
+func (l *knowledgeMatcher) staleness(entry knowledge.Entry) []string {
 	var stale []string
 	for _, m := range entry.Subjects {
 		if gone := l.whyGone(m, entry.Path); gone != "" && !slices.Contains(stale, gone) {
@@ -220,11 +221,11 @@ func (l *librarian) staleness(entry knowledge.Entry) []string {
 	return stale
 }
 
-func (l *librarian) whyGone(m knowledge.Mention, from string) string {
+func (l *knowledgeMatcher) whyGone(m knowledge.Mention, from string) string {
 	if m.Name != "" {
 		_, name := m.Parts()
 		removed := m.Recorded || m.Setting == knowledge.Quoted && l.names[name] && len(l.old.About([]knowledge.Mention{m}, from)) > 0
-		if file := l.View.File(m.Path); removed && len(l.code.Defining(m)) == 0 && (file == nil || !file.Partial) {
+		if file := l.New.File(m.Path); removed && len(l.code.Defining(m)) == 0 && (file == nil || !file.Partial) {
 			return m.Name + " is no longer defined"
 		}
 		return ""
@@ -235,7 +236,7 @@ func (l *librarian) whyGone(m knowledge.Mention, from string) string {
 	switch was, now := l.past().Fate(m.Path, from); {
 	case now != "":
 		return m.Path + " was renamed to " + now
-	case l.byPath[was] != nil && l.byPath[was].change != nil && l.byPath[was].change.Status == change.Deleted:
+	case l.File(was) != nil && l.File(was).Change != nil && l.File(was).Change.Status == change.Deleted:
 		return "this change deletes " + m.Path
 	case was != "" || m.Recorded:
 		return m.Path + " no longer exists"

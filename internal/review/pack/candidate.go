@@ -1,5 +1,5 @@
-// Package pack fits candidates into a token budget and renders the dossier.
-// It knows nothing of git or code.
+// Package pack is the last stage of a dossier. Candidates and a token budget go in, and
+// the text comes out, with what was shown and what was cut; it knows nothing of git or code.
 package pack
 
 // Kind is what an item is. It decides the section that pays for it.

@@ -100,7 +100,7 @@ func (p *packer) list(title, noun string, rows []row, most, room int) string {
 	return p.format.section(title, body.String())
 }
 
-func (p *packer) cutList(cuts []Cut, budget int) string {
+func (p *packer) cutList(cuts []Omitted, budget int) string {
 	rows := make([]row, len(cuts))
 	for i, cut := range cuts {
 		rows[i] = row{cut.Path, fmt.Sprintf("%s, %d tokens", cut.Kind, cut.Tokens)}

@@ -14,8 +14,8 @@ const MinBudget = 500
 
 // Options says how much room there is and how to use it.
 type Options struct {
-	Budget int // at least MinBudget
-	XML    bool
+	Budget int  // at least MinBudget
+	XML    bool // in place of Markdown
 	// Shares replaces a section's share with a number; 0 turns it off.
 	// The diff can only be turned off.
 	Shares map[Section]int
@@ -26,39 +26,6 @@ type Options struct {
 func (o Options) off(section Section) bool {
 	n, fixed := o.Shares[section]
 	return fixed && n == 0
-}
-
-// Dossier is the packed result.
-type Dossier struct {
-	Text     string
-	Used     int // the exact count of Text
-	Items    []Item
-	Cuts     []Cut
-	Sections []Usage
-}
-
-// Item is a candidate as it is shown. A pointer has no text.
-type Item struct {
-	Kind               Kind
-	Path               string
-	StartLine, EndLine int
-	Symbol, Reason     string
-	Tokens             int
-	Text               string
-	Numbers            []int // of the lines of Text; 0 for one that is in no file
-}
-
-// Cut is what one file lost of one kind.
-type Cut struct {
-	Kind   Kind
-	Path   string
-	Tokens int
-}
-
-// Usage is what a section took and lost, in tokens.
-type Usage struct {
-	Section   Section
-	Used, Cut int
 }
 
 // format renders the pieces of a dossier.
@@ -172,7 +139,7 @@ func (p *plan) notice() string {
 
 func (b block) items() []Item {
 	item := func(part block) Item {
-		i := Item{Kind: part[0].Kind, Reason: part[0].Reason, Text: strings.TrimSuffix(part.body(false), "\n")}
+		i := Item{Kind: string(part[0].Kind), Reason: part[0].Reason, Text: strings.TrimSuffix(part.body(false), "\n")}
 		for _, e := range part {
 			i.Tokens += e.cost
 		}
@@ -184,7 +151,7 @@ func (b block) items() []Item {
 	items := make([]Item, len(b))
 	for i, e := range b {
 		items[i] = item(b[i : i+1])
-		items[i].Path, items[i].Symbol, items[i].Numbers = e.Path, e.Symbol, e.numbers()
+		items[i].Path, items[i].Symbol, items[i].LineNumbers = e.Path, e.Symbol, e.numbers()
 		items[i].StartLine, items[i].EndLine = e.span()
 	}
 	return items
@@ -192,15 +159,15 @@ func (b block) items() []Item {
 
 // cuts sums what was dropped by kind and file, the diff first. The map, which
 // is always an excerpt, is one cut.
-func (p *plan) cuts() []Cut {
-	var cuts []Cut
-	position := map[Cut]int{}
+func (p *plan) cuts() []Omitted {
+	var cuts []Omitted
+	position := map[Omitted]int{}
 	for _, c := range p.candidates {
 		cost, dropped := p.cut[c]
 		if !dropped {
 			continue
 		}
-		key := Cut{Kind: c.Kind, Path: c.Path}
+		key := Omitted{Kind: string(c.Kind), Path: c.Path}
 		if c.Kind == Map {
 			key.Path = ""
 		}
@@ -210,8 +177,8 @@ func (p *plan) cuts() []Cut {
 		cuts[position[key]].Tokens += cost
 	}
 	order := sectionOrder()
-	slices.SortStableFunc(cuts, func(a, b Cut) int {
-		return cmp.Compare(slices.Index(order, a.Kind.layout().section), slices.Index(order, b.Kind.layout().section))
+	slices.SortStableFunc(cuts, func(a, b Omitted) int {
+		return cmp.Compare(slices.Index(order, Kind(a.Kind).layout().section), slices.Index(order, Kind(b.Kind).layout().section))
 	})
 	return cuts
 }
@@ -225,12 +192,12 @@ func sectionOrder() []Section {
 }
 
 // usage gives the frame whatever the other sections do not account for.
-func (p *plan) usage(d Dossier) []Usage {
+func (p *plan) usage(d Dossier) []SectionUsage {
 	order := sectionOrder()
-	usage := make([]Usage, len(order))
+	usage := make([]SectionUsage, len(order))
 	rest := d.Used
 	for i, section := range order {
-		usage[i].Section = section
+		usage[i].Section = string(section)
 		if section != FrameSection {
 			usage[i].Used = p.used[section]
 			rest -= p.used[section]
@@ -238,7 +205,7 @@ func (p *plan) usage(d Dossier) []Usage {
 	}
 	usage[0].Used = max(rest, 0)
 	for _, cut := range d.Cuts {
-		usage[slices.Index(order, cut.Kind.layout().section)].Cut += cut.Tokens
+		usage[slices.Index(order, Kind(cut.Kind).layout().section)].Cut += cut.Tokens
 	}
 	return usage
 }
@@ -248,9 +215,4 @@ func Cost(c Candidate, options Options) int {
 	p := newPacker(Input{}, options)
 	clean := c.cleaned()
 	return p.count(p.format.block(block{{Candidate: clean, lines: clean.Forms[0]}}))
-}
-
-// DiffCut reports whether any hunk was dropped.
-func (d Dossier) DiffCut() bool {
-	return slices.ContainsFunc(d.Cuts, func(cut Cut) bool { return cut.Kind == Diff })
 }

@@ -38,7 +38,7 @@ func many(kind Kind, n int) (candidates []Candidate) {
 
 func used(d Dossier, section Section) int {
 	for _, usage := range d.Sections {
-		if usage.Section == section {
+		if Section(usage.Section) == section {
 			return usage.Used
 		}
 	}
@@ -167,35 +167,6 @@ func TestShares(t *testing.T) {
 		if got := used(Pack(c.input, Options{Budget: 9000, Shares: c.fixed}), c.section); got > c.want || got < c.want*9/10 {
 			t.Errorf("%s: %s took %d, want just under %d", name, c.section, got, c.want)
 		}
-	}
-}
-
-func TestTree(t *testing.T) {
-	symbol := func(path string, lines ...Line) Candidate {
-		return Candidate{Kind: Map, Path: path, Forms: []Form{lines}}
-	}
-	entries := []Candidate{
-		symbol("src/b/cart.py", Line{Number: 1, Text: "class Cart"}, Line{Number: 2, Text: "  def total(self)"}),
-		symbol("src/b/cart.py", Line{Number: 1, Text: "class Cart(Base)"}),
-		symbol("src/a.py", Line{Number: 1, Text: "def main()"}),
-	}
-	want := "src/\n  a.py\n    def main()\n  b/\n    cart.py\n      class Cart(Base)\n        def total(self)\n"
-	if got, n := Tree(entries, 100); got != want || n != 3 {
-		t.Errorf("%d entries:\n%s", n, got)
-	}
-	if got, n := Tree(entries, tokens.Count(want)-1); n != 2 {
-		t.Errorf("%d entries:\n%s", n, got)
-	}
-}
-
-func TestTreeJoinsLongRunsOfFolders(t *testing.T) {
-	var entries []Candidate
-	for _, path := range []string{"src/main/java/shop/Cart.java", "src/main/java/shop/tax/Rate.java", "web/ui/app.ts"} {
-		entries = append(entries, Candidate{Kind: Map, Path: path, Forms: []Form{{{Number: 1, Text: "x"}}}})
-	}
-	want := "src/main/java/shop/\n  Cart.java\n    x\n  tax/\n    Rate.java\n      x\nweb/\n  ui/\n    app.ts\n      x\n"
-	if got, _ := Tree(entries, 100); got != want {
-		t.Errorf("got\n%swant\n%s", got, want)
 	}
 }
 

@@ -1,5 +1,7 @@
 package pack
 
+import "github.com/dossier/dossier/internal/code/repomap"
+
 // Section is a part of the budget.
 type Section string
 
@@ -52,7 +54,7 @@ var layouts = []layout{
 	{Caller, StructureSection, "Callers", true, 300},
 	{Test, StructureSection, "Tests", true, 300},
 	{Similar, SimilarSection, "Similar code", true, 300},
-	{Map, MapSection, "Repository map", false, 140},
+	{Map, MapSection, "Repository map", false, repomap.LongestLine},
 	{Instructions, InstructionsSection, "Review instructions", false, 4000},
 }
 

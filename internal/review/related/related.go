@@ -1,85 +1,117 @@
-// Package related ranks the files that belong with a change, by one linear
-// model over clues from history, references, naming and text.
+// Package related is the third stage of a dossier. The impact goes in, and the unchanged files that belong
+// with it come out, ranked by one linear model over clues from history, references, naming and text.
 package related
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
+
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/code/search"
+	"github.com/dossier/dossier/internal/know/history"
+	"github.com/dossier/dossier/internal/review/alerts"
+	"github.com/dossier/dossier/internal/review/impact"
 )
 
-// evenOdds is the sum of weights at which a file scores 0.5.
-const evenOdds = 10
+const (
+	// Most is how many files a dossier ranks.
+	Most = 20
+	// mostLeadFiles bounds the changed files that leads start from.
+	mostLeadFiles = 40
+)
 
-// Lead is a file with the clues that point at it.
-type Lead struct {
-	Path    string
-	Values  Values
-	reasons [ClueCount]string
+// Input is where clues are looked for.
+type Input struct {
+	*impact.Impact
+	Alerts  []alerts.Alert
+	Similar func() ([]Match, error) // from [StartSimilar], whose caller reports the error
+	History *history.History
+	Search  *search.Searcher
 }
 
-// Leads collects clues by path.
-type Leads map[string]*Lead
+// A collector takes the clues to files that could still be changed.
+type collector struct {
+	Leads
+	isOpen func(path string) bool
+}
 
-// Add records a clue, with a reason for a reader if it has one. Of several values, the greatest stays.
-func (leads Leads) Add(path string, clue Clue, value float64, reason string) {
-	if leads[path] == nil {
-		leads[path] = &Lead{Path: path}
+// Find collects the clues, which [Leads.Rank] weighs.
+func Find(in *Input) Leads {
+	files := slices.DeleteFunc(byWeight(in.Files), func(file *impact.File) bool { return file.MachineWritten != "" })
+	files = files[:min(len(files), mostLeadFiles)]
+	out := &collector{Leads{}, in.isOpen}
+	// The last three also judge the leads that those before them found.
+	followHistory(in, out, files)
+	followReferences(in, out, files)
+	followText(in, out, files)
+	followNames(in, out, files)
+	describeLeads(in, out, files)
+	return out.Leads
+}
+
+func byWeight(files []*impact.File) []*impact.File {
+	return slices.SortedStableFunc(slices.Values(files), func(a, b *impact.File) int { return cmp.Compare(b.Weight, a.Weight) })
+}
+
+// isOpen reports whether a file could still be changed: it is indexed, and the change has not touched it.
+func (in *Input) isOpen(path string) bool {
+	if in.File(path) != nil || in.New.File(path) == nil {
+		return false
 	}
-	if lead := leads[path]; min(value, 1) > lead.Values[clue] {
-		lead.Values[clue], lead.reasons[clue] = min(value, 1), reason
+	return in.Old == nil || in.New.File(path) == in.Old.File(path)
+}
+
+func (out *collector) lead(path string, clue Clue, value float64, reason string) {
+	if value > 0 && out.isOpen(path) {
+		out.Add(path, clue, value, reason)
 	}
 }
 
-// File is a ranked file.
-type File struct {
-	Path    string
-	Score   float64  // from 0 to 1
-	Reasons []string // the weightiest first
+// leadRelative records scores as shares of the best open file's, and drops the negligible.
+func (out *collector) leadRelative(scores map[string]float64, clue Clue, reason func(path string) string) {
+	const negligible = 0.02
+	maps.DeleteFunc(scores, func(path string, _ float64) bool { return !out.isOpen(path) })
+	best := 0.0
+	for _, score := range scores {
+		best = max(best, score)
+	}
+	for path, score := range scores {
+		if score > negligible*best {
+			out.lead(path, clue, score/best, reason(path))
+		}
+	}
 }
 
-// Rank gives the best files. One that only priors speak for is left out.
-func (leads Leads) Rank(weights Values, limit int) []File {
-	var files []File
-	for _, lead := range leads {
-		sum, evident := 0.0, false
-		for clue, value := range lead.Values {
-			sum += value * weights[clue]
-			evident = evident || value*weights[clue] > 0 && lead.reasons[clue] != ""
-		}
-		if evident {
-			files = append(files, File{Path: lead.Path, Score: sum})
-		}
+// describeLeads adds what makes a file likely to change at all.
+func describeLeads(in *Input, out *collector, files []*impact.File) {
+	families := map[string]bool{}
+	var testChanged, sourceChanged bool
+	for _, file := range files {
+		families[languageOf(file.Path)] = true
+		testChanged = testChanged || classify.Test(file.Path)
+		sourceChanged = sourceChanged || !classify.Test(file.Path) && !classify.Prose(file.Path)
 	}
-	slices.SortFunc(files, func(a, b File) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Path, b.Path)) })
-	files = files[:min(len(files), limit)]
-	for i, file := range files {
-		files[i].Score = math.Round(1e4/(1+math.Exp(evenOdds-file.Score))) / 1e4
-		files[i].Reasons = leads[file.Path].bestReasons(weights)
-	}
-	return files
-}
-
-// bestReasons gives each signal's weightiest reason, leaving out signals that add little.
-func (lead *Lead) bestReasons(weights Values) []string {
-	const leastWorth = 0.5
-	worth := map[Signal]float64{}
-	var clues []Clue
-	for clue := range ClueCount {
-		worth[clue.Signal()] += lead.Values[clue] * weights[clue]
-		if lead.reasons[clue] != "" {
-			clues = append(clues, clue)
+	activity := map[string]float64{}
+	for path := range out.Leads {
+		file := in.New.File(path)
+		activity[path] = math.Log1p(in.History.Activity(path))
+		if commits := in.History.Touching(path); len(commits) > 0 {
+			out.lead(path, Fresh, freshness(commits[0]), "")
+		}
+		out.lead(path, Size, math.Log1p(float64(file.Lines))/10, "")
+		for clue, holds := range map[Clue]bool{
+			SameLanguage: families[languageOf(path)],
+			WantedTest:   classify.Test(path) && !testChanged,
+			FurtherTest:  classify.Test(path) && testChanged,
+			WantedSource: !classify.Test(path) && !sourceChanged,
+			Aside:        file.Generated || classify.Example(path) || classify.Fixture(path),
+		} {
+			if holds {
+				out.lead(path, clue, 1, "")
+			}
 		}
 	}
-	slices.SortStableFunc(clues, func(a, b Clue) int {
-		return cmp.Or(cmp.Compare(worth[b.Signal()], worth[a.Signal()]), cmp.Compare(a.Signal(), b.Signal()),
-			cmp.Compare(lead.Values[b]*weights[b], lead.Values[a]*weights[a]))
-	})
-	var reasons []string
-	for _, clue := range slices.CompactFunc(clues, func(a, b Clue) bool { return a.Signal() == b.Signal() }) {
-		if len(reasons) == 0 || worth[clue.Signal()] >= leastWorth {
-			reasons = append(reasons, lead.reasons[clue])
-		}
-	}
-	return reasons
+	out.leadRelative(activity, Activity, func(string) string { return "" })
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/know/standards"
-	"github.com/dossier/dossier/internal/review/evidence"
+	"github.com/dossier/dossier/internal/review/impact"
 	"github.com/dossier/dossier/internal/sys/change"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
@@ -69,7 +69,7 @@ type Verdict struct {
 
 // Subject is the code that was reviewed.
 type Subject struct {
-	evidence.Subject
+	impact.Subject
 	Files *snapshot.Snapshot // as they stand
 	Rules *snapshot.Snapshot
 	Root  string // the checkout's folder, for comments that give full paths

@@ -50,8 +50,9 @@ type Config struct {
 	Instructions     string // the project's own review instructions
 	InstructionsPath string
 
-	excluded glob.List
-	silenced map[string]glob.List
+	excluded   glob.List
+	alertKinds []string
+	silenced   map[string]glob.List
 }
 
 // Guidance is what one config file tells reviewers.
@@ -87,8 +88,9 @@ func Spellings(name string) []string {
 }
 
 // Load gives the defaults where there is no config. Its error names the file, line and cause.
-func Load(snap *snapshot.Snapshot) (*Config, error) {
-	c := &Config{silenced: map[string]glob.List{}, OpenSpec: OpenSpec{
+// The alert kinds are those that it may silence.
+func Load(snap *snapshot.Snapshot, alertKinds ...string) (*Config, error) {
+	c := &Config{alertKinds: alertKinds, silenced: map[string]glob.List{}, OpenSpec: OpenSpec{
 		Enabled:       true,
 		Specs:         []string{"openspec/specs/**/*.md"},
 		ActiveChanges: []string{"openspec/changes/**/*.md"},

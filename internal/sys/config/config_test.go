@@ -12,7 +12,7 @@ import (
 
 func load(t *testing.T, files map[string]string) *Config {
 	t.Helper()
-	c, err := Load(snapshot.FromMap(files))
+	c, err := Load(snapshot.FromMap(files), "secret", "stale_call", "rule_changed")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,7 +13,7 @@ func FuzzConfig(f *testing.F) {
 	f.Add("a: &a [x, x]\nb: &b [*a, *a]\nrules: *b\ncontext_discovery:\n\topenspec: {enabled: no, specs: '{a,b}/**'}\n  additional: a, b\n")
 	f.Fuzz(func(t *testing.T, source string) {
 		for _, name := range []string{Path, ocrPath} {
-			c, err := Load(snapshot.FromMap(map[string]string{name: source}))
+			c, err := Load(snapshot.FromMap(map[string]string{name: source}), "secret")
 			if err != nil && (!strings.HasPrefix(err.Error(), name+":") || strings.Contains(err.Error(), "\n")) {
 				t.Fatalf("the error is %q", err)
 			}

@@ -49,7 +49,7 @@ func (c *Config) ownSettings() map[string]setter {
 		"knowledge":              c.knowledgeFolder,
 		"knowledge.folder":       c.knowledgeFolder,
 	}
-	for _, kind := range []string{"dangling_reference", "stale_call", "missing_partner", "unchanged_twin", "rule_changed", "secret"} {
+	for _, kind := range c.alertKinds {
 		settings["silence."+kind] = c.silence(kind)
 	}
 	return settings

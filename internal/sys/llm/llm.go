@@ -42,14 +42,6 @@ type Request struct {
 	Schema json.RawMessage
 }
 
-// Usage counts what a client has sent and received.
-type Usage struct {
-	Requests     int  `json:"requests"`
-	InputTokens  int  `json:"input_tokens"`
-	OutputTokens int  `json:"output_tokens"`
-	Estimated    bool `json:"estimated"` // some were counted here, since the model did not say
-}
-
 type message struct {
 	Role    string `json:"role"`
 	Content string `json:"content"`
@@ -176,4 +168,12 @@ func (c conversation) transcript() string {
 		all += "\n\n" + m.Content
 	}
 	return all + "\n"
+}
+
+// Usage is what a model was sent and what it wrote.
+type Usage struct {
+	Requests     int  `json:"requests"`
+	InputTokens  int  `json:"input_tokens"`
+	OutputTokens int  `json:"output_tokens"`
+	Estimated    bool `json:"estimated"` // counted here in o200k_base tokens, since the model did not say
 }

@@ -51,8 +51,8 @@ type File struct {
 
 // Skip names a file that was left out, and why.
 type Skip struct {
-	Path   string
-	Reason string
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
 }
 
 // Reader returns a file's bytes, or ErrTooLarge if there are more than limit.

@@ -1,0 +1,218 @@
+package alerts
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/graph"
+	"github.com/dossier/dossier/internal/code/resolve"
+	"github.com/dossier/dossier/internal/review/impact"
+	"github.com/dossier/dossier/internal/sys/change"
+)
+
+// DanglingReference is a proven fault.
+var DanglingReference = Kind{
+	Name: "dangling_reference", Severity: "high", Description: "code still uses what the change removes or moves",
+	check: func(in *Input, out *Found) {
+		checkDangling(in, out)
+		checkLostFiles(in, out)
+	},
+}
+
+// mostLostNames bounds the work for a change that deletes whole packages.
+const mostLostNames = 2000
+
+// A loss is a name that code may no longer find where it did.
+type loss struct {
+	name, story string
+	symbol      *resolve.Symbol // in the old graph, if a definition is gone
+}
+
+type lostUse struct {
+	name string
+	place
+}
+
+// checkDangling alerts on uses of what the change removed, renamed or moved.
+// The proof is that a reference names nothing now, and did name something before.
+func checkDangling(in *Input, out *Found) {
+	losses := losses(in)
+	if len(losses) > mostLostNames {
+		out.note(fmt.Sprintf("Remaining uses were not looked for of %s.", text.Count(len(losses)-mostLostNames, "further removed name")))
+		losses = losses[:mostLostNames]
+	}
+	onlyMembers := map[string]bool{}
+	for _, lost := range losses {
+		others, seen := onlyMembers[lost.name]
+		onlyMembers[lost.name] = (others || !seen) && lost.symbol != nil && in.Old.Graph.Definition(*lost.symbol).Owner != ""
+	}
+	reported, searched := map[lostUse]bool{}, map[string]bool{}
+	for i, lost := range losses {
+		var dangling []graph.Reference
+		if !searched[lost.name] {
+			searched[lost.name], dangling = true, newlyUnbound(in, lost.name, onlyMembers[lost.name])
+		}
+		traced := lost.symbol != nil && i < impact.MostTraced
+		formerUses := sync.OnceValue(func() []graph.Reference { return in.Old.Graph.References(*lost.symbol) })
+		if traced && !mayBeReplaced(in, *lost.symbol) {
+			dangling = append(dangling, orphansOf(in, *lost.symbol, formerUses())...)
+		}
+		dangling = slices.DeleteFunc(dangling, func(r graph.Reference) bool {
+			use := lostUse{lost.name, place{r.Path, r.Line}}
+			known := reported[use]
+			reported[use] = true
+			return known
+		})
+		for _, r := range dangling {
+			out.raise(r.Path, r.Line, lost.name+" is still used here, but "+lost.story)
+		}
+		out.quote(dangling, "still uses "+lost.name+", which is gone", 2)
+		if traced && len(in.New.Defining(lost.name)) == 0 {
+			quoteFormerUsers(in, out, lost, formerUses(), reported)
+		}
+	}
+}
+
+// losses lists removed definitions first, then names that an import or a move may have taken away.
+func losses(in *Input) []loss {
+	var removed, others []loss
+	for _, file := range in.Files {
+		if file.Change == nil {
+			continue
+		}
+		old := in.Old.Facts(file.Change.OldPath)
+		if old == nil {
+			continue
+		}
+		for _, symbol := range file.Removed {
+			def := in.Old.Graph.Definition(symbol)
+			removed = append(removed, loss{def.Name, fmt.Sprintf("the change removes %s from %s", def.Qualified(), symbol.Path), &symbol})
+		}
+		for _, def := range file.Definitions {
+			if def.Old != nil && def.Old.Exported && !def.Exported {
+				others = append(others, loss{name: def.Name, story: file.Path + " no longer exports it"})
+			}
+		}
+		if file.Change.Status == change.Renamed {
+			others = append(others, topLevel(old, fmt.Sprintf("the change moves %s to %s", file.Change.OldPath, file.Path))...)
+		}
+		if parsed := in.New.Facts(file.Path); parsed != nil && parsed.Package != old.Package {
+			others = append(others, movedTypes(file.Change.OldPath, old, parsed.Package)...)
+		}
+		others = append(others, lostImports(in, file, old)...)
+	}
+	return append(removed, others...)
+}
+
+func topLevel(parsed *facts.File, story string) (losses []loss) {
+	if parsed == nil {
+		return nil
+	}
+	for _, def := range parsed.Definitions {
+		if def.Parent < 0 && def.Kind != facts.TestCase {
+			losses = append(losses, loss{name: def.Name, story: story})
+		}
+	}
+	return losses
+}
+
+// movedTypes lists the types of a file that has declared itself part of another package or namespace.
+func movedTypes(oldPath string, old *facts.File, to string) (losses []loss) {
+	for i, def := range old.Definitions {
+		if def.Kind.IsType() && def.Owner == "" {
+			losses = append(losses, loss{def.Name, fmt.Sprintf("the change moves it from %s to %s", old.Package, to), &resolve.Symbol{Path: oldPath, Index: i}})
+		}
+	}
+	return losses
+}
+
+// lostImports covers a file's own use of an import, and others' use of it as a re-export.
+func lostImports(in *Input, file *impact.File, old *facts.File) (losses []loss) {
+	story := file.Path + " no longer imports or exports it"
+	var kept []facts.Import
+	if parsed := in.New.Facts(file.Path); parsed != nil {
+		kept = parsed.Imports
+	}
+	for _, imported := range old.Imports {
+		if !file.OldLines.Overlaps(imported.Span) || slices.ContainsFunc(kept, func(k facts.Import) bool {
+			return k.Module == imported.Module && k.Name == imported.Name && k.Alias == imported.Alias
+		}) {
+			continue
+		}
+		switch {
+		case imported.Alias != "":
+			losses = append(losses, loss{name: imported.Alias, story: story})
+		case imported.Name == facts.Wildcard:
+			for _, path := range in.Old.Graph.Imports(file.Change.OldPath) {
+				if !slices.Contains(in.New.Graph.Imports(file.Path), path) {
+					losses = append(losses, topLevel(in.Old.Facts(path), story)...)
+				}
+			}
+		case imported.Name != "":
+			losses = append(losses, loss{name: imported.Name, story: story})
+		}
+	}
+	return losses
+}
+
+// IsSpecial reports whether the language itself calls, and may provide, a method such as __enter__.
+func IsSpecial(name string) bool {
+	return strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
+}
+
+// newlyUnbound finds the references to a name that the change left without a definition.
+func newlyUnbound(in *Input, name string, wasMember bool) (dangling []graph.Reference) {
+	if IsSpecial(name) {
+		return nil
+	}
+	for _, file := range in.New.Mentioning(name) {
+		parsed := in.New.Facts(file.Path)
+		if parsed == nil {
+			continue
+		}
+		for i, r := range parsed.References {
+			if r.Name != name || !in.New.Graph.Unbound(file.Path, i) {
+				continue
+			}
+			// A module that no manifest declares may be an optional dependency.
+			if module := in.New.Graph.Library(file.Path, i); module != "" && !removesModule(in, module) {
+				continue
+			}
+			oldPath, old := in.ReferenceBefore(file.Path, &parsed.References[i])
+			switch {
+			case old >= 0 && in.Old.Graph.Unbound(oldPath, old):
+			case old < 0 && wasMember && parsed.Exprs[r.Target].Op != facts.OpMember: // a new line may mean a global of that name
+			case in.New.Graph.GainsLibrary(file.Path, in.Old.Graph, oldPath):
+			default:
+				dangling = append(dangling, graph.Reference{Path: file.Path, Line: r.Line, Index: i, Certainty: resolve.Resolved})
+			}
+		}
+	}
+	return dangling
+}
+
+func removesModule(in *Input, name string) bool {
+	return slices.ContainsFunc(in.Change.Files, func(file change.File) bool {
+		return (file.Status == change.Deleted || file.Status == change.Renamed) &&
+			(classify.Stem(file.OldPath) == name || strings.Contains("/"+file.OldPath, "/"+name+"/"))
+	})
+}
+
+// quoteFormerUsers shows the unchanged lines that used a removed definition but
+// are not provably broken: templates, name matches, and calls that something else may now serve.
+func quoteFormerUsers(in *Input, out *Found, lost loss, formerUses []graph.Reference, reported map[lostUse]bool) {
+	var users []graph.Reference
+	for _, r := range formerUses {
+		path, line := in.LineAfter(r.Path, r.Line)
+		if line > 0 && r.Kind != graph.KindDispatch && !reported[lostUse{lost.name, place{path, line}}] {
+			r.Path, r.Line = path, line
+			users = append(users, r)
+		}
+	}
+	out.quote(users, "possibly still uses "+lost.name+", which is gone", 1)
+}

@@ -1,0 +1,23 @@
+package evidence
+
+import (
+	"slices"
+
+	"github.com/dossier/dossier/internal/code/graph"
+	"github.com/dossier/dossier/internal/review/impact"
+	"github.com/dossier/dossier/internal/review/pack"
+)
+
+// mostAlertSites is how many sites of one alerted name are quoted.
+const mostAlertSites = 4
+
+// offerAlerted quotes the first few places that each alert is about.
+func offerAlerted(in *Input, out *Offers) {
+	for _, quote := range in.Alerted {
+		references := slices.DeleteFunc(slices.Clone(quote.References), func(r graph.Reference) bool { return in.Shows(r.Path, r.Line) })
+		sites := spread(in.New, in.New.Sites(references), "", nil)
+		for _, s := range sites[:min(len(sites), mostAlertSites)] {
+			offerSite(in, out, pack.Caller, s, quote.Reason, quote.Score*impact.RoleWeight(s.Path), longestCaller)
+		}
+	}
+}

@@ -1,0 +1,167 @@
+// Package impact is the first stage of a dossier. A change or named files go in, and what they
+// do comes out: the lines and definitions that are touched, added and removed, on both sides.
+package impact
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/resolve"
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/internal/sys/change"
+)
+
+// Subject is what a dossier is about: a change, or else named files.
+type Subject struct {
+	Change *change.Change
+	Named  []project.Selection
+	Intent string // the author's description, in place of commit messages
+	// Part, if set, is the files and hunks of Change to attend to.
+	Part []change.File
+}
+
+// ChangedFiles lists the files that the dossier is about; none for named files.
+func (s Subject) ChangedFiles() []change.File {
+	if s.Part != nil || s.Change == nil {
+		return s.Part
+	}
+	return s.Change.Files
+}
+
+// Impact is what the subject does to the code. It is not safe for concurrent use.
+type Impact struct {
+	Subject
+	New, Old *Side // Old is nil for named files
+	Files    []*File
+
+	byPath, byOldPath map[string]*File
+}
+
+// File is a changed or named file.
+type File struct {
+	Path           string
+	Change         *change.File // nil for a named file
+	Whole          bool         // named without a range
+	Lines          facts.Spans  // added or named
+	OldLines       facts.Spans  // removed, on the old side
+	Shown          facts.Spans  // what the diff or the selection shows of it
+	MachineWritten string       // why nobody wrote it, if so: it then takes one line
+	Weight         float64      // how much its part of the change matters
+	Definitions    []*Definition
+	Removed        []resolve.Symbol // on the old side: definitions that the file no longer has
+}
+
+// Definition is one that the change touches, or that a selection covers.
+type Definition struct {
+	*facts.Definition
+	File        *File
+	Symbol      resolve.Symbol
+	Old         *facts.Definition // nil if it is new or only named
+	OldSymbol   resolve.Symbol
+	Touched     []int // its changed lines; for a removal, the line next to it
+	CodeChanged bool  // more than comments changed
+	// SignatureChanged and ReturnChanged say that callers may notice the change.
+	SignatureChanged, ReturnChanged bool
+
+	tests []Test // nil until they are asked for
+}
+
+// Of works out the impact of a subject. The old view is the other side of a change, and nil for named files.
+func Of(subject Subject, view, old *index.View) *Impact {
+	im := &Impact{Subject: subject, New: newSide(view), byPath: map[string]*File{}, byOldPath: map[string]*File{}}
+	if old != nil {
+		im.Old = newSide(old)
+	}
+	changed := subject.ChangedFiles()
+	for i := range changed {
+		im.addChange(&changed[i])
+	}
+	for _, selection := range subject.Named {
+		im.addSelection(selection)
+	}
+	return im
+}
+
+// File is the subject's file at a path, or nil.
+func (im *Impact) File(path string) *File { return im.byPath[path] }
+
+// OldFile is the changed file that had a path, or nil.
+func (im *Impact) OldFile(path string) *File { return im.byOldPath[path] }
+
+// Shows reports whether the diff or the selection already shows the line.
+func (im *Impact) Shows(path string, line int) bool {
+	return im.File(path) != nil && im.File(path).Shown.Covers(line)
+}
+
+// Adds reports whether the line itself was added or named.
+func (im *Impact) Adds(path string, line int) bool {
+	return im.File(path) != nil && im.File(path).Lines.Covers(line)
+}
+
+// Paths lists the subject's files, a renamed one under both its names.
+func (im *Impact) Paths() (paths []string) {
+	for _, file := range im.Files {
+		if paths = append(paths, file.Path); file.PastPath() != file.Path {
+			paths = append(paths, file.PastPath())
+		}
+	}
+	return paths
+}
+
+// ChangedCode lists the definitions outside tests whose code changed, the most urgent first.
+func (im *Impact) ChangedCode() (defs []*Definition) {
+	for _, file := range im.Files {
+		for _, def := range file.Definitions {
+			if def.CodeChanged && def.Kind != facts.Module && !im.New.IsTest(file.Path, def.Line) {
+				defs = append(defs, def)
+			}
+		}
+	}
+	slices.SortStableFunc(defs, func(a, b *Definition) int { return cmp.Compare(b.Urgency(), a.Urgency()) })
+	return defs
+}
+
+// MostTraced bounds the definitions whose references are looked up.
+const MostTraced = 60
+
+// Traced lists the changed definitions whose references are looked up: functions,
+// and what else had a value or a signature that others may have relied on.
+func (im *Impact) Traced() (traced []*Definition, passedOver int) {
+	traced = slices.DeleteFunc(im.ChangedCode(), func(def *Definition) bool {
+		switch {
+		case def.Kind.Callable():
+			return false
+		case def.File.Change == nil:
+			return def.File.Whole
+		}
+		return def.Old == nil || !def.SignatureChanged && def.Kind != facts.Constant && def.Kind != facts.Variable && def.Kind != facts.Macro
+	})
+	return traced[:min(len(traced), MostTraced)], max(len(traced)-MostTraced, 0)
+}
+
+// PastPath is the name under which history knows the file.
+func (f *File) PastPath() string {
+	if f.Change == nil {
+		return f.Path
+	}
+	return cmp.Or(f.Change.OldPath, f.Path)
+}
+
+// Urgency is how likely the change is to matter to those who use the definition.
+func (d *Definition) Urgency() float64 {
+	urgency := 0.7
+	switch {
+	case d.SignatureChanged:
+		urgency = 1.2
+	case d.ReturnChanged && d.Old != nil:
+		urgency = 0.9
+	case d.File.Whole:
+		urgency = 0.3
+	}
+	if !d.Kind.Callable() {
+		urgency *= 0.7
+	}
+	return urgency * d.File.Weight
+}

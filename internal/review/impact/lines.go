@@ -1,0 +1,61 @@
+package impact
+
+import (
+	"slices"
+
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/sys/change"
+)
+
+// LineBefore is where a line of the new side was; its number is 0 if the change added it.
+func (im *Impact) LineBefore(path string, line int) (string, int) {
+	file := im.File(path)
+	if file == nil {
+		return path, line
+	}
+	return file.Change.OldPath, across(file.Change.Hunks, line, func(l change.Line) (int, int) { return l.New, l.Old })
+}
+
+// LineAfter is where a line of the old side is now; its number is 0 if the change removed it.
+func (im *Impact) LineAfter(oldPath string, line int) (string, int) {
+	file := im.OldFile(oldPath)
+	switch {
+	case file != nil && file.Change.Status != change.Deleted:
+		return file.Path, across(file.Change.Hunks, line, func(l change.Line) (int, int) { return l.Old, l.New })
+	case file == nil && im.New.File(oldPath) == im.Old.File(oldPath):
+		return oldPath, line
+	}
+	return oldPath, 0 // deleted, or changed but left out of the dossier
+}
+
+// across takes a line's number through the hunks; sides gives a hunk line's number here and there.
+func across(hunks []change.Hunk, line int, sides func(change.Line) (from, to int)) int {
+	shift := 0
+	for _, hunk := range hunks {
+		for _, l := range hunk.Lines {
+			switch from, to := sides(l); {
+			case from == line:
+				return to
+			case from > line:
+				return line + shift
+			case from == 0:
+				shift++
+			case to == 0:
+				shift--
+			}
+		}
+	}
+	return line + shift
+}
+
+// ReferenceBefore finds a reference on the old side, or gives -1 if its line is new.
+func (im *Impact) ReferenceBefore(path string, r *facts.Reference) (oldPath string, index int) {
+	oldPath, line := im.LineBefore(path, r.Line)
+	parsed := im.Old.Facts(oldPath)
+	if parsed == nil {
+		return oldPath, -1
+	}
+	return oldPath, slices.IndexFunc(parsed.References, func(old facts.Reference) bool {
+		return old.Line == line && old.Name == r.Name && old.Use == r.Use && old.Args == r.Args
+	})
+}

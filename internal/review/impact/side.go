@@ -1,0 +1,114 @@
+package impact
+
+import (
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/code/excerpt"
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/graph"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/resolve"
+)
+
+// Side is the code before or after a change. It remembers what several stages ask.
+type Side struct {
+	*index.View
+	Graph  *graph.Graph
+	Source *excerpt.Reader
+
+	references map[resolve.Symbol][]graph.Reference
+	mentions   map[string][]*index.File
+	code       map[string][]CodeLine
+}
+
+func newSide(view *index.View) *Side {
+	return &Side{
+		view, graph.New(view), excerpt.NewReader(view.Snapshot()),
+		map[resolve.Symbol][]graph.Reference{}, map[string][]*index.File{}, map[string][]CodeLine{},
+	}
+}
+
+func remembered[K comparable, V any](memo map[K]V, key K, compute func(K) V) V {
+	value, ok := memo[key]
+	if !ok {
+		value = compute(key)
+		memo[key] = value
+	}
+	return value
+}
+
+// References lists all that refers to a definition.
+func (s *Side) References(symbol resolve.Symbol) []graph.Reference {
+	return remembered(s.references, symbol, s.Graph.References)
+}
+
+// Mentioning lists the files that hold an identifier.
+func (s *Side) Mentioning(name string) []*index.File {
+	return remembered(s.mentions, name, s.View.Mentioning)
+}
+
+// Code is the [CodeLines] of a whole file.
+func (s *Side) Code(path string) []CodeLine {
+	return remembered(s.code, path, func(path string) []CodeLine { return CodeLines(s.Text(path, s.Source.File(path).All()), 1) })
+}
+
+// Text is lines of a file with their secrets: for analysis, never for output.
+func (s *Side) Text(path string, span facts.Span) string { return s.Source.File(path).Unmasked(span) }
+
+// UnitSpan is the definition around a line, or else the line.
+func (s *Side) UnitSpan(path string, line int) facts.Span {
+	parsed := s.Facts(path)
+	if i := parsed.UnitAt(line); i >= 0 {
+		return parsed.Definitions[i].Span
+	}
+	return facts.At(line)
+}
+
+// IsTest also knows tests that live in a module of the file that they test.
+func (s *Side) IsTest(path string, line int) bool {
+	if classify.Test(path) {
+		return true
+	}
+	parsed := s.Facts(path)
+	if parsed == nil {
+		return false
+	}
+	for i := parsed.DefinitionAt(line); i >= 0; i = parsed.Definitions[i].Parent {
+		if def := &parsed.Definitions[i]; def.Kind == facts.TestCase || def.Kind == facts.Module && (def.Name == "tests" || def.Name == "test") {
+			return true
+		}
+	}
+	return false
+}
+
+// A Site is the references to one definition from one function.
+type Site struct {
+	graph.Reference                   // the first of them
+	Unit            *facts.Definition // the function; nil outside any definition
+	Lines           []int
+}
+
+// Verb says what the site does with the definition.
+func (s Site) Verb() string {
+	if s.Kind == graph.KindUse {
+		return "uses"
+	}
+	return "calls"
+}
+
+// Sites groups references by the function that holds them, keeping their order.
+func (s *Side) Sites(references []graph.Reference) (sites []Site) {
+	position := map[*facts.Definition]int{}
+	for _, r := range references {
+		site, parsed := Site{Reference: r, Lines: []int{r.Line}}, s.Facts(r.Path)
+		if i := parsed.UnitAt(r.Line); i >= 0 {
+			site.Unit = &parsed.Definitions[i]
+			if earlier, ok := position[site.Unit]; ok {
+				sites[earlier].Lines = append(sites[earlier].Lines, r.Line)
+				continue
+			}
+			position[site.Unit] = len(sites)
+		}
+		sites = append(sites, site)
+	}
+	return sites
+}

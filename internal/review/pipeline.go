@@ -1,0 +1,200 @@
+// Package review is the main job. A request for a change or for named files goes in, and a dossier
+// comes out, made in one pass: impact, alerts, related, evidence, pack. A model can then review it.
+package review
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/tokens"
+	"github.com/dossier/dossier/internal/base/usage"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/search"
+	"github.com/dossier/dossier/internal/know/history"
+	"github.com/dossier/dossier/internal/know/standards"
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/internal/review/alerts"
+	"github.com/dossier/dossier/internal/review/evidence"
+	"github.com/dossier/dossier/internal/review/impact"
+	"github.com/dossier/dossier/internal/review/pack"
+	"github.com/dossier/dossier/internal/review/related"
+	"github.com/dossier/dossier/internal/review/verify"
+	"github.com/dossier/dossier/internal/sys/config"
+	"github.com/dossier/dossier/internal/sys/snapshot"
+)
+
+// Context builds the dossier for a change, or for named files.
+func Context(ctx context.Context, c *project.Checkout, req ContextRequest) (*Dossier, error) {
+	dossiers, err := dossiersFor(ctx, c, req, false)
+	if err != nil {
+		return nil, err
+	}
+	return dossiers.Parts[0], nil
+}
+
+// Split gives as many dossiers as it takes to show every hunk exactly once.
+func Split(ctx context.Context, c *project.Checkout, req ContextRequest) (*Dossiers, error) {
+	if len(req.Paths) > 0 || req.NoDiff {
+		return nil, usage.Errorf("--split divides a diff; drop it, or drop the paths and --no-diff")
+	}
+	return dossiersFor(ctx, c, req, true)
+}
+
+func dossiersFor(ctx context.Context, c *project.Checkout, req ContextRequest, split bool) (*Dossiers, error) {
+	tokens.Preload()
+	j, err := newJob(ctx, c, req)
+	if err != nil {
+		return nil, err
+	}
+	defer j.Done()
+	parts, warnings, err := j.Build(ctx, split)
+	if err != nil {
+		return nil, err
+	}
+	c.Notify(warnings...)
+	return &Dossiers{project.Schema, convert.All(parts, j.newDossier)}, nil
+}
+
+// Part is one dossier, with what each stage gave.
+type Part struct {
+	impact.Subject
+	Alerts  []alerts.Alert
+	Leads   related.Leads
+	Related related.Files
+	Offers  *evidence.Offers
+	Packed  pack.Dossier
+	Limit   int // the budget
+}
+
+// Build gives one dossier or, if it may split, as many as the change needs.
+// The warnings are about the config, rule files and embeddings.
+func (j *Job) Build(ctx context.Context, split bool) (parts []Part, warnings []string, err error) {
+	cfg, err := j.Config()
+	if err != nil {
+		return nil, nil, err
+	}
+	options, err := j.Request.packOptions(cfg)
+	if err != nil {
+		return nil, nil, err
+	}
+	pl, err := j.newPipeline(ctx, cfg)
+	if err != nil {
+		return nil, nil, err
+	}
+	verify.Remember(pl.view.Cache(), j.Files)
+	if j.Change != nil {
+		divideLongHunks(j.Change, options.Budget)
+	}
+	whole, err := pl.gather(ctx, j.Subject)
+	if err != nil {
+		return nil, nil, err
+	}
+	warnings = slices.Concat(cfg.Warnings, pl.standards.Warnings(), pl.search.Notes())
+	whole.pack(title(j.Subject), options)
+	if split && whole.Packed.DiffCut() {
+		parts, err = pl.split(ctx, whole, options)
+		return parts, warnings, err
+	}
+	return []Part{whole}, warnings, nil
+}
+
+// A pipeline has all that the stages read, already loaded.
+type pipeline struct {
+	view, oldView *index.View
+	search        *search.Searcher
+	rules         *snapshot.Snapshot
+	config        *config.Config
+	standards     *standards.Set
+	history       *history.History
+
+	mostSimilar     int
+	leastSimilarity float64
+}
+
+// newPipeline reads the index, the history and the rules side by side.
+func (j *Job) newPipeline(ctx context.Context, cfg *config.Config) (*pipeline, error) {
+	pl := &pipeline{
+		rules: j.Rules, config: cfg,
+		mostSimilar:     *cmp.Or(j.Request.Similar, cfg.Similar.Limit, new(DefaultSimilar)),
+		leastSimilarity: *cmp.Or(j.Request.MinSimilarity, cfg.Similar.MinSimilarity, new(DefaultMinSimilarity)),
+	}
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		if pl.view, err = j.View(ctx); err != nil {
+			return err
+		}
+		if pl.search = search.Open(pl.view, j.Git); j.Change != nil {
+			pl.oldView, err = pl.view.At(ctx, j.Change.Old)
+		}
+		return err
+	})
+	group.Go(func() (err error) {
+		pl.history, err = j.RecentHistory(ctx)
+		return err
+	})
+	group.Go(func() (err error) {
+		pl.standards, err = j.Standards(ctx)
+		return err
+	})
+	return pl, group.Wait()
+}
+
+// gather runs every stage but the last.
+func (pl *pipeline) gather(ctx context.Context, subject impact.Subject) (Part, error) {
+	changed := impact.Of(subject, pl.view, pl.oldView)
+	similar := related.StartSimilar(ctx, changed, pl.search, pl.mostSimilar, pl.leastSimilarity)
+
+	checked := &alerts.Input{Impact: changed, Config: pl.config, Standards: pl.standards, History: pl.history}
+	found := alerts.Find(ctx, checked)
+
+	leads := related.Find(&related.Input{Impact: changed, Alerts: found.Alerts, Similar: similar, History: pl.history, Search: pl.search})
+	matches, err := similar()
+	if err := cmp.Or(ctx.Err(), err); err != nil {
+		return Part{}, err
+	}
+	ranking := leads.Rank(related.Weights, related.Most)
+	if len(ranking) > 0 {
+		checked.BestRelated, checked.BestRelatedScore = ranking[0].Path, ranking[0].Score
+		found.AddAfterRanking(ctx, checked)
+	}
+
+	offers, err := evidence.Gather(ctx, &evidence.Input{
+		Impact: changed, Alerted: found.Quotes, Related: ranking, Similar: matches, SearchNotes: pl.search.Notes(),
+		Rules: pl.rules, Config: pl.config, Standards: pl.standards, History: pl.history,
+	})
+	if offers.Coverage = slices.Concat(found.Notes, offers.Coverage); subject.Change != nil {
+		offers.Coverage = slices.Concat(subject.Change.Notes, offers.Coverage)
+	}
+	return Part{Subject: subject, Alerts: found.Alerts, Leads: leads, Related: ranking, Offers: offers}, err
+}
+
+func (p *Part) pack(title string, options pack.Options) {
+	p.Offers.Title, p.Offers.Named = title, p.Change == nil
+	p.Offers.Alerts = convert.All(p.Alerts, func(a alerts.Alert) pack.Alert { return pack.Alert(a) })
+	p.Packed, p.Limit = pack.Pack(p.Offers.Input, options), options.Budget
+}
+
+func title(subject impact.Subject) string {
+	if subject.Change != nil {
+		return subject.Change.Description
+	}
+	if len(subject.Named) > 3 {
+		return text.Count(len(subject.Named), "named file")
+	}
+	var names []string
+	for _, selection := range subject.Named {
+		name := selection.Path
+		if selection.Span.Len() > 0 {
+			name += fmt.Sprintf(":%d-%d", selection.Span.Start, selection.Span.End)
+		}
+		names = append(names, name)
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,122 @@
+package related
+
+import (
+	"cmp"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/review/impact"
+)
+
+// followNames leads to the files that are named like these, or lie near them.
+func followNames(in *Input, out *collector, files []*impact.File) {
+	inFolder, byTopic := map[string][]string{}, map[string][]string{}
+	var hints []string // a file of the same topic has one of these in its path
+	for _, file := range files {
+		inFolder[path.Dir(file.Path)] = nil
+		hint, _, _ := strings.Cut(topic(file.Path), "_")
+		hints = append(hints, hint)
+	}
+	for _, file := range in.New.Files() {
+		folder := cmp.Or(file.Path[:max(strings.LastIndexByte(file.Path, '/'), 0)], ".")
+		if neighbours, wanted := inFolder[folder]; wanted {
+			inFolder[folder] = append(neighbours, file.Path)
+		}
+		if folder == "." || slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(file.Path, hint) }) {
+			byTopic[topic(file.Path)] = append(byTopic[topic(file.Path)], file.Path)
+		}
+	}
+	for _, file := range files {
+		neighbours := inFolder[path.Dir(file.Path)]
+		for _, neighbour := range neighbours {
+			out.lead(neighbour, SameFolder, 2/math.Sqrt(float64(len(neighbours))+2), "beside "+file.Path)
+		}
+		followTopic(in, out, file, byTopic[topic(file.Path)])
+	}
+	for _, file := range files {
+		words := nameWords(topic(file.Path))
+		for other := range out.Leads {
+			out.lead(other, SameName, overlap(words, nameWords(topic(other))), "named like "+file.Path)
+		}
+	}
+}
+
+// followTopic pairs a file with its test, or a test with its subject: of the namesakes, the nearest.
+func followTopic(in *Input, out *collector, file *impact.File, namesakes []string) {
+	nearest, nearness := 0.0, map[string]float64{}
+	for _, other := range namesakes {
+		out.lead(other, SameName, 1, "named like "+file.Path)
+		if classify.Test(other) != classify.Test(file.Path) && languageOf(other) == languageOf(file.Path) {
+			nearness[other] = 0.1 + overlap(placeWords(other), placeWords(file.Path))
+			nearest = max(nearest, nearness[other])
+		}
+	}
+	reason := "the test of " + file.Path
+	if classify.Test(file.Path) {
+		reason = "tested by " + file.Path
+	}
+	for other, value := range nearness {
+		// A test that has a nearer subject of its own is not this file's.
+		taken := slices.ContainsFunc(namesakes, func(rival string) bool {
+			return classify.Test(other) && !classify.Test(rival) && 0.1+overlap(placeWords(other), placeWords(rival)) > value
+		})
+		if value == nearest && !taken {
+			out.lead(other, TestPair, 1, reason)
+		}
+	}
+}
+
+// topic is what a file is named after; an index file is named after its folder.
+func topic(file string) string {
+	subject, _, _ := strings.Cut(strings.TrimLeft(classify.Subject(file), "._"), ".")
+	if slices.Contains([]string{"index", "init__", "mod", "main", "lib", "tests"}, subject) {
+		subject = path.Base(path.Dir(file))
+	}
+	return strings.ReplaceAll(subject, "-", "_")
+}
+
+// nameWords splits snake_case and CamelCase.
+func nameWords(name string) []string {
+	var words []string
+	start := 0
+	for i := 1; i <= len(name); i++ {
+		if i == len(name) || name[i] == '_' || name[i] >= 'A' && name[i] <= 'Z' && name[i-1] >= 'a' {
+			if word := strings.Trim(name[start:i], "_"); word != "" {
+				words = append(words, strings.ToLower(strings.TrimSuffix(word, "s")))
+			}
+			start = i
+		}
+	}
+	return words
+}
+
+// placeWords is a file's folders, without those that only say source or test.
+func placeWords(file string) []string {
+	folders := strings.Split("/"+file, "/") // the root is a folder too
+	return slices.DeleteFunc(folders[:len(folders)-1], func(folder string) bool {
+		return folder == "src" || folder == "main" || folder == "lib" || classify.Test(folder+"/")
+	})
+}
+
+// overlap is the share of two short lists that they have in common.
+func overlap(a, b []string) float64 {
+	shared := 0
+	for _, word := range a {
+		if slices.Contains(b, word) {
+			shared++
+		}
+	}
+	return float64(shared) / float64(max(len(a), len(b), 1))
+}
+
+// languageOf is equal for files that can use each other's code, and else for equal extensions.
+func languageOf(file string) string {
+	if language := lang.Detect(file); language != nil {
+		return language.Family
+	}
+	return path.Ext(file)
+}
