@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/words"
@@ -84,9 +85,17 @@ func (s *shelf) category(topic string, about []string) string {
 // fileName is made of letters, digits and hyphens only, so no title can lead out of the folder.
 func fileName(topic string, kind knowledge.Kind) string {
 	const longest = 48
-	slug, all := "", words.Split(topic)
-	for n := 1; n <= len(all) && len(words.Join(all[:n], "-")) <= longest; n++ {
-		slug = words.Join(all[:n], "-")
+	slug := ""
+	for _, word := range words.Split(topic) {
+		first, _ := utf8.DecodeRuneInString(word)
+		last, _ := utf8.DecodeLastRuneInString(slug)
+		if slug != "" && (!words.Unspaced(first) || !words.Unspaced(last)) {
+			word = "-" + word
+		}
+		if len(slug)+len(word) > longest {
+			break
+		}
+		slug += word
 	}
 	switch {
 	case kind == knowledge.Error:

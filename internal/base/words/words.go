@@ -28,20 +28,6 @@ func Split(s string) []string {
 	return words
 }
 
-// Join undoes Split, with a separator wherever the script would have a space.
-func Join(words []string, separator string) string {
-	var out strings.Builder
-	last := ' '
-	for i, word := range words {
-		if first, _ := utf8.DecodeRuneInString(word); i > 0 && (!Unspaced(first) || !Unspaced(last)) {
-			out.WriteString(separator)
-		}
-		out.WriteString(word)
-		last, _ = utf8.DecodeLastRuneInString(word)
-	}
-	return out.String()
-}
-
 // Unspaced reports whether r is of a script that puts no spaces between words.
 func Unspaced(r rune) bool {
 	return r >= 0x0E00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai))

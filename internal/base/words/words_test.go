@@ -15,9 +15,6 @@ func TestSplit(t *testing.T) {
 			t.Errorf("%q: got %q, want %q", prose, got, want)
 		}
 	}
-	if got := Join(Split("API 缓存 keys"), "-"); got != "api-缓存-keys" {
-		t.Errorf("joined, they are %q", got)
-	}
 }
 
 func TestParts(t *testing.T) {

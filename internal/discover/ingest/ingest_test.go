@@ -100,6 +100,13 @@ func TestMarkdownSplitsIntoFindings(t *testing.T) {
 	}
 }
 
+func TestAShortChineseHeadingLeavesItsItemsApart(t *testing.T) {
+	got := readOne(t, "a.md", "## 性能方面存在的问题\n\n- 缓存在重启之后全部丢失导致请求变慢\n- 日志文件不断增长最后占满整个磁盘\n")
+	if len(got.Claims) != 2 {
+		t.Errorf("got %q", summaries(got.Claims))
+	}
+}
+
 func TestALongSectionIsCutAndLedByItsProblem(t *testing.T) {
 	filler := strings.Repeat("The service reads each record in turn and hands it on. ", 20) + "\n\n"
 	claims := readOne(t, "paper.md", "# Design\n\n"+filler+filler+filler+filler+"Under load the queue silently drops the oldest of its records.\n").Claims

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/text"
-	"github.com/dossier/dossier/internal/base/words"
 )
 
 var (
@@ -22,7 +21,7 @@ var (
 
 // statesProblem reports whether a text says that something is wrong or wanting.
 func statesProblem(s string) bool {
-	words := words.Split(s)
+	words := letterRuns(s)
 	for i, word := range words {
 		if slices.Contains(troubleWords, word) || i > 0 && word == "not" && slices.Contains([]string{"does", "do", "is", "are"}, words[i-1]) ||
 			i > 0 && word == "no" && slices.Contains([]string{"has", "have", "is"}, words[i-1]) ||
@@ -35,7 +34,7 @@ func statesProblem(s string) bool {
 
 // isPraise knows a text that says only that something is good.
 func isPraise(s string) bool {
-	words := words.Split(s)
+	words := letterRuns(s)
 	for i := 1; i < len(words); i++ {
 		if slices.Contains([]string{"is", "are", "works", "work", "looks"}, words[i-1]) &&
 			slices.Contains([]string{"clean", "solid", "great", "excellent", "good", "well", "fine"}, words[i]) {
@@ -51,7 +50,7 @@ func isPraise(s string) bool {
 // sections of a report state a problem somewhere. A manual's sections mention
 // failures in passing, so there only one that opens with a problem counts.
 func (r *result) keepProblems(name string) {
-	if slices.ContainsFunc(words.Split(path.Base(name)), func(word string) bool { return slices.Contains(reportWords, word) }) {
+	if slices.ContainsFunc(letterRuns(path.Base(name)), func(word string) bool { return slices.Contains(reportWords, word) }) {
 		return
 	}
 	const opening = 600 // bytes

@@ -11,7 +11,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/dossier/dossier/internal/base/text"
-	"github.com/dossier/dossier/internal/base/words"
 )
 
 var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;]*m`) })
@@ -21,10 +20,16 @@ func normalize(s string) string {
 	return norm.NFC.String(strings.ReplaceAll(colourCode().ReplaceAllString(s, ""), "\u00a0", " "))
 }
 
-// keyOf makes relevance_score, relevanceScore and "Relevance Score" one key.
-func keyOf(s string) string { return strings.Join(words.Split(norm.NFKC.String(s)), "") }
+// letterRuns is words.Split with a run of Chinese or Japanese as one word. Whether a section is one finding
+// or a list of them depends on the count, and so do the ids of stored findings.
+func letterRuns(s string) []string {
+	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
 
-func slug(s string) string { return text.Clip(words.Join(words.Split(s), "_"), 60) }
+// keyOf makes relevance_score, relevanceScore and "Relevance Score" one key.
+func keyOf(s string) string { return strings.Join(letterRuns(norm.NFKC.String(s)), "") }
+
+func slug(s string) string { return text.Clip(strings.Join(letterRuns(s), "_"), 60) }
 
 // wordCount counts two characters of a script without spaces as a word.
 func wordCount(s string) int {

@@ -7,7 +7,6 @@ import (
 	"unicode"
 
 	"github.com/dossier/dossier/internal/base/text"
-	"github.com/dossier/dossier/internal/base/words"
 )
 
 const (
@@ -129,7 +128,7 @@ func (s section) isList() bool {
 			inProse += len(b.text)
 		}
 	}
-	words := words.Split(s.heading.text)
+	words := letterRuns(s.heading.text)
 	announced := slices.ContainsFunc(words, func(word string) bool { return slices.Contains(listWords, word) })
 	telling := len(slices.DeleteFunc(words, func(word string) bool { return unicode.IsDigit(rune(word[0])) })) >= tellingWords
 	if announced && !telling {
@@ -202,7 +201,7 @@ func (s section) itemClaims() []Claim {
 			if c.Detail = text.Squeeze(c.Detail); isURL(b.link) {
 				c.URL = b.link
 			}
-			if heading := words.Split(s.heading.text); len(heading) == 1 && !slices.Contains(listWords, heading[0]) && !strings.ContainsAny(s.heading.text, "0123456789") {
+			if heading := letterRuns(s.heading.text); len(heading) == 1 && !slices.Contains(listWords, heading[0]) && !strings.ContainsAny(s.heading.text, "0123456789") {
 				c.Category = s.heading.text
 			}
 			claims = append(claims, c)

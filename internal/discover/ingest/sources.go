@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
-	"github.com/dossier/dossier/internal/base/words"
 )
 
 // notSources begins the names of files that describe a project, and report no problem.
@@ -185,7 +184,7 @@ func (o Options) wanted(at place, incidental bool) bool {
 
 // isWorkSummary knows an account of finished work, whose problems are solved.
 func isWorkSummary(name string) bool {
-	words := words.Split(classify.Stem(name))
+	words := letterRuns(classify.Stem(name))
 	has := func(list ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(list, word) })
 	}
