@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/code/resolve"
@@ -25,7 +26,7 @@ func Joined(view *index.View) func(a, b string) bool {
 	}
 	return func(a, b string) bool {
 		onePackage := path.Dir(a) == path.Dir(b) && path.Ext(a) == path.Ext(b) &&
-			slices.Contains([]string{".go", ".java", ".kt", ".cs", ".swift"}, path.Ext(a))
+			slices.Contains([]string{"go", "java", "kotlin", "csharp", "swift"}, classify.FormatOf(a).Name)
 		return onePackage || slices.Contains(g.Imports(a), b) || slices.Contains(g.Imports(b), a) || uses(a, b) || uses(b, a)
 	}
 }

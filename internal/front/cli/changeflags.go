@@ -94,6 +94,9 @@ func (a *app) contextRequest(f *changeFlags, paths []string) (dossier.ContextReq
 		if req.Intent, isText = text.Decode(raw); !isText {
 			return req, fmt.Errorf("--intent: %s is binary; name a text file", name)
 		}
+		if text.Doubtful(raw) {
+			a.note("--intent: " + name + " is " + text.NotUnicode)
+		}
 	}
 	return req, nil
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/text"
@@ -32,11 +33,34 @@ func offerCoverage(in *Input, out *Offers) {
 	if len(partial) > 0 {
 		out.note("Parsed only in part, so definitions and callers may be missing: " + listed(partial) + ".")
 	}
+	if files := notUnicode(in, out.Candidates); len(files) > 0 {
+		out.note("These files are " + text.NotUnicode + ": " + listed(files) + ".")
+	}
 	if in.History.Shallow {
 		out.note(fmt.Sprintf("This is a shallow clone: related files rest on only %s.", text.Count(in.History.Commits, "commit")))
 	}
 	out.Coverage = append(out.Coverage, in.SearchNotes...)
 	listSkips(in, out)
+}
+
+// notUnicode lists the files whose letters may be wrong: the changed ones, then those that are quoted with such letters.
+func notUnicode(in *Input, candidates []pack.Candidate) (files []string) {
+	seen := map[string]bool{}
+	for _, focus := range in.Files {
+		if focus.Change != nil && focus.Change.Doubtful {
+			files, seen[focus.Path] = append(files, focus.Path), true
+		}
+	}
+	beyondASCII := func(line pack.Line) bool { return len(line.Text) != utf8.RuneCountInString(line.Text) }
+	for _, c := range candidates {
+		if seen[c.Path] || !slices.ContainsFunc(c.Forms[0], beyondASCII) {
+			continue
+		}
+		if seen[c.Path] = true; in.New.Snapshot().Doubtful(c.Path) || in.Rules.Doubtful(c.Path) {
+			files = append(files, c.Path)
+		}
+	}
+	return files
 }
 
 // listSkips names the skipped files that bear on the subject, and counts the others.

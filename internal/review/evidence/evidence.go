@@ -17,8 +17,9 @@ import (
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
-// kinds lists the kinds of evidence, each of which is a file here. None reads what another offers.
-// Their order only breaks ties, and picks the first reason of a function that is quoted for several.
+// kinds lists the kinds of evidence, each of which is a file here. None reads what another offers, but for
+// coverage, which comes last. Their order only breaks ties, and picks the first reason of a function
+// that is quoted for several.
 var kinds = []func(*Input, *Offers){
 	offerAlerted,
 	offerIntent,

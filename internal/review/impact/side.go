@@ -63,21 +63,13 @@ func (s *Side) UnitSpan(path string, line int) facts.Span {
 	return facts.At(line)
 }
 
-// IsTest also knows tests that live in a module of the file that they test.
+// IsTest reports whether the line is in a file of tests, or in a test that lives in the file that it tests.
 func (s *Side) IsTest(path string, line int) bool {
 	if classify.Test(path) {
 		return true
 	}
 	parsed := s.Facts(path)
-	if parsed == nil {
-		return false
-	}
-	for i := parsed.DefinitionAt(line); i >= 0; i = parsed.Definitions[i].Parent {
-		if def := &parsed.Definitions[i]; def.Kind == facts.TestCase || def.Kind == facts.Module && (def.Name == "tests" || def.Name == "test") {
-			return true
-		}
-	}
-	return false
+	return parsed != nil && parsed.InTest(line)
 }
 
 // A Site is the references to one definition from one function.

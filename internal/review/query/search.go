@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/usage"
@@ -149,22 +150,7 @@ func isIn(file *index.File, language string) bool {
 	if file.Language != nil {
 		name = file.Language.Name
 	}
-	return language == extension || language == name || language == longName(extension)
-}
-
-// longName has the names that neither an extension nor a grammar's name gives.
-func longName(extension string) string {
-	switch extension {
-	case "tsx":
-		return "typescript"
-	case "md", "mdx":
-		return "markdown"
-	case "yml":
-		return "yaml"
-	case "sh", "bash", "zsh":
-		return "shell"
-	}
-	return extension
+	return language == extension || language == name || language != "" && language == classify.FormatOf(file.Path).Language()
 }
 
 // tipOnce gives a tip unless this repository's cache says that it was given.

@@ -137,7 +137,7 @@ func (c *Change) describe(file *File) (unseen string) {
 		file.Note = "stored in Git LFS"
 		return file.Note
 	}
-	file.Hunks = diffText(before.text, after.text)
+	file.Hunks, file.Doubtful = diffText(before.text, after.text), text.Doubtful(before.raw) || text.Doubtful(after.raw)
 	file.Note = modeNote(before, after)
 	if before.Mode == snapshot.Symlink && !after.exists() || after.Mode == snapshot.Symlink {
 		return "symbolic link, not followed"

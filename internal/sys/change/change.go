@@ -61,6 +61,8 @@ type File struct {
 	Status  Status
 	Hunks   []Hunk
 	Note    string // what hunks cannot say: "binary", "made executable", "line ends only"
+	// Doubtful is set if either side is not Unicode, so that its letters may be wrong.
+	Doubtful bool
 }
 
 // Hunk is a run of changed lines with up to three unchanged lines around it.
