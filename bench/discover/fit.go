@@ -40,19 +40,19 @@ func fit(ctx context.Context, repos []string) error {
 				}
 			}
 		}
-		ties, err := weigh(ctx, p, reports)
+		scores, err := weigh(ctx, p, reports)
 		if err != nil {
 			return err
 		}
-		for k, tie := range ties {
-			examples = append(examples, example{tie.Signals, labels[k]})
+		for k, scored := range scores {
+			examples = append(examples, example{scored.Signals, labels[k]})
 		}
 	}
 	fmt.Printf("%.2f\n", regress(examples))
 	return nil
 }
 
-func weigh(ctx context.Context, p project, reports []relevance.Report) ([]relevance.Tie, error) {
+func weigh(ctx context.Context, p project, reports []relevance.Report) ([]relevance.Score, error) {
 	repo, err := git.Open(ctx, p.dir)
 	if err != nil {
 		return nil, err

@@ -3,7 +3,7 @@
 //	go run ./bench/discover relevance REPO REPO...   each project's later commit messages against the others'
 //	go run ./bench/discover duplicates PAIRS.tsv     precision and recall on labelled pairs
 //	go run ./bench/discover scale REPO               10,000 findings against 1,000, and a second run
-//	go run ./bench/discover usual REPO...            prints internal/discover/words/usual.txt
+//	go run ./bench/discover usual REPO...            prints internal/discover/keywords/usual.txt
 //	go run ./bench/discover fit REPO...              prints the weights of internal/discover/relevance
 package main
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/code/chunk"
-	"github.com/dossier/dossier/internal/discover/words"
+	"github.com/dossier/dossier/internal/discover/keywords"
 )
 
 // usual prints the table of how often projects at large use each word. The
@@ -25,7 +25,7 @@ func usual(_ context.Context, repos []string) error {
 		}
 		counts, total := map[chunk.Term]float64{}, 0.0
 		for _, c := range commits {
-			for _, word := range words.Of(c.subject + "\n" + c.body) {
+			for _, word := range keywords.Of(c.subject + "\n" + c.body) {
 				counts[word.Term]++
 				total++
 				lower, known := strings.ToLower(strings.Trim(word.Text, "_")), spellings[word.Term]
@@ -45,7 +45,7 @@ func usual(_ context.Context, repos []string) error {
 		for _, s := range list[:len(list)-1] {
 			share += s / float64(len(repos)-1)
 		}
-		if len(list) >= leastProjects && share > 2*words.Unusual && spellings[term] != "" {
+		if len(list) >= leastProjects && share > 2*keywords.Unusual && spellings[term] != "" {
 			level := int(math.Round(-2 * math.Log2(share)))
 			levels[level] = append(levels[level], spellings[term])
 		}

@@ -54,25 +54,25 @@ type verdict struct {
 
 // question is the prompt. As JSON, no source's text can pass for a part of it.
 type question struct {
-	Focus    string    `json:"focus,omitempty"`
-	Findings []brought `json:"findings"`
-	Queued   []string  `json:"queued,omitempty"`
-	Code     []listing `json:"code"`
-	Faults   []string  `json:"faults_in_your_last_answer,omitempty"`
+	Focus    string            `json:"focus,omitempty"`
+	Findings []questionFinding `json:"findings"`
+	Queued   []string          `json:"queued,omitempty"`
+	Code     []listing         `json:"code"`
+	Faults   []string          `json:"faults_in_your_last_answer,omitempty"`
 }
 
-type brought struct {
+type questionFinding struct {
 	ID      string `json:"id"`
 	Summary string `json:"summary"`
 	Detail  string `json:"detail,omitempty"`
 }
 
-func (r *run) newQuestion(set []*candidate, code *witness) *question {
+func (r *run) newQuestion(set []*candidate, code *codeReader) *question {
 	const longestDetail, mostQueued, placesEach = 2000, 20, 3
 	q := &question{Focus: secrets.Mask("", r.Focus.Text), Code: []listing{}}
 	var files []string
 	for _, c := range set {
-		q.Findings, files = append(q.Findings, brought{c.ID, c.Summary, text.Clip(c.Detail, longestDetail)}), append(files, c.Files()...)
+		q.Findings, files = append(q.Findings, questionFinding{c.ID, c.Summary, text.Clip(c.Detail, longestDetail)}), append(files, c.Files()...)
 		places := slices.DeleteFunc(slices.Clone(c.Evidence), func(e findings.Evidence) bool { return e.Path == "" })
 		for _, e := range places[:min(len(places), placesEach)] {
 			q.show(code.around(e.Path, e.Line))
@@ -96,7 +96,7 @@ func (q *question) show(l listing) bool {
 }
 
 // ask refines the answer while it has faults or asks for more code. A failure keeps the verdicts so far.
-func (r *run) ask(ctx context.Context, set []*candidate, code *witness) (_ []*verdict, err error) {
+func (r *run) ask(ctx context.Context, set []*candidate, code *codeReader) (_ []*verdict, err error) {
 	q, verdicts := r.newQuestion(set, code), map[string]*verdict{}
 	for range mostRounds {
 		var prompt strings.Builder
@@ -115,7 +115,7 @@ func (r *run) ask(ctx context.Context, set []*candidate, code *witness) (_ []*ve
 }
 
 // check keeps the sound verdicts of an answer, and reports whether nothing is left to refine.
-func (q *question) check(answer []verdict, verdicts map[string]*verdict, code *witness) bool {
+func (q *question) check(answer []verdict, verdicts map[string]*verdict, code *codeReader) bool {
 	const mostCitations, mostNeeds = 5, 3
 	q.Faults = nil
 	for _, asked := range q.Findings {

@@ -1,5 +1,5 @@
-// Package discover is the workflow from sources and history to a ranked queue
-// of findings. It surfaces problems with their evidence, never solutions.
+// Package discover takes sources such as reports and pages, and a project's code and history. It gives a ranked
+// queue of findings: problems with their evidence, never solutions.
 package discover
 
 import (
@@ -54,7 +54,7 @@ type Result struct {
 	Session         string
 	Checkpoints     []record.Checkpoint
 	Timestamp       string
-	Terrain         Terrain
+	Activity        Activity
 }
 
 // Active ranks the findings that are added or queued.
@@ -195,13 +195,13 @@ func (r *run) decide(ctx context.Context, session *record.Session) (err error) {
 	if err != nil {
 		return err
 	}
-	r.Terrain = terrainOf(r.View, r.History)
+	r.Activity = activityOf(r.View, r.History)
 	own := r.ownFindings()
 	candidates, err := r.weigh(ctx, own)
 	if err != nil {
 		return err
 	}
-	allFailed := r.count(ingest.StatusFailed) > 0 && !slices.ContainsFunc(r.Result.Sources, yielded)
+	allFailed := r.count(ingest.StatusFailed) > 0 && !slices.ContainsFunc(r.Result.Sources, hadContent)
 	if !allFailed && !r.passes(candidates) {
 		if r.Threshold = RetryThreshold; len(r.Request.Sources) == 0 {
 			r.Result.Sources = append(r.Result.Sources, ingest.Read(ctx, ingest.ScanDocs(r.Options), r.Options)...)
@@ -228,8 +228,8 @@ func (r *run) decide(ctx context.Context, session *record.Session) (err error) {
 	return r.finish(session)
 }
 
-// yielded reports whether a source was read, and is more than a list of addresses.
-func yielded(source ingest.Report) bool {
+// hadContent reports whether a source was read, and is more than a list of addresses.
+func hadContent(source ingest.Report) bool {
 	return source.Status == ingest.StatusRead && source.Adapter != ingest.ShortcutAdapter
 }
 

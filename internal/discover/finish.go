@@ -70,7 +70,7 @@ func (r *run) finish(session *record.Session) error {
 	if out.Graph.Cycles+out.Graph.Contradictions > 0 {
 		out.Graph.Verdict = "fail"
 	}
-	pair := twins(saved.All)
+	pair := duplicatePair(saved.All)
 	if pair != nil {
 		r.note(fmt.Sprintf("%s and %s look like one finding; if they are, reject one", pair[0].ID, pair[1].ID))
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/usage"
-	"github.com/dossier/dossier/internal/discover/words"
+	"github.com/dossier/dossier/internal/discover/keywords"
 	"github.com/dossier/dossier/internal/know/findings"
 	"github.com/dossier/dossier/internal/project"
 )
@@ -26,9 +26,9 @@ func (focus Focus) Holds(f *findings.Finding) bool {
 			return focus.Text == "." || within(file, focus.Text) || within(focus.Text, file)
 		})
 	}
-	topic, shared := words.Of(focus.Text), 0
-	for _, word := range words.Of(strings.Join(append(f.Files(), f.Category, f.Summary, f.Detail), "\n")) {
-		if slices.ContainsFunc(topic, func(wanted words.Word) bool { return wanted.Term == word.Term }) {
+	topic, shared := keywords.Of(focus.Text), 0
+	for _, word := range keywords.Of(strings.Join(append(f.Files(), f.Category, f.Summary, f.Detail), "\n")) {
+		if slices.ContainsFunc(topic, func(wanted keywords.Word) bool { return wanted.Term == word.Term }) {
 			shared++
 		}
 	}
@@ -48,7 +48,7 @@ func focusOn(p *project.Project, given string) (Focus, error) {
 		return Focus{Text: located, IsPath: true}, nil
 	case strings.Contains(given, "/") && !strings.Contains(given, " "):
 		return Focus{}, err
-	case len(words.Of(given)) == 0:
+	case len(keywords.Of(given)) == 0:
 		return Focus{}, usage.Errorf("%q is too vague for a focus; give a file, a folder or a topic", given)
 	}
 	return Focus{Text: given}, nil

@@ -10,7 +10,7 @@ import (
 
 // wanted reports whether the candidate would enter the queue, given a score that is high enough.
 func (c *candidate) wanted() bool {
-	return c.stored == nil || c.stored.Status == findings.Rejected && len(c.news()) > 0
+	return c.stored == nil || c.stored.Status == findings.Rejected && len(c.newEvidence()) > 0
 }
 
 // passes reports whether anything, new or waiting, reaches the threshold.
@@ -36,7 +36,7 @@ func (r *run) admit(candidates []*candidate) {
 		case c.Score < r.Threshold:
 			r.Below = append(r.Below, c.Finding)
 		case c.stored != nil:
-			c.Record(findings.Event{Status: findings.New, At: r.Now, Reason: "back after its rejection, with new evidence: " + strings.Join(c.news(), "; ")})
+			c.Record(findings.Event{Status: findings.New, At: r.Now, Reason: "back after its rejection, with new evidence: " + strings.Join(c.newEvidence(), "; ")})
 			*c.stored, added[c.stored] = *c.Finding, true
 			r.queue.Touch(c.stored)
 		default:
@@ -64,13 +64,13 @@ func (c *candidate) grew() bool {
 	})
 }
 
-// news says what speaks for a finding now that did not when it was stored.
+// newEvidence says what speaks for a finding now that did not when it was stored.
 // The same words in another file, or other words from the same source, are no news.
-func (c *candidate) news() []string {
-	var news []string
+func (c *candidate) newEvidence() []string {
+	var newEvidence []string
 	for _, m := range c.Sources[len(c.stored.Sources):] {
 		if !slices.ContainsFunc(c.stored.Sources, func(old findings.Mention) bool { return old.Source == m.Source || old.Digest == m.Digest }) {
-			news = append(news, m.Place()+" reports it too")
+			newEvidence = append(newEvidence, m.Place()+" reports it too")
 		}
 	}
 	for _, e := range c.Evidence {
@@ -78,14 +78,14 @@ func (c *candidate) news() []string {
 		switch {
 		case i >= 0 && e.Kind == findings.History:
 			// Half as many commits again make it another matter; one more does not.
-			if before := c.stored.Evidence[i].Commits; e.Commits >= before+max(leastShared, before/2) && news == nil {
-				news = append(news, fmt.Sprintf("%d commits show it now, against %d then", e.Commits, before))
+			if before := c.stored.Evidence[i].Commits; e.Commits >= before+max(leastShared, before/2) && newEvidence == nil {
+				newEvidence = append(newEvidence, fmt.Sprintf("%d commits show it now, against %d then", e.Commits, before))
 			}
 		case i < 0 && e.Kind != findings.Text && e.Kind != findings.Cited && len(c.stored.Evidence) < mostEvidence: // a full list may have lost it
-			news = append(news, strings.TrimSpace(e.Place()+" "+e.Text))
+			newEvidence = append(newEvidence, strings.TrimSpace(e.Place()+" "+e.Text))
 		}
 	}
-	return news[:min(len(news), 5)]
+	return newEvidence[:min(len(newEvidence), 5)]
 }
 
 // sameEvidence holds although lines shift and files move.

@@ -10,16 +10,16 @@ import (
 	"github.com/dossier/dossier/internal/know/findings"
 )
 
-// harm is a kind of problem, and the starts of the words that give it away.
-type harm struct {
+// problemKind is a category, its impact, and the starts of the words that give it away.
+type problemKind struct {
 	category string
 	impact   float64
 	signs    []string
 }
 
-var harms = sync.OnceValue(func() []harm {
+var problemKinds = sync.OnceValue(func() []problemKind {
 	signs := func(list string) []string { return strings.Split(list, ",") }
-	return []harm{
+	return []problemKind{
 		{"documentation", 0.2, signs("typo ,typos ,spelling,readme,docstring")},
 		{"security", 0.9, signs("vulnerab,cve ,ghsa ,sql inject,command inject,header inject,xss ,csrf ,ssrf ,traversal,insecure,exploit,denial of service,redos ,privilege,security")},
 		{"reliability", 0.75, signs("crash,panic,segfault,deadlock,hang ,hangs ,data loss,corrupt,race ,races ,leak,overflow,out of memory")},
@@ -31,14 +31,14 @@ var harms = sync.OnceValue(func() []harm {
 	}
 })
 
-func harmOf(s string) harm {
+func problemKindOf(s string) problemKind {
 	said := " " + strings.Join(words.Split(s), " ") + " "
-	for _, h := range harms() {
+	for _, h := range problemKinds() {
 		if slices.ContainsFunc(h.signs, func(sign string) bool { return strings.Contains(said, " "+sign) }) {
 			return h
 		}
 	}
-	return harm{category: findings.Uncategorized, impact: 0.4}
+	return problemKind{category: findings.Uncategorized, impact: 0.4}
 }
 
 // impactOf is the priority that the source states, or else what its words suggest. Each further source adds to it.
@@ -46,9 +46,9 @@ func impactOf(claim *ingest.Claim, mentions []findings.Mention) float64 {
 	const eachSource, mostSources = 0.1, 3
 	impact := claim.Priority
 	if impact == 0 {
-		h := harmOf(claim.Category + " " + claim.Summary)
+		h := problemKindOf(claim.Category + " " + claim.Summary)
 		if impact = h.impact; h.signs == nil { // a word far down says less
-			impact = (impact + harmOf(claim.Detail).impact) / 2
+			impact = (impact + problemKindOf(claim.Detail).impact) / 2
 		}
 	}
 	var sources []string

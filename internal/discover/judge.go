@@ -29,7 +29,7 @@ const (
 )
 
 // judge lets the model revise the scores. Whatever goes wrong with it leaves them as they are.
-func (r *run) judge(ctx context.Context, candidates []*candidate, leave func(string) bool) {
+func (r *run) judge(ctx context.Context, candidates []*candidate, excluded func(string) bool) {
 	if r.Strategy = graphOfThoughts; r.Focus.Text != "" {
 		r.Strategy = verifiedReasoning
 	}
@@ -41,7 +41,7 @@ func (r *run) judge(ctx context.Context, candidates []*candidate, leave func(str
 	} else {
 		sets = slices.AppendSeq(sets, slices.Chunk(unasked, 1))
 	}
-	code := &witness{view: r.View, source: excerpt.NewReader(r.View.Snapshot()), leave: leave}
+	code := &codeReader{view: r.View, source: excerpt.NewReader(r.View.Snapshot()), excluded: excluded}
 	answers := make([][]*verdict, len(sets))
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(atOnce)

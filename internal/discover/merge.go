@@ -163,8 +163,8 @@ func merge(queue *findings.Queue, claims []*ingest.Claim) []*candidate {
 	return all
 }
 
-// twins finds two waiting findings that say the same, as two merged branches may leave, or gives nil.
-func twins(list []*findings.Finding) []*findings.Finding {
+// duplicatePair finds two waiting findings that say the same, as two merged branches may leave, or gives nil.
+func duplicatePair(list []*findings.Finding) []*findings.Finding {
 	list = slices.DeleteFunc(slices.Clone(list), func(f *findings.Finding) bool { return f.Source == ownSource || !f.Status.Active() })
 	var index claimgraph.Index
 	for i, statement := range statementsOf(list) {

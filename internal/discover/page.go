@@ -50,7 +50,7 @@ func (d *Discovery) WriteHTML(out io.Writer) error {
 			about[file] = append(about[file], f.ID)
 		}
 	}
-	v.Treemap, v.Network = newTreemap(result.Terrain.Files, about), newNetwork(result.Terrain.Pairs)
+	v.Treemap, v.Network = newTreemap(result.Activity.Files, about), newNetwork(result.Activity.Pairs)
 	date, _, _ := strings.Cut(result.Timestamp, "T")
 	return page.Page{
 		Title: "Findings in " + d.project, Subtitle: fmt.Sprintf("Problems with their evidence, as of %s. The gate is %g.", date, result.Threshold),

@@ -25,11 +25,11 @@ type Fault struct {
 	Text     string
 }
 
-// directory finds a candidate by what a source may call it.
-type directory map[[2]string]*candidate // by source, or "" for any, and name
+// candidatesByName finds a candidate by what a source may call it.
+type candidatesByName map[[2]string]*candidate // by source, or "" for any, and name
 
-func newDirectory(all []*candidate) directory {
-	d := directory{}
+func indexByName(all []*candidate) candidatesByName {
+	d := candidatesByName{}
 	for _, c := range all {
 		d[[2]string{"", findings.ID(c.ID)}] = c
 		for _, m := range c.Sources {
@@ -45,7 +45,7 @@ func newDirectory(all []*candidate) directory {
 	return d
 }
 
-func (d directory) enter(c *candidate, source string, names ...string) {
+func (d candidatesByName) enter(c *candidate, source string, names ...string) {
 	for _, name := range names {
 		if name != "" {
 			key := findings.ID(name)
@@ -54,13 +54,13 @@ func (d directory) enter(c *candidate, source string, names ...string) {
 	}
 }
 
-func (d directory) find(source, name string) *candidate {
+func (d candidatesByName) find(source, name string) *candidate {
 	key := findings.ID(name)
 	return cmp.Or(d[[2]string{source, key}], d[[2]string{"", key}])
 }
 
 // mergeStated merges the claims that a source calls duplicates.
-func (d directory) mergeStated(all []*candidate) {
+func (d candidatesByName) mergeStated(all []*candidate) {
 	for _, c := range all {
 		for _, claim := range c.claims {
 			for _, relation := range claim.Relations {
@@ -92,7 +92,7 @@ func relationsInProse(claim *ingest.Claim) []ingest.Relation {
 	return relations
 }
 
-func (d directory) check(all []*candidate) (graph Graph) {
+func (d candidatesByName) check(all []*candidate) (graph Graph) {
 	places := map[*candidate]int{}
 	for i, c := range all {
 		places[c] = i

@@ -34,20 +34,20 @@ func (r *run) weigh(ctx context.Context, own []*candidate) ([]*candidate, error)
 		}
 	}
 	all := merge(r.queue, claims)
-	names := newDirectory(all)
+	names := indexByName(all)
 	names.mergeStated(all)
 	met := func() []*candidate {
 		return slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.claims == nil || c.mergedInto != nil })
 	}
-	leave := func(path string) bool {
+	excluded := func(path string) bool {
 		return isSource[path] && !isCode(r.View, path) || strings.HasPrefix(path, sourceFolder+"/") && !isCode(r.View, path) ||
 			r.Data.Root == r.Options.Root && strings.HasPrefix(path, r.Data.Name+"/")
 	}
-	if err := r.relate(ctx, met(), leave); err != nil {
+	if err := r.relate(ctx, met(), excluded); err != nil {
 		return nil, err
 	}
 	if r.Model != nil {
-		r.judge(ctx, met(), leave)
+		r.judge(ctx, met(), excluded)
 	}
 	r.Graph = names.check(all)
 	candidates := append(met(), own...)
@@ -60,7 +60,7 @@ func (r *run) weigh(ctx context.Context, own []*candidate) ([]*candidate, error)
 }
 
 // relate gives each candidate its evidence, and the parts of its score that come from its claims.
-func (r *run) relate(ctx context.Context, candidates []*candidate, leave func(string) bool) error {
+func (r *run) relate(ctx context.Context, candidates []*candidate, excluded func(string) bool) error {
 	// Nothing changes for a finding that waits or has shipped, unless a source says more about it.
 	candidates = slices.DeleteFunc(candidates, func(c *candidate) bool {
 		return c.stored != nil && c.stored.Status != findings.Rejected && !c.grew() && !slices.ContainsFunc(c.claims, func(claim *ingest.Claim) bool { return claim.Evidence != nil })
@@ -71,22 +71,22 @@ func (r *run) relate(ctx context.Context, candidates []*candidate, leave func(st
 			reports = append(reports, relevance.Report{Summary: claim.Summary, Detail: claim.Detail, Paths: claim.Paths})
 		}
 	}
-	ties, err := relevance.Weigh(ctx, relevance.Corpus{View: r.View, History: r.History, Messages: r.messages, Leave: leave}, reports)
+	scores, err := relevance.Weigh(ctx, relevance.Corpus{View: r.View, History: r.History, Messages: r.messages, Excluded: excluded}, reports)
 	if err != nil {
 		return err
 	}
 	for _, c := range candidates {
 		var evidence []findings.Evidence
 		for i, claim := range c.claims {
-			c.Parts.Relevance, c.Parts.Impact = max(c.Parts.Relevance, ties[i].Relevance), max(c.Parts.Impact, impactOf(claim, c.Sources))
+			c.Parts.Relevance, c.Parts.Impact = max(c.Parts.Relevance, scores[i].Relevance), max(c.Parts.Impact, impactOf(claim, c.Sources))
 			c.Category = cmp.Or(c.Category, claim.Category)
-			evidence = joinEvidence(evidence, ties[i].Evidence)
+			evidence = joinEvidence(evidence, scores[i].Evidence)
 			for _, stated := range claim.Evidence {
 				evidence = joinEvidence(evidence, []findings.Evidence{{Kind: findings.Stated, Text: stated}})
 			}
 		}
-		c.Evidence, ties = joinEvidence(evidence, c.Evidence), ties[len(c.claims):]
-		if c.Category = cmp.Or(c.Category, harmOf(c.Summary).category); c.stored == nil {
+		c.Evidence, scores = joinEvidence(evidence, c.Evidence), scores[len(c.claims):]
+		if c.Category = cmp.Or(c.Category, problemKindOf(c.Summary).category); c.stored == nil {
 			c.Parts.Novelty = 1 - c.likeness*c.likeness // a few shared words cost next to nothing
 		}
 	}
@@ -117,7 +117,7 @@ func (r *run) total(f *findings.Finding) {
 	p := &f.Parts
 	p.Churn, p.Experience = 0, r.experience.Nudge(f)
 	if (p.Relevance >= leastForWords || slices.ContainsFunc(f.Evidence, findings.IsFirm) && p.Relevance >= RetryThreshold) &&
-		slices.ContainsFunc(f.Files(), r.Terrain.isHot) {
+		slices.ContainsFunc(f.Files(), r.Activity.isHot) {
 		p.Churn = churnBoost
 	}
 	for _, part := range []*float64{&p.Relevance, &p.Novelty, &p.Impact, &p.Experience} {

@@ -25,7 +25,7 @@ type sign struct {
 	reason string
 }
 
-// nameSign weighs a name. Agents shout; people's documents on the same words are mostly in lower case.
+// nameSign weighs a name. Agents write names in capitals; people's documents on the same words are mostly in lower case.
 func nameSign(name string) sign {
 	stem := classify.Stem(name)
 	words := slices.DeleteFunc(words.Split(stem), func(word string) bool { return word[0] <= '9' })

@@ -88,23 +88,23 @@ func (s *stager) noteUnapproved(plan *Plan, approved []Item) {
 }
 
 func (s *stager) verify(file File) error {
-	if what := s.spared(file.Path); what != "" {
-		return fmt.Errorf("%w; make a new plan", sparedError(file.Path, what))
+	if what := s.protected(file.Path); what != "" {
+		return fmt.Errorf("%w; make a new plan", protectedError(file.Path, what))
 	}
 	raw, _, err := readBounded(s.Root, file.Path)
 	if err != nil || journal.Sum(raw) != file.SHA256 {
 		return fmt.Errorf("%s %w, so nothing was done; make a new plan", file.Path, journal.ErrChanged)
 	}
 	content, _ := text.Decode(raw)
-	if what := sparedByContent(file.Path, content); what != "" {
-		return fmt.Errorf("%w; make a new plan", sparedError(file.Path, what))
+	if what := protectedByContent(file.Path, content); what != "" {
+		return fmt.Errorf("%w; make a new plan", protectedError(file.Path, what))
 	}
 	return nil
 }
 
 // reference says where an item's full text is once the run is over.
 func (s *stager) reference(item *Item, page string) string {
-	reference := fmt.Sprintf("%s, lines %d-%d", s.whereabouts(item.Source, page), item.StartLine, item.EndLine)
+	reference := fmt.Sprintf("%s, lines %d-%d", s.locationOf(item.Source, page), item.StartLine, item.EndLine)
 	// The archive is on one machine; a committed file is in every clone.
 	if now, listed := s.Files.Lookup(item.Source); listed && s.Committed != nil {
 		if committed, _ := s.Committed.Lookup(item.Source); committed.ID == now.ID {
@@ -118,7 +118,7 @@ func (s *stager) reference(item *Item, page string) string {
 	return reference
 }
 
-func (s *stager) whereabouts(name, page string) string {
+func (s *stager) locationOf(name, page string) string {
 	switch source := s.sources[name]; source.Action {
 	case Archive:
 		name = source.To
@@ -135,10 +135,10 @@ func (s *stager) whereabouts(name, page string) string {
 
 // repoint mends the references of earlier entries to a summary that was kept then and moves now.
 func (s *stager) repoint() {
-	for _, found := range s.shelf.slots {
+	for _, found := range s.dir.slots {
 		if found.page != nil && found.page.Repoint(func(target string) string {
 			if source := s.sources[target]; source != nil && source.Action != Keep {
-				return s.whereabouts(target, found.path)
+				return s.locationOf(target, found.path)
 			}
 			return ""
 		}) {

@@ -1,5 +1,5 @@
-// Package harvest turns the summary files that agents leave behind into entries
-// of the knowledge folder, and then puts the files away.
+// Package harvest takes the summary files that agents leave behind. It gives the edits that turn them into
+// entries of the knowledge folder and put the files away.
 //
 // [Analyse] makes a plan and [Stage] turns a choice from it into edits. Neither
 // writes. A preview and a run show and apply the same staged edits, and only the

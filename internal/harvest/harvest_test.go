@@ -32,7 +32,7 @@ func TestMaskKnowsMarkdown(t *testing.T) {
 }
 
 func TestPastedText(t *testing.T) {
-	if got := unpasted("##\u00a0A\n1.\t\x1b[32mRun\x1b[0m\n\tcode"); got != "## A\n1. Run\n\tcode" {
+	if got := normalize("##\u00a0A\n1.\t\x1b[32mRun\x1b[0m\n\tcode"); got != "## A\n1. Run\n\tcode" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -60,7 +60,7 @@ func TestFileNames(t *testing.T) {
 }
 
 func TestARepeatSaysNothingNew(t *testing.T) {
-	k := newKnown()
+	k := newDuplicates()
 	blocks := func(s string) []markdown.Block { return markdown.Parse(strings.Split(s, "\n")) }
 	k.add("a.md", "", blocks("## Limits\n**Root cause:** The client retries a failed upload 3 times before giving up on the file."))
 	for said, want := range map[string]bool{

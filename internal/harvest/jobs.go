@@ -116,7 +116,7 @@ func loadAndStage(ctx context.Context, c *project.Checkout, req Request, choice 
 		return nil, err
 	}
 	isIgnored := func(path string) bool {
-		ignored, _ := c.Git.Ignored(ctx, []string{path}) // only advice and a spare .gitignore hang on it
+		ignored, _ := c.Git.Ignored(ctx, []string{path}) // only advice and an extra .gitignore hang on it
 		return len(ignored) > 0
 	}
 	w.ShowsArchive = !isIgnored(ArchiveFolder + "/day/file.md")

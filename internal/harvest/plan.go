@@ -22,7 +22,7 @@ const (
 
 type planner struct {
 	Plan
-	shelf  *shelf
+	dir    *knowledgeDir
 	code   *knowledge.Code
 	number int // of the last ID
 }
@@ -34,7 +34,7 @@ func Analyse(scan *Scan, view *index.View) (*Plan, error) {
 		return &p.Plan, nil
 	}
 	var err error
-	if p.shelf, err = openShelf(scan.workspace); err != nil {
+	if p.dir, err = openKnowledgeDir(scan.workspace); err != nil {
 		return nil, err
 	}
 	p.code = knowledge.NewCode(view)
@@ -67,7 +67,7 @@ func (p *planner) addSource(s *source) {
 			about = append(about, items[i].About...)
 		}
 	}
-	category := p.shelf.category(s.summary.Topic, about)
+	category := p.dir.category(s.summary.Topic, about)
 	for i := range items {
 		p.decide(&items[i], category)
 	}
@@ -129,7 +129,7 @@ func (p *planner) about(mentions []knowledge.Mention, from string) []string {
 // decide skips what is known, and finds the rest a file.
 func (p *planner) decide(item *Item, category string) {
 	blocks := markdown.Parse(text.Lines(item.Text))
-	where, repeats := p.shelf.known.find(item.Fingerprint, blocks)
+	where, repeats := p.dir.duplicates.find(item.Fingerprint, blocks)
 	switch {
 	case repeats && (item.Skip == "" || !strings.HasPrefix(where, "item ")):
 		item.Kind, item.Skip, item.Text = SkipKind, "duplicate, already in "+where, ""
@@ -141,8 +141,8 @@ func (p *planner) decide(item *Item, category string) {
 		if where != "" {
 			item.Notes = append(item.Notes, "close to "+where)
 		}
-		p.shelf.known.add("item "+item.ID, item.Fingerprint, blocks)
-		p.shelf.place(item, knowledge.Kind(item.Kind), category, where)
+		p.dir.duplicates.add("item "+item.ID, item.Fingerprint, blocks)
+		p.dir.place(item, knowledge.Kind(item.Kind), category, where)
 	}
 }
 

@@ -66,7 +66,7 @@ func Find(ctx context.Context, p workspace, paths []string) (*Scan, error) {
 		switch {
 		case s.problem != nil && s.Named:
 			return nil, fmt.Errorf("%w; name another file", s.problem)
-		case s.problem != nil && (nameSign(s.Path).weight > 0 || inScratch(s.Path)) && !errors.Is(s.problem, errSpared) && !errors.Is(s.problem, fs.ErrNotExist):
+		case s.problem != nil && (nameSign(s.Path).weight > 0 || inScratch(s.Path)) && !errors.Is(s.problem, errProtected) && !errors.Is(s.problem, fs.ErrNotExist):
 			scan.skipped = append(scan.skipped, snapshot.Skip{Path: s.Path, Reason: strings.TrimLeft(strings.TrimPrefix(s.problem.Error(), s.Path), ": ")})
 		case s.problem == nil && s.document != nil:
 			scan.sources = append(scan.sources, s)
@@ -76,10 +76,10 @@ func Find(ctx context.Context, p workspace, paths []string) (*Scan, error) {
 	return scan, ctx.Err()
 }
 
-var errSpared = errors.New("is never harvested")
+var errProtected = errors.New("is never harvested")
 
-func sparedError(name, what string) error {
-	return fmt.Errorf("%s %w: it is %s", name, errSpared, what)
+func protectedError(name, what string) error {
+	return fmt.Errorf("%s %w: it is %s", name, errProtected, what)
 }
 
 // list gives, by path, the documents worth opening.
@@ -97,15 +97,15 @@ func (s *Scan) list(paths []string) ([]*source, error) {
 		switch {
 		case err != nil:
 			return nil, fmt.Errorf("no file or folder %q; check the path, which is taken from the current folder", name)
-		case !info.IsDir() && s.spared(name) != "":
-			return nil, fmt.Errorf("%w; name another file", sparedError(name, s.spared(name)))
+		case !info.IsDir() && s.protected(name) != "":
+			return nil, fmt.Errorf("%w; name another file", protectedError(name, s.protected(name)))
 		case !info.IsDir():
 			add(name).Named = true
 			continue
 		}
 		for _, file := range s.within(name) {
 			foreign := classify.Vendored(file) || classify.Fixture(file) && !classify.Fixture(name+"/") || s.Excludes(file)
-			if (isMarkdown(file) || inScratch(file)) && !foreign && s.spared(file) == "" {
+			if (isMarkdown(file) || inScratch(file)) && !foreign && s.protected(file) == "" {
 				found := add(file)
 				found.inNamedFolder = found.inNamedFolder || name != "."
 			}
@@ -187,10 +187,10 @@ func (s *Scan) read(found *source) error {
 	if text.Doubtful(raw) {
 		signs = append(signs, sign{-9, notUnicode})
 	}
-	if what := sparedByContent(found.Path, content); what != "" {
-		return sparedError(found.Path, what)
+	if what := protectedByContent(found.Path, content); what != "" {
+		return protectedError(found.Path, what)
 	}
-	document := knowledge.Read(found.Path, secrets.MaskDocument(found.Path, unpasted(content)))
+	document := knowledge.Read(found.Path, secrets.MaskDocument(found.Path, normalize(content)))
 	found.Size, found.Modified, found.SHA256 = int64(len(raw)), info.ModTime().UTC(), journal.Sum(raw)
 	found.document, found.summary = document, distill.Read(document)
 	_, listed := s.Files.Lookup(found.Path)
@@ -203,8 +203,8 @@ var (
 	tabAfterMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^([ \t]*(?:[-*+•]|\d+[.)]))\t`) })
 )
 
-// unpasted drops what text picks up from a terminal, a web page or a word processor.
-func unpasted(content string) string {
+// normalize drops what text picks up from a terminal, a web page or a word processor.
+func normalize(content string) string {
 	if content = strings.ReplaceAll(content, "\u00a0", " "); strings.ContainsAny(content, "\x1b\t") {
 		content = tabAfterMarker().ReplaceAllString(colourCode().ReplaceAllString(content, ""), "$1 ")
 	}

@@ -31,9 +31,9 @@ type Staged struct {
 type stager struct {
 	workspace
 	Staged
-	shelf    *shelf
+	dir      *knowledgeDir
 	bySource map[string][]*slot // the files that took each summary's items
-	kin      map[*slot][]*slot  // the older files that each of those is related to
+	related  map[*slot][]*slot  // the older files that each of those is related to
 	sources  map[string]*Source
 	files    map[string]File
 }
@@ -45,8 +45,8 @@ func Stage(p workspace, plan *Plan, choice Choice) (*Staged, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &stager{workspace: p, bySource: map[string][]*slot{}, kin: map[*slot][]*slot{}, sources: map[string]*Source{}, files: map[string]File{}}
-	if s.shelf, err = openShelf(p); err != nil {
+	s := &stager{workspace: p, bySource: map[string][]*slot{}, related: map[*slot][]*slot{}, sources: map[string]*Source{}, files: map[string]File{}}
+	if s.dir, err = openKnowledgeDir(p); err != nil {
 		return nil, err
 	}
 	texts, harvested := make([][]string, len(items)), map[string]bool{}
@@ -79,13 +79,13 @@ func (s *stager) write(item *Item, lines []string) error {
 	if lines == nil {
 		return nil
 	}
-	if where, repeats := s.shelf.known.find(item.Fingerprint, markdown.Parse(lines)); repeats {
+	if where, repeats := s.dir.duplicates.find(item.Fingerprint, markdown.Parse(lines)); repeats {
 		s.Notes = append(s.Notes, fmt.Sprintf("item %s adds nothing: it is already in %s", item.ID, where))
 		return nil
 	}
 	kind := knowledge.Kind(cmp.Or(item.Guess, item.Kind))
 	if item.Target == "" {
-		item.Target = path.Join(s.Knowledge, s.shelf.category(item.Topic, item.About), kind.Folder(), fileName(item.Topic, kind))
+		item.Target = path.Join(s.Knowledge, s.dir.category(item.Topic, item.About), kind.Folder(), fileName(item.Topic, kind))
 	}
 	if !slices.Contains(knowledge.Kinds, kind) || s.sources[item.Source] == nil || !s.mayHold(item.Target) || strings.Trim(item.Fingerprint, "0123456789abcdef") != "" || item.Fingerprint == "" {
 		return fmt.Errorf("item %s of the plan is damaged, or its target is no file of a category in %s; make a new plan", item.ID, s.Knowledge)
@@ -94,20 +94,20 @@ func (s *stager) write(item *Item, lines []string) error {
 		item.About[i] = text.OneLine(name)
 	}
 	// The plan's file has room, unless it or the text has grown since.
-	found := s.shelf.withRoom(item.Target, len(item.entry(lines, "").Lines())+2, knowledge.MaxLines-1)
+	found := s.dir.withRoom(item.Target, len(item.entry(lines, "").Lines())+2, knowledge.MaxLines-1)
 	if found.page == nil || found.page.Len() == 0 {
 		topic := text.OneLine(item.Topic)
-		if first := s.shelf.at(firstPart(found.path)); first != found && first.page != nil {
+		if first := s.dir.at(firstPart(found.path)); first != found && first.page != nil {
 			topic += continued
 		}
-		found.page = knowledge.NewPage(found.path, s.shelf.categoryOf(found.path), kind, topic, s.date())
+		found.page = knowledge.NewPage(found.path, s.dir.categoryOf(found.path), kind, topic, s.date())
 		found.title = found.page.Title()
 	}
 	entry := Entry{ID: item.ID, Title: item.Title, Path: found.path, Created: found.was == "" && !found.changed, LinesBefore: found.lines}
 	found.page.AddEntry(item.entry(lines, s.reference(item, found.path)))
 	entry.Text, entry.LinesAfter = strings.TrimSpace(strings.Join(found.page.TakeAdded(), "\n")), found.page.Len()
 	found.lines, found.changed, s.Entries = found.page.Len(), true, append(s.Entries, entry)
-	s.kin[found] = append(s.kin[found], s.shelf.kin(found.path, item.About)...)
+	s.related[found] = append(s.related[found], s.dir.related(found.path, item.About)...)
 	if !slices.Contains(s.bySource[item.Source], found) {
 		s.bySource[item.Source] = append(s.bySource[item.Source], found)
 	}
@@ -116,10 +116,10 @@ func (s *stager) write(item *Item, lines []string) error {
 
 func (s *stager) mayHold(target string) bool {
 	return snapshot.SafePath(target) && target == text.OneLine(target) && !strings.Contains(target, `\`) && knowledge.IsFile(target, s.Knowledge) &&
-		s.shelf.categoryOf(target) != "" && !knowledge.IsNavigation(target) && !reserved(strings.ToLower(strings.TrimSuffix(path.Base(target), path.Ext(target))))
+		s.dir.categoryOf(target) != "" && !knowledge.IsNavigation(target) && !reserved(strings.ToLower(strings.TrimSuffix(path.Base(target), path.Ext(target))))
 }
 
-// relate links each file that took an entry to its other parts, to the files that the same summary went into, and to its kin.
+// relate links each file that took an entry to its other parts, to the files that the same summary went into, and to older files on its subject.
 func (s *stager) relate() {
 	room := map[*slot]int{}
 	link := func(from, to *slot) {
@@ -129,14 +129,14 @@ func (s *stager) relate() {
 	}
 	for _, source := range s.Sources {
 		for _, found := range s.bySource[source.Path] {
-			if first := s.shelf.at(firstPart(found.path)); found.was == "" {
+			if first := s.dir.at(firstPart(found.path)); found.was == "" {
 				link(found, first)
 				link(first, found)
 			}
-			for _, other := range slices.Concat(s.bySource[source.Path], s.kin[found]) {
+			for _, other := range slices.Concat(s.bySource[source.Path], s.related[found]) {
 				link(found, other)
 			}
-			s.kin[found] = nil
+			s.related[found] = nil
 		}
 	}
 }
@@ -145,14 +145,14 @@ func (s *stager) relate() {
 func (s *stager) navigate() {
 	routed := map[string]bool{}
 	for _, entry := range s.Entries {
-		category := s.shelf.categoryOf(entry.Path)
+		category := s.dir.categoryOf(entry.Path)
 		home := path.Join(s.Knowledge, category, "navigation.md")
-		if found := s.shelf.at(entry.Path); !routed[entry.Path] {
+		if found := s.dir.at(entry.Path); !routed[entry.Path] {
 			route := knowledge.Route{Target: entry.Path, Title: found.title, About: entry.Title}
 			if strings.HasSuffix(found.title, continued) {
 				route.Title += ": " + entry.Title
 			}
-			own := s.shelf.at(path.Join(path.Dir(entry.Path), "navigation.md"))
+			own := s.dir.at(path.Join(path.Dir(entry.Path), "navigation.md"))
 			if own.was != "" && own.path != home {
 				s.route(own.path, category, route)
 			}
@@ -160,8 +160,8 @@ func (s *stager) navigate() {
 				s.route(home, category, route)
 			}
 		}
-		if top := s.shelf.at(path.Join(s.Knowledge, "navigation.md")); !routed[category] && (top.page == nil || !top.page.Names(home)) {
-			s.route(top.path, "", knowledge.Route{Target: home, Title: strings.TrimSuffix(cmp.Or(s.shelf.at(home).title, category), " Navigation"), About: "Knowledge about " + category})
+		if top := s.dir.at(path.Join(s.Knowledge, "navigation.md")); !routed[category] && (top.page == nil || !top.page.Names(home)) {
+			s.route(top.path, "", knowledge.Route{Target: home, Title: strings.TrimSuffix(cmp.Or(s.dir.at(home).title, category), " Navigation"), About: "Knowledge about " + category})
 		}
 		routed[entry.Path], routed[category] = true, true
 	}
@@ -169,13 +169,13 @@ func (s *stager) navigate() {
 
 // route adds to a navigation page or, once that is full, to the next, which it then leads to.
 func (s *stager) route(name, category string, r knowledge.Route) {
-	const spare = 10 // for a new section, and then the way to the next page
-	isNew := s.shelf.at(r.Target).was == ""
+	const reserve = 10 // for a new section, and then the way to the next page
+	isNew := s.dir.at(r.Target).was == ""
 	for n := 1; ; n++ {
 		if isNew {
-			n = max(n, s.shelf.next[name]) // a new file is on no page yet
+			n = max(n, s.dir.next[name]) // a new file is on no page yet
 		}
-		found := s.shelf.at(part(name, n))
+		found := s.dir.at(part(name, n))
 		switch {
 		case found.closed:
 			s.Notes = append(s.Notes, fmt.Sprintf("%s was left alone, as it is a link, is not UTF-8 or ends in an open code block; add %s to it yourself", found.path, r.Target))
@@ -186,9 +186,9 @@ func (s *stager) route(name, category string, r knowledge.Route) {
 		case found.page.Names(r.Target):
 			return
 		}
-		if found.page.Len()+spare < knowledge.MaxLines {
+		if found.page.Len()+reserve < knowledge.MaxLines {
 			found.page.AddRoute(r)
-			found.changed, s.shelf.next[name] = true, n
+			found.changed, s.dir.next[name] = true, n
 			return
 		}
 		if more := part(name, n+1); !found.page.Names(more) {
@@ -199,8 +199,8 @@ func (s *stager) route(name, category string, r knowledge.Route) {
 }
 
 func (s *stager) finish(plan *Plan) {
-	for _, key := range slices.Sorted(maps.Keys(s.shelf.slots)) {
-		found := s.shelf.slots[key]
+	for _, key := range slices.Sorted(maps.Keys(s.dir.slots)) {
+		found := s.dir.slots[key]
 		if !found.changed {
 			continue
 		}
@@ -215,7 +215,7 @@ func (s *stager) finish(plan *Plan) {
 	// A file's last entry accounts for the cross-references too.
 	last := map[string]bool{}
 	for i, entry := range slices.Backward(s.Entries) {
-		if page := s.shelf.at(entry.Path).page; !last[entry.Path] {
+		if page := s.dir.at(entry.Path).page; !last[entry.Path] {
 			last[entry.Path], s.Entries[i].LinesAfter = true, page.Len()
 			s.Entries[i].Text = strings.TrimSpace(entry.Text + "\n" + strings.Join(page.TakeAdded(), "\n"))
 		}

@@ -23,7 +23,7 @@ const (
 var fullAt = map[knowledge.Kind]int{knowledge.Concept: 100, knowledge.Example: 80, knowledge.Guide: 150, knowledge.Lookup: 100, knowledge.Error: 150}
 
 // place chooses an item's file and counts its lines against that. near is a file that says much the same, if any.
-func (s *shelf) place(item *Item, kind knowledge.Kind, category, near string) {
+func (s *knowledgeDir) place(item *Item, kind knowledge.Kind, category, near string) {
 	name := near
 	if path.Base(path.Dir(near)) != kind.Folder() {
 		name = cmp.Or(s.onSubject(item, kind), path.Join(s.folder, category, kind.Folder(), fileName(item.Topic, kind)))
@@ -38,7 +38,7 @@ func (s *shelf) place(item *Item, kind knowledge.Kind, category, near string) {
 }
 
 // onSubject finds a file of the kind whose whole name is among the item's words: the one with the longest.
-func (s *shelf) onSubject(item *Item, kind knowledge.Kind) string {
+func (s *knowledgeDir) onSubject(item *Item, kind knowledge.Kind) string {
 	said := words.Split(item.Topic + " " + item.Title)
 	if kind == knowledge.Error { // a file of errors is about an area
 		said = append(said, words.Split(path.Base(item.Source)+" "+strings.Join(item.About, " "))...)
@@ -57,7 +57,7 @@ func (s *shelf) onSubject(item *Item, kind knowledge.Kind) string {
 }
 
 // category takes one that the summary's subject or code names, else goes by what that code is.
-func (s *shelf) category(topic string, about []string) string {
+func (s *knowledgeDir) category(topic string, about []string) string {
 	votes, best := map[string]int{}, defaultCategory
 	vote := func(category string, weight int) {
 		if votes[category] += weight; 2*votes[category] > len(about) && votes[category] > votes[best] {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/code/chunk"
-	keywords "github.com/dossier/dossier/internal/discover/words"
+	"github.com/dossier/dossier/internal/discover/keywords"
 )
 
 // The weights of concepts. Others lie between leastWeight and 1, by how unusual they are.
@@ -97,7 +97,7 @@ func extensionOf(name keywords.Name) string {
 }
 
 // tokens cuts a text into lower-case words, and names into their parts.
-func tokens(s string) []string { return words.Split(strings.Join(words.Parts(s), " ")) }
+func tokens(s string) []string { return words.Split(strings.Join(keywords.Parts(s), " ")) }
 
 func conceptsOf(text string) (concepts []concept, denied bool) {
 	const mostConcepts = 40 // further on, any two texts on one subject share much

@@ -1,5 +1,5 @@
-// Package record keeps the account of a run in the layout of the AI Architect
-// pipeline, whose later stages can take over from it:
+// Package record takes the events and results of a discover run. It writes them in the layout of the AI
+// Architect pipeline, whose later stages can take over from it:
 //
 //	artifacts/stage-0-health-report.json      written once, and never changed
 //	artifacts/stage-1-findings.json
@@ -16,7 +16,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -29,14 +28,6 @@ const Format = 1
 
 // Dir is a data folder: Name, below a Root whose own links are the user's.
 type Dir struct{ Root, Name string }
-
-// Shown is the folder as a user knows it.
-func (d Dir) Shown(repository string) string {
-	if d.Root == repository {
-		return d.Name
-	}
-	return filepath.Join(d.Root, d.Name)
-}
 
 func (d Dir) at(name string) string { return path.Join(d.Name, name) }
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/discover/words"
+	"github.com/dossier/dossier/internal/discover/keywords"
 	"github.com/dossier/dossier/internal/know/findings"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
@@ -50,7 +50,7 @@ func dependenciesOf(snap *snapshot.Snapshot, files []*index.File) map[string]fin
 		content, _ := snap.Text(file.Path) // what cannot be read declares nothing
 		for _, e := range readManifest(file.Path, content) {
 			keys := []string{strings.ToLower(e.Name)}
-			if last := path.Base(strings.TrimSuffix(strings.TrimRight(keys[0], "0123456789"), "/v")); last != keys[0] && !words.IsUsual(last) {
+			if last := path.Base(strings.TrimSuffix(strings.TrimRight(keys[0], "0123456789"), "/v")); last != keys[0] && !keywords.IsUsual(last) {
 				keys = append(keys, last)
 			}
 			for _, key := range keys {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dossier/dossier/internal/discover/words"
+	"github.com/dossier/dossier/internal/discover/keywords"
 	"github.com/dossier/dossier/internal/know/findings"
 )
 
@@ -19,7 +19,7 @@ func (v *vocabulary) match(text wording) (findings.Evidence, bool) {
 		fewChunks   = 10 // one shared word is enough if no more have any
 	)
 	telling := slices.Clone(text.words[:min(len(text.words), max(text.inSummary, 3*mostWords))])
-	slices.SortStableFunc(telling, func(a, b words.Word) int { return cmp.Compare(words.Share(a.Term), words.Share(b.Term)) })
+	slices.SortStableFunc(telling, func(a, b keywords.Word) int { return cmp.Compare(keywords.Share(a.Term), keywords.Share(b.Term)) })
 	telling = telling[:min(len(telling), mostWords)]
 	type tally struct {
 		score float64

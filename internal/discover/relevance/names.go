@@ -12,7 +12,7 @@ import (
 	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/discover/words"
+	"github.com/dossier/dossier/internal/discover/keywords"
 	"github.com/dossier/dossier/internal/know/findings"
 )
 
@@ -31,7 +31,7 @@ const (
 	usual     // it is a file or definition, as in many projects
 	mentioned // somewhere, and not defined
 	absent
-	fates
+	outcomes
 )
 
 // resolver finds what names stand for. It is safe for concurrent use.
@@ -40,17 +40,17 @@ type resolver struct {
 	kept         map[*index.File]bool
 	byBase       map[string][]string // files and folders
 	dependencies map[string]findings.Evidence
-	known        sync.Map // of words.Name to target
+	known        sync.Map // of keywords.Name to target
 }
 
 type target struct {
-	fate     int
+	outcome  int
 	evidence []findings.Evidence
 }
 
 // resolution is how all the names of one report fared.
 type resolution struct {
-	counts   [fates]float64
+	counts   [outcomes]float64
 	evidence []findings.Evidence
 }
 
@@ -79,45 +79,45 @@ func newResolver(view *index.View, files []*index.File) *resolver {
 }
 
 func (r *resolver) resolve(report Report) (found resolution) {
-	var names []words.Name
+	var names []keywords.Name
 	for _, stated := range report.Paths {
 		stated, _, _ = strings.Cut(strings.ReplaceAll(stated, `\`, "/"), ":")
-		names = append(names, words.Name{Text: path.Clean(stated), Shape: words.Path})
+		names = append(names, keywords.Name{Text: path.Clean(stated), Shape: keywords.Path})
 	}
 	text := report.Summary + "\n" + report.Detail
 	libraries := sync.OnceValue(func() []string { return libraryNames(text) })
-	var byFate [fates][]findings.Evidence
+	var byOutcome [outcomes][]findings.Evidence
 	looked := 0
-	for _, name := range append(names, words.Names(text)...) {
+	for _, name := range append(names, keywords.Names(text)...) {
 		t := target{}
-		if e, ok := r.dependencies[strings.ToLower(name.Text)]; ok && (!words.IsUsual(name.Text) || slices.Contains(libraries(), name.Text)) {
+		if e, ok := r.dependencies[strings.ToLower(name.Text)]; ok && (!keywords.IsUsual(name.Text) || slices.Contains(libraries(), name.Text)) {
 			t = target{declared, []findings.Evidence{e}}
-		} else if name.Shape != words.Plain && looked < mostNames {
+		} else if name.Shape != keywords.Plain && looked < mostNames {
 			t, looked = r.lookUp(name), looked+1
 		}
-		if t.evidence == nil || !slices.Contains(byFate[t.fate], t.evidence[0]) {
-			found.counts[t.fate]++
-			byFate[t.fate] = append(byFate[t.fate], t.evidence...)
+		if t.evidence == nil || !slices.Contains(byOutcome[t.outcome], t.evidence[0]) {
+			found.counts[t.outcome]++
+			byOutcome[t.outcome] = append(byOutcome[t.outcome], t.evidence...)
 		}
 	}
-	found.evidence = slices.Concat(byFate[:]...)
+	found.evidence = slices.Concat(byOutcome[:]...)
 	found.evidence = slices.Clip(found.evidence[:min(len(found.evidence), mostEvidence)])
 	return found
 }
 
-func (r *resolver) lookUp(name words.Name) target {
+func (r *resolver) lookUp(name keywords.Name) target {
 	if t, ok := r.known.Load(name); ok {
 		return t.(target)
 	}
 	t := target{}
-	if name.Shape == words.Path {
+	if name.Shape == keywords.Path {
 		t = r.file(name.Text)
 	}
-	if t.evidence == nil && path.Ext(name.Text) == "" || name.Shape != words.Path {
+	if t.evidence == nil && path.Ext(name.Text) == "" || name.Shape != keywords.Path {
 		t = r.symbol(name)
 	}
-	if t.evidence == nil && name.Shape == words.Code && strings.ContainsAny(name.Text, ".:") { // a module, as in shop.cart
-		if module := r.file(strings.Join(words.Parts(name.Text), "/")); module.evidence != nil {
+	if t.evidence == nil && name.Shape == keywords.Code && strings.ContainsAny(name.Text, ".:") { // a module, as in shop.cart
+		if module := r.file(strings.Join(keywords.Parts(name.Text), "/")); module.evidence != nil {
 			t = module
 		}
 	}
@@ -139,11 +139,11 @@ func (r *resolver) file(name string) target {
 	}
 	switch {
 	case len(matches) == 0:
-		return target{fate: absent}
+		return target{outcome: absent}
 	case len(matches) > mostPlaces:
-		return target{fate: usual}
+		return target{outcome: usual}
 	}
-	t := target{fate: usual}
+	t := target{outcome: usual}
 	for _, match := range matches {
 		text := "is named"
 		if len(matches) > 1 {
@@ -151,7 +151,7 @@ func (r *resolver) file(name string) target {
 		}
 		t.evidence = append(t.evidence, findings.Evidence{Kind: findings.File, Path: match, Text: text})
 		if !isCommonplace(match) {
-			t.fate = firm
+			t.outcome = firm
 		}
 	}
 	return t
@@ -161,33 +161,33 @@ func (r *resolver) file(name string) target {
 func isCommonplace(name string) bool {
 	stem := strings.ToLower(strings.Trim(classify.Stem(name), "_"))
 	if !strings.Contains(name, "/") && !chunk.SyntaxOf(name).IsProgram() {
-		return name[0] == '.' || words.IsUsual(stem) || classify.Manifest(name)
+		return name[0] == '.' || keywords.IsUsual(stem) || classify.Manifest(name)
 	}
 	return name[0] == '.' || classify.Manifest(name) || slices.Contains([]string{"index", "main", "init", "mod", "lib", "readme", "conf", "conftest"}, stem)
 }
 
-func (r *resolver) symbol(name words.Name) target {
-	parts := words.Parts(name.Text)
-	if len(parts) == 0 || strings.Contains(name.Text, "-") && name.Shape != words.Code {
+func (r *resolver) symbol(name keywords.Name) target {
+	parts := keywords.Parts(name.Text)
+	if len(parts) == 0 || strings.Contains(name.Text, "-") && name.Shape != keywords.Code {
 		return target{}
 	}
 	last, owner := parts[len(parts)-1], ""
 	if len(parts) > 1 {
 		owner = parts[len(parts)-2]
 	}
-	found, owned := r.definitions(last, owner, name.Shape == words.Capitalized)
-	distinct := !words.IsUsual(last)
+	found, owned := r.definitions(last, owner, name.Shape == keywords.Capitalized)
+	distinct := !keywords.IsUsual(last)
 	switch {
-	case owned || len(found) > 0 && distinct && name.Shape != words.Capitalized && !isDunder(last):
+	case owned || len(found) > 0 && distinct && name.Shape != keywords.Capitalized && !isDunder(last):
 		return target{firm, found[:min(len(found), mostPlaces)]}
 	case len(found) > 0 && len(found) <= mostPlaces && owner == "":
 		return target{usual, found}
-	case name.Shape == words.Capitalized && !distinct:
+	case name.Shape == keywords.Capitalized && !distinct:
 		return target{}
 	case slices.ContainsFunc(r.view.Mentioning(last), func(file *index.File) bool { return r.kept[file] && (owner == "" || file.Mentions(owner)) }):
-		return target{fate: mentioned}
+		return target{outcome: mentioned}
 	}
-	return target{fate: absent}
+	return target{outcome: absent}
 }
 
 func isDunder(name string) bool {
@@ -221,7 +221,7 @@ func (r *resolver) definitions(name, owner string, onlyTypes bool) (found []find
 		}
 	}
 	if found, owned = ofOwner, ofOwner != nil; !owned {
-		if found = inProduct; found == nil && !words.IsUsual(name) {
+		if found = inProduct; found == nil && !keywords.IsUsual(name) {
 			found = elsewhere
 		}
 	}

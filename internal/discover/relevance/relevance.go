@@ -1,6 +1,6 @@
-// Package relevance ties a report to the code without a model: by the files,
-// symbols and dependencies that it names, and by how much more this project
-// uses its words than projects at large do.
+// Package relevance takes reports and a project's index and history. It gives each report a score and evidence,
+// from the files, symbols and dependencies that it names and from how much more this project uses its words than
+// others do.
 package relevance
 
 import (
@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/discover/words"
+	"github.com/dossier/dossier/internal/discover/keywords"
 	"github.com/dossier/dossier/internal/know/findings"
 	"github.com/dossier/dossier/internal/know/history"
 	"github.com/dossier/dossier/internal/sys/git"
@@ -37,8 +37,8 @@ type Corpus struct {
 	View     *index.View
 	History  *history.History
 	Messages []string // oldest first
-	// Leave marks files that must not vouch for a report, such as the one that it came from. It may be nil.
-	Leave func(path string) bool
+	// Excluded marks files that must not vouch for a report, such as the one that it came from. It may be nil.
+	Excluded func(path string) bool
 }
 
 // Report is a problem in a source's words.
@@ -47,48 +47,48 @@ type Report struct {
 	Paths           []string // that the source gives as affected
 }
 
-// Tie is how a report bears on the project.
-type Tie struct {
+// Score is how a report bears on the project.
+type Score struct {
 	Relevance float64
 	Evidence  []findings.Evidence // the firmest first
 	Signals   Signals
 }
 
-// Weigh ties each report to the project. Its time grows in step with the number of reports.
-func Weigh(ctx context.Context, corpus Corpus, reports []Report) ([]Tie, error) {
+// Weigh scores each report against the project. Its time grows in step with the number of reports.
+func Weigh(ctx context.Context, corpus Corpus, reports []Report) ([]Score, error) {
 	if len(reports) == 0 {
 		return nil, nil
 	}
 	files := slices.DeleteFunc(slices.Clone(corpus.View.Files()), func(file *index.File) bool {
-		return strings.HasPrefix(file.Path, ".dossier/") || corpus.Leave != nil && corpus.Leave(file.Path)
+		return strings.HasPrefix(file.Path, ".dossier/") || corpus.Excluded != nil && corpus.Excluded(file.Path)
 	})
 	texts := make([]wording, len(reports))
 	snapshot.InParallel(len(reports), func(i int) { texts[i] = wordingOf(reports[i]) })
 	vocabulary, names := newVocabulary(corpus, files, texts), newResolver(corpus.View, files)
-	ties := make([]Tie, len(reports))
+	scores := make([]Score, len(reports))
 	snapshot.InParallel(len(reports), func(i int) {
 		if ctx.Err() != nil {
 			return
 		}
 		named := names.resolve(reports[i])
-		tie := Tie{Evidence: named.evidence, Signals: signalsOf(vocabulary, texts[i], named)}
-		tie.Relevance = max(tie.Signals.probability(), named.floor())
+		score := Score{Evidence: named.evidence, Signals: signalsOf(vocabulary, texts[i], named)}
+		score.Relevance = max(score.Signals.probability(), named.floor())
 		if match, ok := vocabulary.match(texts[i]); ok {
-			tie.Evidence = append(tie.Evidence, match)
+			score.Evidence = append(score.Evidence, match)
 		}
-		ties[i] = tie
+		scores[i] = score
 	})
-	return ties, ctx.Err()
+	return scores, ctx.Err()
 }
 
 // wording is a report's words, those of its summary first.
 type wording struct {
-	words     []words.Word
+	words     []keywords.Word
 	inSummary int
 }
 
 func wordingOf(report Report) wording {
 	const mostWords = 80 // beyond them a report has said what it is about
-	all := words.Of(report.Summary + "\n" + strings.Join(report.Paths, " ") + "\n" + report.Detail)
-	return wording{all[:min(len(all), mostWords)], min(len(words.Of(report.Summary)), mostWords)}
+	all := keywords.Of(report.Summary + "\n" + strings.Join(report.Paths, " ") + "\n" + report.Detail)
+	return wording{all[:min(len(all), mostWords)], min(len(keywords.Of(report.Summary)), mostWords)}
 }

@@ -20,7 +20,7 @@ func TestWeigh(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	corpus := Corpus{View: view, History: &history.History{}, Leave: func(path string) bool { return path == "notes.md" }}
+	corpus := Corpus{View: view, History: &history.History{}, Excluded: func(path string) bool { return path == "notes.md" }}
 	for _, test := range []struct {
 		report   Report
 		relevant bool
@@ -38,15 +38,15 @@ func TestWeigh(t *testing.T) {
 		{Report{Summary: "The telescope mirror fogs on humid nights"}, false, ""},
 		{Report{Summary: "README.md misspells OrbitSolver in lib/orbit.rs"}, false, "file README.md"},
 	} {
-		ties, err := Weigh(t.Context(), corpus, []Report{test.report})
+		scores, err := Weigh(t.Context(), corpus, []Report{test.report})
 		if err != nil {
 			t.Fatal(err)
 		}
 		evidence := ""
-		if len(ties[0].Evidence) > 0 {
-			evidence = ties[0].Evidence[0].Kind + " " + ties[0].Evidence[0].Place()
+		if len(scores[0].Evidence) > 0 {
+			evidence = scores[0].Evidence[0].Kind + " " + scores[0].Evidence[0].Place()
 		}
-		if relevance := ties[0].Relevance; test.relevant && relevance < 0.75 || !test.relevant && relevance > 0.4 ||
+		if relevance := scores[0].Relevance; test.relevant && relevance < 0.75 || !test.relevant && relevance > 0.4 ||
 			!strings.HasPrefix(evidence, test.evidence) || test.evidence == "" && evidence != "" {
 			t.Errorf("%q: got %.2f and %q", test.report.Summary, relevance, evidence)
 		}

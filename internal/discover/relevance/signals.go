@@ -19,11 +19,11 @@ var weights = Signals{
 	-1.33, // names that are nowhere
 }
 
-// lean puts the gate where about 8% of other projects' commit subjects pass it.
-const lean = 0.5
+// bias puts the gate where about 8% of other projects' commit subjects pass it.
+const bias = 0.5
 
 func (s Signals) probability() float64 {
-	sum := lean
+	sum := bias
 	for i, signal := range s {
 		sum += weights[i] * signal
 	}
@@ -31,7 +31,7 @@ func (s Signals) probability() float64 {
 }
 
 func signalsOf(v *vocabulary, text wording, named resolution) Signals {
-	// A text's words are not independent witnesses, so their sum is divided by the root of their number.
+	// A text's words are not independent evidence, so their sum is divided by the root of their number.
 	scales := [2]float64{math.Sqrt(float64(text.inSummary)), math.Sqrt(float64(len(text.words) - text.inSummary + 4))}
 	against := [2]float64{0.6 + 0.4*v.maturity(), 0.2 + 0.8*v.maturity()}
 	s := Signals{0: 1}

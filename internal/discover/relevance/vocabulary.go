@@ -8,7 +8,7 @@ import (
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/discover/words"
+	"github.com/dossier/dossier/internal/discover/keywords"
 )
 
 // The places where a project uses words.
@@ -61,14 +61,14 @@ func newVocabulary(corpus Corpus, files []*index.File, texts []wording) *vocabul
 	}
 	const halfLife = 300 // commits
 	for i, message := range corpus.Messages {
-		v.addWords(inMessages, words.Of(message), 1)
+		v.addWords(inMessages, keywords.Of(message), 1)
 		subject, _, _ := strings.Cut(message, "\n")
-		v.addWords(inRecentSubjects, words.Of(subject), math.Exp2(float64(i-len(corpus.Messages))/halfLife))
+		v.addWords(inRecentSubjects, keywords.Of(subject), math.Exp2(float64(i-len(corpus.Messages))/halfLife))
 	}
 	return v
 }
 
-func (v *vocabulary) addWords(place int, list []words.Word, weight float64) {
+func (v *vocabulary) addWords(place int, list []keywords.Word, weight float64) {
 	for _, word := range list {
 		v.totals[place] += weight
 		if t := v.set.Index(word.Term); t >= 0 {
@@ -85,7 +85,7 @@ func (v *vocabulary) addFile(f int, activity float64) {
 	place := inRest
 	if product {
 		place, v.all = inCode, v.all+table.Len()
-		v.addWords(inPaths, words.Of(strings.TrimSuffix(file.Path, path.Ext(file.Path))), activity)
+		v.addWords(inPaths, keywords.Of(strings.TrimSuffix(file.Path, path.Ext(file.Path))), activity)
 		v.totals[inBusyCode] += activity
 	} else if file.Generated || classify.Fixture(file.Path) {
 		return
@@ -108,7 +108,7 @@ func (v *vocabulary) addFile(f int, activity float64) {
 // lift is the logarithm of how much likelier this project is to use a word than projects at large are.
 func (v *vocabulary) lift(term chunk.Term) float64 {
 	const most = 4 // no one word decides
-	share, usual, present, own := 0.0, words.Share(term), 0.0, 0.0
+	share, usual, present, own := 0.0, keywords.Share(term), 0.0, 0.0
 	for place, part := range mixture {
 		if own += part; v.totals[place] > 0 {
 			share, present = share+part*v.counts[v.set.Index(term)][place]/v.totals[place], present+part

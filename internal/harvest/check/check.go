@@ -1,7 +1,6 @@
-// Package check holds the knowledge folder and the rule files against the code.
-//
-// An error is something that is surely wrong: a name that the project once had,
-// a link to nothing. What may be an example or someone else's name is at most a warning.
+// Package check takes the knowledge folder, the rule files and the code that they speak of. It gives an error
+// for what is surely wrong, such as a link to nothing, and at most a warning for what may be an example or
+// someone else's name.
 package check
 
 import (
@@ -62,7 +61,7 @@ type checker struct {
 	code      *knowledge.Code
 	past      *knowledge.Past
 	committed *snapshot.Snapshot
-	doubts    []doubt
+	pending   []pendingProblem
 	unknown   []unknownName
 }
 
@@ -109,7 +108,7 @@ func (c *checker) run(ctx context.Context) (*Report, error) {
 			c.checkRule(rule)
 		}
 	}
-	c.settleDoubts(ctx)
+	c.settlePaths(ctx)
 	c.settleNames(ctx)
 	slices.SortStableFunc(c.Problems, func(a, b Problem) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Subject, b.Subject))

@@ -18,8 +18,8 @@ import (
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
-// doubt is a problem unless the path is one that git ignores, such as a build's output.
-type doubt struct {
+// pendingProblem is a problem unless the path is one that git ignores, such as a build's output.
+type pendingProblem struct {
 	document
 	problem Problem
 	places  []string
@@ -115,7 +115,7 @@ func (c *checker) checkPath(d document, m knowledge.Mention) {
 	if homes := c.code.Find(path.Dir(path.Clean(m.Path)), d.Path); len(homes) == 1 && m.Setting != mention.Linked {
 		where = append(where, path.Join(homes[0], path.Base(m.Path)))
 	}
-	c.doubts = append(c.doubts, doubt{d, p, where})
+	c.pending = append(c.pending, pendingProblem{d, p, where})
 }
 
 // severity is empty for a path that is probably not meant to exist. was is the file that it once meant.
@@ -194,27 +194,27 @@ func (c *checker) checkGlob(d document, m knowledge.Mention) {
 			p.Message += "; " + folder + " was renamed to " + now
 		}
 	}
-	c.doubts = append(c.doubts, doubt{d, p, []string{strings.ReplaceAll(m.Path, "*", "x")}})
+	c.pending = append(c.pending, pendingProblem{d, p, []string{strings.ReplaceAll(m.Path, "*", "x")}})
 }
 
-// settleDoubts asks git about all the paths at once.
-func (c *checker) settleDoubts(ctx context.Context) {
+// settlePaths asks git about all the paths at once.
+func (c *checker) settlePaths(ctx context.Context) {
 	ignored := map[string]bool{}
 	if c.Git != nil {
 		var paths []string
-		for _, d := range c.doubts {
+		for _, d := range c.pending {
 			for _, name := range d.places {
 				if resolved, err := config.Resolve(c.View.Snapshot(), name); err == nil && resolved == name {
 					paths = append(paths, name, name+"/")
 				}
 			}
 		}
-		listed, _ := c.Git.Ignored(ctx, paths) // without an answer, every doubt is reported
+		listed, _ := c.Git.Ignored(ctx, paths) // without an answer, every one is reported
 		for _, name := range listed {
 			ignored[strings.TrimSuffix(name, "/")] = true
 		}
 	}
-	for _, d := range c.doubts {
+	for _, d := range c.pending {
 		if d.problem.Replacement != "" || !slices.ContainsFunc(d.places, func(name string) bool { return ignored[name] }) {
 			c.report(d.document, d.problem)
 		}

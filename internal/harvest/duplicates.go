@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/harvest/distill"
 	"github.com/dossier/dossier/internal/harvest/journal"
@@ -15,24 +16,26 @@ import (
 // run is the number of words in a row by which text is recognised.
 const run = 3
 
-// known is what has been said, and where. It only grows, so what one harvest
+// duplicates indexes what has been said, and where. It only grows, so what one harvest
 // takes for a repeat, the next does too.
-type known struct {
+type duplicates struct {
 	seed         maphash.Seed
 	runs         map[uint64]string
 	fingerprints map[string]string
 }
 
-func newKnown() *known { return &known{maphash.MakeSeed(), map[uint64]string{}, map[string]string{}} }
+func newDuplicates() *duplicates {
+	return &duplicates{maphash.MakeSeed(), map[uint64]string{}, map[string]string{}}
+}
 
 // fingerprint names a section by its text, whatever its spacing.
 func fingerprint(lines []string) string {
 	const enough = 12
-	return journal.Sum([]byte(strings.Join(strings.Fields(strings.Join(lines, " ")), " ")))[:enough]
+	return journal.Sum([]byte(text.Squeeze(strings.Join(lines, " "))))[:enough]
 }
 
 // runsOf hashes the runs of each sentence, point, row and line of code, without labels and the emptiest words.
-func (k *known) runsOf(blocks []markdown.Block) (runs []uint64) {
+func (k *duplicates) runsOf(blocks []markdown.Block) (runs []uint64) {
 	markdown.Walk(blocks, func(b *markdown.Block) {
 		if b.Kind == markdown.Heading || b.Kind == markdown.Comment || distill.IsRemark(b.Text) {
 			return
@@ -54,7 +57,7 @@ func (k *known) runsOf(blocks []markdown.Block) (runs []uint64) {
 // isPadding is narrower than words.IsGrammar: a repeat is dropped, and "to" for "from" makes another statement.
 var isPadding = words.Set("a an the we our it its is are of that this now also")
 
-func (k *known) add(where, fingerprint string, blocks []markdown.Block) {
+func (k *duplicates) add(where, fingerprint string, blocks []markdown.Block) {
 	if fingerprint != "" && k.fingerprints[fingerprint] == "" {
 		k.fingerprints[fingerprint] = where
 	}
@@ -65,7 +68,7 @@ func (k *known) add(where, fingerprint string, blocks []markdown.Block) {
 	}
 }
 
-func (k *known) addFile(d *knowledge.Document) {
+func (k *duplicates) addFile(d *knowledge.Document) {
 	k.add(d.Path, "", d.Blocks)
 	for _, entry := range d.Entries() {
 		k.add(d.Path, entry.Fingerprint, nil)
@@ -74,7 +77,7 @@ func (k *known) addFile(d *knowledge.Document) {
 
 // find gives where most of an entry has been said, if anywhere, and whether all of it has.
 // One new word makes it new: a changed limit is no repeat of the old one.
-func (k *known) find(fingerprint string, blocks []markdown.Block) (where string, repeats bool) {
+func (k *duplicates) find(fingerprint string, blocks []markdown.Block) (where string, repeats bool) {
 	if where = k.fingerprints[fingerprint]; where != "" {
 		return where, true
 	}

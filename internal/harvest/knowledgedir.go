@@ -17,11 +17,11 @@ import (
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
-// shelf is the knowledge folder as it is on disk, where git may well ignore it.
-type shelf struct {
+// knowledgeDir is the knowledge folder as it is on disk, where git may well ignore it.
+type knowledgeDir struct {
 	folder     string
 	slots      map[string]*slot // by path in lower case, since some file systems know no other
-	known      *known
+	duplicates *duplicates
 	categories []string
 	byWord     map[string][]*slot // files of entries, by the first word of their names
 	byFile     map[string][]*slot // the same, by each path that they mention
@@ -40,11 +40,11 @@ type slot struct {
 	changed  bool
 }
 
-func openShelf(p workspace) (*shelf, error) {
+func openKnowledgeDir(p workspace) (*knowledgeDir, error) {
 	if _, err := safefile.List(p.Root, p.Knowledge); err != nil {
 		return nil, fmt.Errorf("the knowledge folder %w", err)
 	}
-	s := &shelf{folder: p.Knowledge, slots: map[string]*slot{}, known: newKnown(), byWord: map[string][]*slot{}, byFile: map[string][]*slot{}, next: map[string]int{}}
+	s := &knowledgeDir{folder: p.Knowledge, slots: map[string]*slot{}, duplicates: newDuplicates(), byWord: map[string][]*slot{}, byFile: map[string][]*slot{}, next: map[string]int{}}
 	names := slices.DeleteFunc(walk(p.Root, p.Knowledge), func(name string) bool { return !knowledge.IsFile(name, p.Knowledge) })
 	slots := make([]*slot, len(names))
 	snapshot.InParallel(len(names), func(i int) { slots[i] = readSlot(p.Root, names[i]) })
@@ -56,7 +56,7 @@ func openShelf(p workspace) (*shelf, error) {
 		if found.document == nil || knowledge.IsNavigation(found.path) {
 			continue
 		}
-		s.known.addFile(found.document)
+		s.duplicates.addFile(found.document)
 		for _, m := range found.document.Mentions {
 			if list := s.byFile[m.Path]; m.Path != "" && m.Setting > mention.InCode && len(list) < maxRelated && !slices.Contains(list, found) {
 				s.byFile[m.Path] = append(list, found)
@@ -79,14 +79,14 @@ func readSlot(root, name string) *slot {
 	return found
 }
 
-func (s *shelf) at(name string) *slot {
+func (s *knowledgeDir) at(name string) *slot {
 	key := strings.ToLower(name)
 	s.slots[key] = cmp.Or(s.slots[key], &slot{path: name})
 	return s.slots[key]
 }
 
 // categoryOf is empty for a file right in the folder.
-func (s *shelf) categoryOf(name string) string {
+func (s *knowledgeDir) categoryOf(name string) string {
 	if category, _, found := strings.Cut(strings.TrimPrefix(name, s.folder+"/"), "/"); found {
 		return category
 	}
@@ -111,7 +111,7 @@ func firstPart(name string) string {
 }
 
 // withRoom gives the first part of the named file that can take so many lines and stay within the limit.
-func (s *shelf) withRoom(name string, lines, limit int) *slot {
+func (s *knowledgeDir) withRoom(name string, lines, limit int) *slot {
 	for n := max(1, s.next[name]); ; n++ {
 		if found := s.at(part(name, n)); !found.closed && (found.lines == 0 || found.lines+lines <= limit) {
 			s.next[name] = n
@@ -120,8 +120,8 @@ func (s *shelf) withRoom(name string, lines, limit int) *slot {
 	}
 }
 
-// kin lists the files that were there before and are on the same subject as a target, or about the same code.
-func (s *shelf) kin(target string, about []string) []*slot {
+// related lists the files that were there before and are on the same subject as a target, or about the same code.
+func (s *knowledgeDir) related(target string, about []string) []*slot {
 	var found []*slot
 	if words := nameWords(target); len(words) > 0 {
 		found = slices.DeleteFunc(slices.Clone(s.byWord[words[0]]), func(other *slot) bool { return !slices.Equal(nameWords(other.path), words) })

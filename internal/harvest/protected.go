@@ -22,8 +22,8 @@ func hasAny(words []string, wanted ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
 }
 
-// spared says what a file is if, going by its path, it must never be offered.
-func (p workspace) spared(name string) string {
+// protected says what a file is if, going by its path, it must never be offered.
+func (p workspace) protected(name string) string {
 	lower := strings.ToLower(name)
 	words := words.Split(classify.Stem(name))
 	joined, folders := strings.Join(words, ""), strings.Split(path.Dir(lower), "/")
@@ -55,8 +55,8 @@ func (p workspace) spared(name string) string {
 	return ""
 }
 
-// sparedByContent knows the table of contents of an mdBook or a GitBook.
-func sparedByContent(name, content string) string {
+// protectedByContent knows the table of contents of an mdBook or a GitBook.
+func protectedByContent(name, content string) string {
 	if !strings.EqualFold(classify.Stem(name), "summary") {
 		return ""
 	}

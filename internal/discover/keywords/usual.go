@@ -1,4 +1,4 @@
-package words
+package keywords
 
 import (
 	_ "embed"

@@ -1,6 +1,6 @@
-// Package words takes a report and gives the words and code names that say what it is about.
+// Package keywords takes a report and gives the words and code names that say what it is about.
 // It also gives how usual a word is in any software project.
-package words
+package keywords
 
 import (
 	"strings"

@@ -13,11 +13,11 @@ import (
 	"github.com/dossier/dossier/internal/know/findings"
 )
 
-// witness shows a model the code, masked, and checks what it cites. It is safe for concurrent use.
-type witness struct {
-	view   *index.View
-	source *excerpt.Reader
-	leave  func(path string) bool // a source cannot be cited in its own support
+// codeReader shows a model the code, masked, and checks what it cites. It is safe for concurrent use.
+type codeReader struct {
+	view     *index.View
+	source   *excerpt.Reader
+	excluded func(path string) bool // a source cannot be cited in its own support
 }
 
 type listing struct {
@@ -31,12 +31,12 @@ type citation struct {
 	Quote string
 }
 
-func (w *witness) has(name string) bool {
-	return w.view.File(name) != nil && !w.leave(name) && !strings.HasPrefix(name, ".dossier/")
+func (w *codeReader) has(name string) bool {
+	return w.view.File(name) != nil && !w.excluded(name) && !strings.HasPrefix(name, ".dossier/")
 }
 
 // around lists the definition at a line, or else the lines from there on.
-func (w *witness) around(name string, line int) listing {
+func (w *codeReader) around(name string, line int) listing {
 	const mostLines, longestLine = 50, 200
 	if !w.has(name) {
 		return listing{}
@@ -53,7 +53,7 @@ func (w *witness) around(name string, line int) listing {
 }
 
 // named lists the start of a file, or a definition.
-func (w *witness) named(name string) listing {
+func (w *codeReader) named(name string) listing {
 	if w.has(name) {
 		return w.around(name, 0)
 	}
@@ -65,20 +65,19 @@ func (w *witness) named(name string) listing {
 }
 
 // confirm finds the quoted line, the nearest to where it is said to be. A short quote must be exactly there.
-func (w *witness) confirm(c citation) (findings.Evidence, bool) {
+func (w *codeReader) confirm(c citation) (findings.Evidence, bool) {
 	const telling = 8 // characters
-	even := func(s string) string { return strings.Join(strings.Fields(s), " ") }
 	first, _, _ := strings.Cut(strings.TrimSpace(c.Quote), "\n")
-	name, quote := path.Clean(c.Path), even(strings.TrimPrefix(first, fmt.Sprintf("%d:", c.Line)))
+	name, quote := path.Clean(c.Path), text.Squeeze(strings.TrimPrefix(first, fmt.Sprintf("%d:", c.Line)))
 	if !w.has(name) || quote == "" {
 		return findings.Evidence{}, false
 	}
 	file, best := w.source.File(name), findings.Evidence{}
 	distance := func(line int) int { return max(line-c.Line, c.Line-line) }
 	for i, line := range file.Lines(file.All()) {
-		fits := len(quote) >= telling && strings.Contains(even(line), quote) || i+1 == c.Line && even(line) == quote
+		fits := len(quote) >= telling && strings.Contains(text.Squeeze(line), quote) || i+1 == c.Line && text.Squeeze(line) == quote
 		if fits && (best.Line == 0 || distance(i+1) < distance(best.Line)) {
-			best = findings.Evidence{Kind: findings.Cited, Path: name, Line: i + 1, Text: "`" + text.Clip(even(line), 160) + "`"}
+			best = findings.Evidence{Kind: findings.Cited, Path: name, Line: i + 1, Text: "`" + text.Clip(text.Squeeze(line), 160) + "`"}
 		}
 	}
 	return best, best.Line > 0

@@ -19,8 +19,8 @@ const (
 	leastConfidence = 0.5
 )
 
-// Terrain is what the history says of the product's code.
-type Terrain struct {
+// Activity is what the history says of the product's code.
+type Activity struct {
 	Files []Churn        // the busiest first
 	Pairs []history.Pair // the strongest first
 	hot   map[string]bool
@@ -34,15 +34,15 @@ type Churn struct {
 	Hot            bool    // it is in the busiest tenth
 }
 
-func (t Terrain) isHot(path string) bool { return t.hot[path] }
+func (t Activity) isHot(path string) bool { return t.hot[path] }
 
 func isCode(view *index.View, path string) bool {
 	file := view.File(path)
 	return file != nil && relevance.IsProduct(file)
 }
 
-func terrainOf(view *index.View, past *history.History) Terrain {
-	t := Terrain{hot: map[string]bool{}}
+func activityOf(view *index.View, past *history.History) Activity {
+	t := Activity{hot: map[string]bool{}}
 	for _, file := range view.Files() {
 		if relevance.IsProduct(file) {
 			t.Files = append(t.Files, Churn{file.Path, file.Lines, len(past.Touching(file.Path)), past.Activity(file.Path), false})

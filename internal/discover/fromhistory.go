@@ -39,15 +39,15 @@ func (r *run) ownFindings() []*candidate {
 		}
 		found = append(found, newCandidate(f, old))
 	}
-	for _, f := range couplingFindings(r.Terrain.Pairs) {
+	for _, f := range couplingFindings(r.Activity.Pairs) {
 		if waiting[hiddenCoupling] < mostOwn {
 			offer(*f)
 		}
 	}
 	tests := newReach(r.View)
-	for _, file := range r.Terrain.Files {
+	for _, file := range r.Activity.Files {
 		if file.Hot && file.Commits >= leastShared && waiting[untestedHotspot] < mostOwn && tests.misses(file.Path) {
-			offer(hotspotFinding(file, r.Terrain))
+			offer(hotspotFinding(file, r.Activity))
 		}
 	}
 	return found
@@ -97,7 +97,7 @@ func couplingFinding(pair history.Pair) findings.Finding {
 	}
 }
 
-func hotspotFinding(file Churn, terrain Terrain) findings.Finding {
+func hotspotFinding(file Churn, activity Activity) findings.Finding {
 	return findings.Finding{
 		ID: findings.ID(untestedHotspot, file.Path), Category: untestedHotspot,
 		Summary: file.Path + " changes often, and no test reaches it",
@@ -105,7 +105,7 @@ func hotspotFinding(file Churn, terrain Terrain) findings.Finding {
 			"A test that runs the built program, or that loads the file by name, is not seen.",
 		Evidence: []findings.Evidence{{
 			Kind: findings.History, Path: file.Path, Commits: file.Commits,
-			Text: fmt.Sprintf("has %s, and is in the busiest tenth of %s", text.Count(file.Commits, "commit"), text.Count(len(terrain.Files), "source file")),
+			Text: fmt.Sprintf("has %s, and is in the busiest tenth of %s", text.Count(file.Commits, "commit"), text.Count(len(activity.Files), "source file")),
 		}},
 		Parts: findings.Parts{Relevance: 0.4 + 0.6*file.Activity/(file.Activity+3), Impact: 0.3 + 0.3*float64(file.Lines)/float64(file.Lines+300)},
 	}

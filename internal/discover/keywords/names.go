@@ -1,4 +1,4 @@
-package words
+package keywords
 
 import (
 	"cmp"
@@ -8,7 +8,9 @@ import (
 	"unicode"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/mention"
+	"github.com/dossier/dossier/internal/base/text"
 )
 
 // Shape is what a token of a report looks like.
@@ -32,11 +34,11 @@ type Name struct {
 func Names(s string) []Name {
 	var names []Name
 	places := map[string]int{}
-	add := func(text string, shape Shape) {
-		if at, ok := places[text]; ok {
+	add := func(name string, shape Shape) {
+		if at, ok := places[name]; ok {
 			names[at].Shape = max(names[at].Shape, shape)
-		} else if len(text) > 1 && !unicode.IsDigit(rune(text[0])) && !isDigest(text) {
-			places[text], names = len(names), append(names, Name{text, shape})
+		} else if len(name) > 1 && !unicode.IsDigit(rune(name[0])) && !isDigest(name) {
+			places[name], names = len(names), append(names, Name{name, shape})
 		}
 	}
 	for line := range strings.Lines(Clean(s)) {
@@ -45,21 +47,27 @@ func Names(s string) []Name {
 				add(name, shapeOf(name, m.Setting > mention.InProse || m.Called))
 			}
 		}
-		// Any other word may still be a folder, a type or a dependency.
+		// Any other word may still be part of a command, a folder, a type or a dependency.
 		opening := true
-		for field := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(" \n`\"'()[{}<>*,;!?=", r) }) {
-			switch word := strings.Trim(field, ".:]-/"); {
-			case strings.Count(word, "/") > 1 && !strings.Contains(path.Base(word), "."):
-				add(word, Path)
-			case word != "" && !opening && unicode.IsUpper(rune(word[0])) && !strings.ContainsAny(word, ".:"):
-				add(word, Capitalized)
-			default:
-				add(word, Plain)
+		for span, isCode := range markdown.Spans(line) {
+			for field := range strings.FieldsFuncSeq(span, separates) {
+				switch word := strings.Trim(field, ".:]-/"); {
+				case isCode && !strings.ContainsAny(word, "./"), strings.Count(word, "/") > 1 && !strings.Contains(path.Base(word), "."):
+					add(word, shapeOf(word, true))
+				case word != "" && !opening && unicode.IsUpper(rune(word[0])) && !strings.ContainsAny(word, ".:"):
+					add(word, Capitalized)
+				default:
+					add(word, Plain)
+				}
+				opening = strings.ContainsAny(field[len(field)-1:], ".:]")
 			}
-			opening = strings.ContainsAny(field[len(field)-1:], ".:]")
 		}
 	}
 	return names
+}
+
+func separates(r rune) bool {
+	return r > unicode.MaxASCII || !text.IsWordByte(byte(r)) && !strings.ContainsRune(".:]-/@#", r)
 }
 
 // shapeOf is told whether the writer marked the name as code.
