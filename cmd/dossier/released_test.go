@@ -91,7 +91,8 @@ func (l *listing) addCommand(command *cobra.Command) {
 		if complete, ok := command.GetFlagCompletionFunc(flag.Name); ok {
 			choices, _ := complete(command, nil, "")
 			for _, choice := range choices {
-				l.add("flag %s --%s choice %s", path, flag.Name, choice)
+				value, _, _ := strings.Cut(choice, "\t") // a description follows, which is no promise
+				l.add("flag %s --%s choice %s", path, flag.Name, value)
 			}
 		}
 	}

@@ -20,9 +20,12 @@ const (
 	Keep    = "keep"
 )
 
+// Cleanups lists them.
+var Cleanups = []string{Archive, Delete, Keep}
+
 // approved gives the chosen items in the plan's order.
 func (c Choice) approved(plan *Plan) ([]Item, error) {
-	if !slices.Contains([]string{Archive, Delete, Keep}, c.Cleanup) {
+	if !slices.Contains(Cleanups, c.Cleanup) {
 		return nil, usage.Errorf("unknown clean-up %q; choose archive, delete or keep", c.Cleanup)
 	}
 	words := strings.FieldsFunc(strings.ToUpper(c.Approve), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,'"`, r) })

@@ -23,3 +23,11 @@ func Count(n int, noun string) string {
 
 // Squeeze leaves one space between words, and none around them.
 func Squeeze(s string) string { return strings.Join(strings.Fields(s), " ") }
+
+// Some joins the first few names for a sentence, and counts the others.
+func Some(names []string, most int) string {
+	if len(names) > most {
+		return strings.Join(names[:most], ", ") + " and " + strconv.Itoa(len(names)-most) + " more"
+	}
+	return strings.Join(names, ", ")
+}

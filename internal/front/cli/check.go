@@ -25,20 +25,17 @@ from navigation, and files that are too long. It exits 3 if there are errors.`,
 	}
 	strict := command.Flags().Bool("strict", false, "exit 3 on warnings too")
 	command.RunE = a.withRepo(func(ctx context.Context, repo *dossier.Repo, paths []string) error {
-		report, err := repo.Check(ctx, dossier.CheckRequest{Paths: paths})
+		found, err := repo.Check(ctx, dossier.CheckRequest{Paths: paths})
 		if err != nil {
 			return err
 		}
-		for _, skip := range report.Skipped {
-			a.note(skip.Path + ": " + skip.Reason)
-		}
-		tally := text.Count(report.Errors, "error") + " and " + text.Count(report.Warnings, "warning") + " in " + text.Count(len(report.Checked), "knowledge or rule file")
-		fails := report.Errors > 0 || *strict && report.Warnings > 0
-		err = a.emit(report, func(out io.Writer) {
-			for _, p := range report.Problems {
+		tally := text.Count(found.Errors, "error") + " and " + text.Count(found.Warnings, "warning") + " in " + text.Count(len(found.Checked), "knowledge or rule file")
+		fails := found.Errors > 0 || *strict && found.Warnings > 0
+		err = a.emit(found, func(out io.Writer) {
+			for _, p := range found.Problems {
 				fmt.Fprintln(out, text.OneLine(fmt.Sprintf("%s:%d: %s: %s", p.Path, p.Line, p.Severity, p.Message)))
 			}
-			if len(report.Checked) == 0 {
+			if len(found.Checked) == 0 {
 				fmt.Fprintln(out, "No knowledge or rule files were found.")
 			} else if !fails {
 				fmt.Fprintln(out, tally+".")

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/dossier/dossier"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/front/report"
 )
 
 func (a *app) contextCommand() *cobra.Command {
@@ -46,68 +46,30 @@ alerts (a line each) and sarif.`,
 			return err
 		}
 		req.Gate, req.XML = len(gated) > 0, a.format == "xml"
-		parts, err := a.printDossiers(ctx, repo, req, *split)
-		if err != nil {
+		var result any
+		made := report.Dossiers{Split: *split}
+		if *split {
+			dossiers, err := repo.Split(ctx, req)
+			if err != nil {
+				return err
+			}
+			result, made.Parts = dossiers, dossiers.Parts
+		} else {
+			single, err := repo.Context(ctx, req)
+			if err != nil {
+				return err
+			}
+			result, made.Parts = single, []*dossier.Dossier{single}
+		}
+		if err := emitAs(a, report.DossierFormats, result, made); err != nil {
 			return err
 		}
-		return gate(parts, gated)
+		if a.ErrTerminal && slices.Contains([]string{"text", "markdown", "xml", "json"}, a.format) {
+			a.printUsage(made.Parts)
+		}
+		return gate(made.Alerts(), gated)
 	})
 	return command
-}
-
-func (a *app) printDossiers(ctx context.Context, repo *dossier.Repo, req dossier.ContextRequest, split bool) ([]*dossier.Dossier, error) {
-	var result any
-	var parts []*dossier.Dossier
-	if split {
-		dossiers, err := repo.Split(ctx, req)
-		if err != nil {
-			return nil, err
-		}
-		result, parts = dossiers, dossiers.Parts
-	} else {
-		single, err := repo.Context(ctx, req)
-		if err != nil {
-			return nil, err
-		}
-		result, parts = single, []*dossier.Dossier{single}
-	}
-	if a.format == "sarif" {
-		log := newSARIF()
-		for _, part := range parts {
-			log.addAlerts(part.Alerts)
-		}
-		return parts, a.emitJSON(log)
-	}
-	if a.format == "html" {
-		return parts, writeContextPage(a.Out, parts)
-	}
-	if a.format == "alerts" {
-		return parts, a.emit(nil, func(out io.Writer) { printAlerts(out, parts) })
-	}
-	err := a.emit(result, func(out io.Writer) {
-		var texts []string
-		for _, part := range parts {
-			texts = append(texts, part.Text)
-		}
-		if split && req.XML { // an XML document has one root
-			fmt.Fprintf(out, "<dossiers>\n%s</dossiers>\n", strings.Join(texts, ""))
-		} else {
-			fmt.Fprint(out, strings.Join(texts, "\n"))
-		}
-	})
-	if err == nil && a.ErrTerminal {
-		a.printUsage(parts)
-	}
-	return parts, err
-}
-
-// printAlerts writes lines that editors and CI logs link, as a compiler does.
-func printAlerts(out io.Writer, parts []*dossier.Dossier) {
-	for _, part := range parts {
-		for _, alert := range part.Alerts {
-			fmt.Fprintln(out, text.OneLine(fmt.Sprintf("%s:%d: %s: %s", alert.Path, alert.Line, alert.Kind, alert.Message)))
-		}
-	}
 }
 
 // printUsage shows a person where the budget went.
@@ -126,13 +88,9 @@ func (a *app) printUsage(parts []*dossier.Dossier) {
 	}
 	fmt.Fprintf(table, "total\t%d\t\t  of %d; %s\n", d.Budget.Used, d.Budget.Limit, text.Count(len(d.Alerts), "alert"))
 	table.Flush()
-	if diffCut(d) {
+	if report.DiffCut(d) {
 		a.note("the diff was cut; raise --budget, or use --split")
 	}
-}
-
-func diffCut(d *dossier.Dossier) bool {
-	return slices.ContainsFunc(d.Omitted, func(o dossier.Omitted) bool { return o.Kind == "diff" })
 }
 
 func alertKinds(names []string) ([]string, error) {
@@ -151,15 +109,8 @@ func alertKinds(names []string) ([]string, error) {
 }
 
 // gate names the first alert that fails it, since a hook often discards stdout.
-func gate(parts []*dossier.Dossier, kinds []string) error {
-	var failing []dossier.Alert
-	for _, part := range parts {
-		for _, alert := range part.Alerts {
-			if slices.Contains(kinds, alert.Kind) {
-				failing = append(failing, alert)
-			}
-		}
-	}
+func gate(alerts []dossier.Alert, kinds []string) error {
+	failing := slices.DeleteFunc(alerts, func(alert dossier.Alert) bool { return !slices.Contains(kinds, alert.Kind) })
 	if len(failing) == 0 {
 		return nil
 	}

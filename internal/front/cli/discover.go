@@ -36,10 +36,8 @@ none passed even then, that all sources failed, or that a health check did.`,
 			if err != nil {
 				return err
 			}
-			for _, warning := range found.Warnings() {
-				a.note(warning)
-			}
 			if a.format == "html" {
+				a.noteAbout(found)
 				err = found.WriteHTML(a.Out)
 			} else {
 				err = a.emit(found, func(out io.Writer) { _, _ = io.WriteString(out, found.Text(limit)) })

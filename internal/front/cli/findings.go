@@ -2,13 +2,11 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/dossier/dossier"
-	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/front/report"
 )
 
 func (a *app) findingsCommand() *cobra.Command {
@@ -32,12 +30,8 @@ func (a *app) findingsListCommand() *cobra.Command {
 		Short:   "List the findings, the best first",
 		Example: "  dossier findings list --focus src/billing\n  dossier findings list --status shipped,rejected",
 		Args:    takes(0, 0),
-		RunE: a.withRepo(func(ctx context.Context, repo *dossier.Repo, _ []string) error {
-			found, err := repo.Findings(ctx, req)
-			if err != nil {
-				return err
-			}
-			return a.emit(found, func(out io.Writer) { _, _ = io.WriteString(out, found.Text()) })
+		RunE: answering(a, report.Findings, func(ctx context.Context, repo *dossier.Repo, _ []string) (*dossier.Findings, error) {
+			return repo.Findings(ctx, req)
 		}),
 	}
 	command.Flags().StringSliceVar(&req.Statuses, "status", nil, "list those with this `STATUS`: new, open, shipped, rejected or all (default new,open)")
@@ -52,19 +46,8 @@ func (a *app) findingsShowCommand() *cobra.Command {
 		Short:   "Show findings with their scores, evidence, sources and decisions",
 		Example: "  dossier findings show F-3fa2",
 		Args:    takes(1, -1),
-		RunE: a.withRepo(func(ctx context.Context, repo *dossier.Repo, args []string) error {
-			found, err := repo.Findings(ctx, dossier.FindingsRequest{IDs: args})
-			if err != nil {
-				return err
-			}
-			return a.emit(found, func(out io.Writer) {
-				for i, f := range found.Findings {
-					if i > 0 {
-						fmt.Fprintln(out)
-					}
-					fmt.Fprint(out, f.Text())
-				}
-			})
+		RunE: answering(a, report.FindingsInFull, func(ctx context.Context, repo *dossier.Repo, args []string) (*dossier.Findings, error) {
+			return repo.Findings(ctx, dossier.FindingsRequest{IDs: args})
 		}),
 	}
 }
@@ -79,17 +62,9 @@ returns, and a rejected one only with new evidence. Each decision nudges the
 scores of later findings that have the same category, files or source.`,
 		Example: "  dossier findings set F-3fa2 F-90c1 open\n  dossier findings set F-77be rejected --reason 'by design'",
 		Args:    takes(2, -1),
-		RunE: a.withRepo(func(ctx context.Context, repo *dossier.Repo, args []string) error {
+		RunE: answering(a, report.Decided, func(ctx context.Context, repo *dossier.Repo, args []string) (*dossier.Findings, error) {
 			decision.IDs, decision.Status = args[:len(args)-1], args[len(args)-1]
-			decided, err := repo.Decide(ctx, decision)
-			if err != nil {
-				return err
-			}
-			return a.emit(decided, func(out io.Writer) {
-				for _, f := range decided.Findings {
-					fmt.Fprintf(out, "%s is %s: %s\n", f.ID, f.Status, text.OneLine(f.Summary))
-				}
-			})
+			return repo.Decide(ctx, decision)
 		}),
 	}
 	command.Flags().StringVar(&decision.Reason, "reason", "", "keep this `TEXT` with the decision")

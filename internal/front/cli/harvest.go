@@ -10,12 +10,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/dossier/dossier"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/front/report"
+	"github.com/dossier/dossier/internal/harvest"
 	"github.com/dossier/dossier/internal/sys/safefile"
 )
 
@@ -61,7 +64,7 @@ func (a *app) harvest(ctx context.Context, repo *dossier.Repo, paths []string, o
 	if o.refine || o.llm != (dossier.LLM{}) {
 		req.LLM = &o.llm
 	}
-	if o.Cleanup = strings.ToLower(o.Cleanup); !strings.Contains(" archive delete keep  ", " "+o.Cleanup+" ") {
+	if o.Cleanup = strings.ToLower(o.Cleanup); o.Cleanup != "" && !slices.Contains(harvest.Cleanups, o.Cleanup) {
 		return argumentError{fmt.Errorf("unknown clean-up %q, choose from archive, delete, keep", o.Cleanup)}
 	}
 	// With --approve, a dry run previews the saved plan and must not replace it.
@@ -80,8 +83,11 @@ func (a *app) harvest(ctx context.Context, repo *dossier.Repo, paths []string, o
 	case !o.dryRun && a.InTerminal && a.OutTerminal && a.format != "json":
 		return newDialogue(a, repo, req, o.HarvestChoice).run(ctx)
 	}
-	plan, err := a.planHarvest(ctx, repo, req)
-	if err == nil && saves {
+	plan, err := repo.PlanHarvest(ctx, req)
+	if err != nil {
+		return err
+	}
+	if a.noteAbout(plan); saves {
 		err = a.savePlan(o.planFile, plan)
 	}
 	if err == nil {
@@ -91,20 +97,6 @@ func (a *app) harvest(ctx context.Context, repo *dossier.Repo, paths []string, o
 		return argumentError{errors.New("nothing was changed: without a terminal, give both --approve 'A B'|all and --cleanup archive|delete|keep, or --dry-run")}
 	}
 	return err
-}
-
-func (a *app) planHarvest(ctx context.Context, repo *dossier.Repo, req dossier.HarvestRequest) (*dossier.HarvestPlan, error) {
-	plan, err := repo.PlanHarvest(ctx, req)
-	if err != nil {
-		return nil, err
-	}
-	for _, skip := range plan.Skipped {
-		a.note("left alone: " + skip.Path + " " + skip.Reason)
-	}
-	if plan.Interrupted {
-		a.note("an earlier harvest has not finished; the next run rolls it back first")
-	}
-	return plan, nil
 }
 
 func (a *app) showPlan(ctx context.Context, repo *dossier.Repo, plan *dossier.HarvestPlan, o harvestOptions) (err error) {
@@ -133,11 +125,11 @@ func writeEntries(out io.Writer, entries []dossier.HarvestEntry) {
 }
 
 func (a *app) applyHarvest(ctx context.Context, repo *dossier.Repo, req dossier.HarvestRequest, choice dossier.HarvestChoice) error {
-	report, err := repo.Harvest(ctx, req, choice)
+	applied, err := repo.Harvest(ctx, req, choice)
 	if err != nil {
 		return err
 	}
-	return a.emit(report, func(out io.Writer) { fmt.Fprint(out, report.Text) })
+	return a.emit(applied, func(out io.Writer) { fmt.Fprint(out, applied.Text) })
 }
 
 func (a *app) readPlan(name string) (*dossier.HarvestPlan, error) {
@@ -186,19 +178,8 @@ func (a *app) harvestUndoCommand() *cobra.Command {
 It refuses to overwrite a later edit. Run it again to undo the harvest before that.`,
 		Example: "  dossier harvest undo",
 		Args:    takes(0, 0),
-		RunE: a.withRepo(func(ctx context.Context, repo *dossier.Repo, _ []string) error {
-			undone, err := repo.UndoHarvest(ctx)
-			if err != nil {
-				return err
-			}
-			return a.emit(undone, func(out io.Writer) {
-				fmt.Fprintf(out, "Undid the harvest of %s.\n", undone.Time.Local().Format("2006-01-02 15:04"))
-				for i, paths := range [][]string{undone.Restored, undone.Removed, undone.Left} {
-					for _, name := range paths {
-						fmt.Fprintf(out, "  - %s: %s\n", [...]string{"Restored", "Removed", "Left, as it was edited since"}[i], text.OneLine(name))
-					}
-				}
-			})
+		RunE: answering(a, report.Undone, func(ctx context.Context, repo *dossier.Repo, _ []string) (*dossier.HarvestUndo, error) {
+			return repo.UndoHarvest(ctx)
 		}),
 	}
 }

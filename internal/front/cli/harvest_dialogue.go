@@ -31,17 +31,18 @@ func newDialogue(a *app, repo *dossier.Repo, req dossier.HarvestRequest, choice 
 }
 
 func (d *dialogue) run(ctx context.Context) error {
-	plan, err := d.planHarvest(ctx, d.repo, d.req)
+	plan, err := d.repo.PlanHarvest(ctx, d.req)
 	if err == nil && plan.Interrupted {
 		// An empty run rolls back, or waits for a run that is still alive.
 		nothing := &dossier.HarvestPlan{Schema: dossier.Schema, Files: []dossier.HarvestFile{}}
 		if _, err = d.repo.Harvest(ctx, dossier.HarvestRequest{Plan: nothing}, dossier.HarvestChoice{Approve: "none", Cleanup: "keep"}); err == nil {
-			plan, err = d.planHarvest(ctx, d.repo, d.req)
+			plan, err = d.repo.PlanHarvest(ctx, d.req)
 		}
 	}
 	if err != nil {
 		return err
 	}
+	d.noteAbout(plan)
 	if d.say("%s", plan.Text); len(plan.Files) == 0 {
 		return nil
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dossier/dossier/internal/front/mcpserver"
+	"github.com/dossier/dossier/internal/front/report"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
@@ -26,7 +27,7 @@ needs ` + mcpserver.TokenVariable + `, which clients send as a bearer token.`,
 	address := command.Flags().String("http", "", "serve streamable HTTP at `[HOST:]PORT`, under /mcp")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		ctx := command.Context()
-		server, err := mcpserver.New(ctx, a.dir, version())
+		server, err := mcpserver.New(ctx, a.dir, report.Version())
 		if err != nil {
 			return err
 		}

@@ -2,14 +2,11 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/dossier/dossier"
-	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/front/report"
 )
 
 func (a *app) outlineCommand() *cobra.Command {
@@ -18,62 +15,8 @@ func (a *app) outlineCommand() *cobra.Command {
 		Short:   "Show a file's imports, signatures and doc comments",
 		Example: "  dossier outline src/cart.py",
 		Args:    takes(1, 1),
-		RunE: a.withRepo(func(ctx context.Context, repo *dossier.Repo, args []string) error {
-			outline, err := repo.Outline(ctx, args[0])
-			if err != nil {
-				return err
-			}
-			if outline.Partial {
-				a.note(outline.Path + " was parsed only in part, so definitions may be missing")
-			}
-			return a.emit(outline, func(out io.Writer) { writeOutline(out, outline) })
+		RunE: answering(a, report.Outline, func(ctx context.Context, repo *dossier.Repo, args []string) (*dossier.Outline, error) {
+			return repo.Outline(ctx, args[0])
 		}),
 	}
-}
-
-func writeOutline(out io.Writer, outline *dossier.Outline) {
-	fmt.Fprintf(out, "%s (%s)\n", text.OneLine(outline.Path), outline.Language)
-	for rest := outline.Imports; len(rest) > 0; {
-		first := rest[0]
-		var names []string
-		for ; len(rest) > 0 && rest[0].Module == first.Module && (rest[0].Name == "") == (first.Name == ""); rest = rest[1:] {
-			name := rest[0].Name
-			if name == "" {
-				name = first.Module
-			}
-			if rest[0].Alias != "" {
-				name += " as " + rest[0].Alias
-			}
-			names = append(names, name)
-		}
-		fmt.Fprintf(out, "%5d  import %s", first.Line, strings.Join(names, ", "))
-		if first.Name != "" {
-			fmt.Fprint(out, " from ", first.Module)
-		}
-		fmt.Fprintln(out)
-	}
-	for _, def := range outline.Definitions {
-		indent := strings.Repeat("  ", def.Depth)
-		fmt.Fprintf(out, "%5d  %s%s\n", def.Line, indent, text.Clip(def.Signature, 400))
-		if doc := firstParagraph(def.Doc); doc != "" {
-			fmt.Fprintf(out, "       %s    %s\n", indent, text.Clip(doc, 240))
-		}
-	}
-}
-
-// firstParagraph gives the start of a doc comment as one line, without comment marks.
-func firstParagraph(doc string) string {
-	var words []string
-	for _, line := range text.Lines(doc) {
-		line = strings.TrimLeft(strings.TrimPrefix(line, `r"""`), `/*#!`)
-		for _, mark := range []string{`"""`, `'''`, "*/"} {
-			line = strings.ReplaceAll(line, mark, "")
-		}
-		if line = strings.TrimSpace(line); line != "" {
-			words = append(words, line)
-		} else if len(words) > 0 {
-			break
-		}
-	}
-	return strings.Join(words, " ")
 }

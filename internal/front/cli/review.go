@@ -12,6 +12,7 @@ import (
 	"github.com/dossier/dossier"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/tokens"
+	"github.com/dossier/dossier/internal/front/report"
 	"github.com/dossier/dossier/internal/review"
 	"github.com/dossier/dossier/internal/sys/llm"
 )
@@ -53,8 +54,8 @@ and _API_KEY, or from your own config.yaml; never from the repository.
 		if req.DryRun {
 			return a.printPayloads(result)
 		}
-		r := reviewReport(result, failure)
-		if err := a.printReport(result, r); err != nil || failure != nil {
+		r := report.OfReview(result, failure)
+		if err := emitAs(a, report.CommentFormats, result, r); err != nil || failure != nil {
 			return cmp.Or(failure, err)
 		}
 		if err := failOn.check(r); err != nil || result.Outcome != "no_model" {
@@ -69,23 +70,6 @@ and _API_KEY, or from your own config.yaml; never from the repository.
 		return nil
 	})
 	return command
-}
-
-func reviewReport(result *dossier.Review, failure error) report {
-	r := report{title: "Review of " + result.Change.Description, alerts: result.Alerts, comments: result.Comments, unreviewed: result.Unreviewed}
-	switch result.Outcome {
-	case "failed":
-		r.problem = "INCOMPLETE: " + failure.Error()
-	case "no_model":
-		r.problem = "Not reviewed, since " + llm.ErrNoModel.Error()
-	case "no_change":
-		r.footer = "Nothing has changed, so nothing was sent."
-	}
-	if usage := result.Usage; usage.Requests > 0 {
-		about := map[bool]string{true: "about "}[usage.Estimated]
-		r.footer = fmt.Sprintf("Used %s%d tokens in and %d out, in %s to %s.", about, usage.InputTokens, usage.OutputTokens, text.Count(usage.Requests, "request"), result.Model)
-	}
-	return r
 }
 
 // printPayloads keeps stdout to the bytes that would be sent, and a line end after each body.

@@ -1,15 +1,17 @@
-// Package cli is the command line: arguments in, text out. Each command is one
-// file and one entry in the commands list.
+// Package cli is the command line. Arguments go in, and text and an exit code come out;
+// each command is one file and one entry in the commands list.
 package cli
 
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/dossier/dossier"
+	"github.com/dossier/dossier/internal/front/report"
 )
 
 type builder func(*app) *cobra.Command
@@ -55,7 +57,7 @@ func (a *app) rootCommand() *cobra.Command {
 		Example: `  dossier context                  the current branch, with uncommitted work
   dossier context --commit HEAD    the last commit
   dossier refs Cart.Total          who uses a definition`,
-		Version:       versionLine(),
+		Version:       fmt.Sprintf("%s (%s, %s/%s)", report.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

@@ -3,16 +3,14 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/dossier/dossier"
 	"github.com/dossier/dossier/internal/base/text"
-	"github.com/dossier/dossier/internal/code/chunk"
+	"github.com/dossier/dossier/internal/front/report"
 )
 
 func (a *app) searchCommand() *cobra.Command {
@@ -40,10 +38,7 @@ shows the most telling lines of each result, and JSON has them all.`,
 			if err != nil {
 				return err
 			}
-			for _, note := range found.Notes {
-				a.note(note)
-			}
-			return a.emit(found, func(out io.Writer) { writeResults(out, found.Results, req.Query) })
+			return a.emit(found, func(out io.Writer) { report.SearchExcerpts(out, found, req.Query) })
 		}),
 	}
 	command.Flags().StringVar(&req.Like, "like", "", "find code like `FILE:FROM-TO`, or like the definition at FILE:LINE")
@@ -63,47 +58,4 @@ func (a *app) readQuery() (string, error) {
 		return "", errors.New("standard input is not text; give a snippet of code")
 	}
 	return query, nil
-}
-
-func writeResults(out io.Writer, results []dossier.SearchResult, query string) {
-	const shownLines, longestLine = 10, 200
-	if len(results) == 0 {
-		fmt.Fprintln(out, "Nothing found in the indexed files.")
-	}
-	if strings.Contains(strings.TrimSpace(query), "\n") {
-		query = "" // a snippet's match is best known by its start
-	}
-	terms := chunk.NewTermSet(slices.Collect(chunk.Terms(query)))
-	for i, result := range results {
-		if i > 0 {
-			fmt.Fprintln(out)
-		}
-		heading := fmt.Sprintf("%s:%d-%d: %s", result.Path, result.StartLine, result.EndLine, result.Symbol)
-		fmt.Fprintf(out, "%s (%.2f)\n", text.OneLine(strings.TrimSpace(heading)), result.Score)
-		lines := strings.Split(result.Text, "\n")
-		from := tellingLines(lines, terms, shownLines)
-		for n, line := range lines[from:min(len(lines), from+shownLines)] {
-			fmt.Fprintln(out, strings.TrimRight(fmt.Sprintf("%6d  %s", result.StartLine+from+n, text.Clip(line, longestLine)), " "))
-		}
-	}
-}
-
-// tellingLines finds where the first run of so many lines starts that has the most of the terms.
-func tellingLines(lines []string, terms *chunk.TermSet, count int) (from int) {
-	most := 0
-	for start := 0; start+count <= len(lines); start++ {
-		found := map[chunk.Term]bool{}
-		for term := range chunk.Terms(strings.Join(lines[start:start+count], "\n")) {
-			if terms.Index(term) >= 0 {
-				found[term] = true
-			}
-		}
-		if len(found) > most {
-			from, most = start, len(found)
-		}
-	}
-	if from > 0 { // the last line is what made it best, so show what follows that
-		from = min(from+2, len(lines)-count)
-	}
-	return from
 }

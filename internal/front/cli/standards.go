@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dossier/dossier"
-	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/front/report"
 )
 
 func (a *app) standardsCommand() *cobra.Command {
@@ -34,9 +34,6 @@ paths, print only those that apply to them.`,
 		if err != nil {
 			return err
 		}
-		for _, skip := range found.Skipped {
-			a.note(skip.Path + ": " + skip.Reason)
-		}
 		if found.Reused {
 			a.note("reused " + found.SavedTo + ", since its sources are unchanged")
 		} else if found.SavedTo != "" {
@@ -44,26 +41,11 @@ paths, print only those that apply to them.`,
 		}
 		return a.emit(found, func(out io.Writer) {
 			if req.Explain {
-				writeVerdicts(out, found.Explanation)
+				report.RuleVerdicts(out, found.Explanation)
 			} else {
 				fmt.Fprint(out, found.Text)
 			}
 		})
 	})
 	return command
-}
-
-func writeVerdicts(out io.Writer, verdicts []dossier.RuleVerdict) {
-	if len(verdicts) == 0 {
-		fmt.Fprintln(out, "No rule files were found.")
-	}
-	for _, applies := range []bool{true, false} {
-		heading := map[bool]string{true: "Applies:\n", false: "Does not apply:\n"}[applies]
-		for _, verdict := range verdicts {
-			if verdict.Applies == applies {
-				fmt.Fprintf(out, "%s  %s: %s\n", heading, text.OneLine(verdict.Path), text.OneLine(verdict.Reason))
-				heading = ""
-			}
-		}
-	}
 }

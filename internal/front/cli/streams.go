@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"encoding/json"
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -13,7 +13,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/dossier/dossier"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/front/report"
 )
 
 // Streams is the terminal, or what stands in for it.
@@ -38,30 +40,50 @@ func (a *app) note(message string) {
 	fmt.Fprintln(a.Err, "dossier: "+text.OneLine(message))
 }
 
+func (a *app) noteAbout(result any) {
+	for _, note := range report.Notes(result) {
+		a.note(note)
+	}
+}
+
+// emit prints a result's notes, and then the result as JSON or else as the text that render writes.
+func emit[T any](a *app, result T, render func(io.Writer, T)) error {
+	if a.noteAbout(result); a.format == "json" {
+		return report.JSON(a.Out, result)
+	}
+	return report.Plain(render)(a.Out, result)
+}
+
+// emit is the same for text that needs more than the result.
+func (a *app) emit(result any, render func(out io.Writer)) error {
+	return emit(a, result, func(out io.Writer, _ any) { render(out) })
+}
+
+// emitAs is emit for a command with formats of its own.
+func emitAs[T any](a *app, formats []report.Format[T], result any, shown T) error {
+	if i := slices.Index(formatNames(formats), a.format); i >= 0 {
+		return formats[i].Write(a.Out, shown)
+	}
+	return report.JSON(a.Out, result)
+}
+
+// answering makes the RunE of a command that asks the repository one thing, and prints the answer.
+func answering[T any](a *app, render func(io.Writer, T), ask func(context.Context, *dossier.Repo, []string) (T, error)) func(*cobra.Command, []string) error {
+	return a.withRepo(func(ctx context.Context, repo *dossier.Repo, args []string) error {
+		result, err := ask(ctx, repo, args)
+		if err != nil {
+			return err
+		}
+		return emit(a, result, render)
+	})
+}
+
 func (a *app) checkFormat(command *cobra.Command) error {
 	formats := formatsOf(command.Name())
 	if a.format = strings.ToLower(a.format); !slices.Contains(formats, a.format) {
 		return argumentError{fmt.Errorf("unknown format %q, choose from %s", a.format, strings.Join(formats, ", "))}
 	}
 	return nil
-}
-
-// emit prints a result as JSON, or else as the text that render writes, made safe for a terminal.
-func (a *app) emit(result any, render func(out io.Writer)) error {
-	if a.format == "json" {
-		return a.emitJSON(result)
-	}
-	var out strings.Builder
-	render(&out)
-	_, err := io.WriteString(a.Out, text.Visible(out.String()))
-	return err
-}
-
-func (a *app) emitJSON(result any) error {
-	encoder := json.NewEncoder(a.Out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(result)
 }
 
 // readInput reads the file that an argument names, from the -C folder; "-" is standard input.

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dossier/dossier"
+	"github.com/dossier/dossier/internal/front/report"
 )
 
 func (a *app) verifyCommand() *cobra.Command {
@@ -47,8 +48,8 @@ not exist is flagged. With paths, the comments are on those files, not on a chan
 		if err != nil {
 			return err
 		}
-		r := report{title: "Comments on " + result.Change.Description, comments: result.Comments}
-		if err := a.printReport(result, r); err != nil {
+		r := report.OfVerification(result)
+		if err := emitAs(a, report.CommentFormats, result, r); err != nil {
 			return err
 		}
 		return failOn.check(r)

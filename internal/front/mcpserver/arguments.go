@@ -54,26 +54,26 @@ func readArguments(raw json.RawMessage, schema *jsonschema.Resolved) (arguments 
 	if len(raw) > 0 && json.Unmarshal(raw, &arguments) != nil {
 		return nil, shared, errors.New("the arguments are not a JSON object; give each by its name")
 	}
-	properties, mended := schema.Schema().Properties, map[string]any{}
+	properties, coerced := schema.Schema().Properties, map[string]any{}
 	for _, name := range slices.Sorted(maps.Keys(arguments)) {
 		if properties[name] == nil {
 			return nil, shared, fmt.Errorf("there is no argument %q; choose from %s", name, strings.Join(slices.Sorted(maps.Keys(properties)), ", "))
 		}
 		if value := arguments[name]; value != nil && value != "" {
-			mended[name] = mend(value, properties[name].Type)
+			coerced[name] = coerce(value, properties[name].Type)
 		}
 	}
-	if convert(mended, &shared) != nil {
+	if convert(coerced, &shared) != nil {
 		return nil, shared, errors.New("budget is a whole number, and cursor and worktree are strings")
 	}
 	if shared.Budget != 0 && shared.Budget < smallestBudget {
 		return nil, shared, fmt.Errorf("a budget of %d is too small; give at least %d", shared.Budget, smallestBudget)
 	}
-	return mended, shared, nil
+	return coerced, shared, nil
 }
 
-// mend reads a value that a model put in quotation marks, or gave in place of a list of one.
-func mend(value any, wanted string) any {
+// coerce reads a value that a model put in quotation marks, or gave in place of a list of one.
+func coerce(value any, wanted string) any {
 	quoted, isString := value.(string)
 	if !isString || wanted == "string" {
 		return value

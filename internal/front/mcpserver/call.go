@@ -13,6 +13,7 @@ import (
 
 	"github.com/dossier/dossier"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/front/report"
 )
 
 // progressInterval is the least time between two reports within a piece of work.
@@ -40,6 +41,12 @@ func (c *call) note(message string) {
 	defer c.mu.Unlock()
 	if line := "Note: " + text.OneLine(message); !strings.HasPrefix(message, "tip:") && !slices.Contains(c.notes, line) {
 		c.notes = append(c.notes, line)
+	}
+}
+
+func (c *call) noteAbout(result any) {
+	for _, note := range report.Notes(result) {
+		c.note(note)
 	}
 }
 

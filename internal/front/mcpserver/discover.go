@@ -32,9 +32,7 @@ func runDiscover(ctx context.Context, c *call, in discoverArguments) (reply, err
 	if err != nil {
 		return reply{}, err
 	}
-	for _, warning := range found.Warnings() {
-		c.note(warning)
-	}
+	c.noteAbout(found)
 	switch found.Outcome {
 	case dossier.OutcomeBlocked:
 		return reply{}, errors.New(found.Reason)

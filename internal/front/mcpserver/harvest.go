@@ -93,9 +93,7 @@ func (q *questions) runHarvest(ctx context.Context, c *call, in harvestArguments
 	if err != nil {
 		return reply{}, err
 	}
-	for _, skip := range plan.Skipped {
-		c.note(skip.Path + " " + skip.Reason)
-	}
+	c.noteAbout(plan)
 	if in.Approve == "" || len(plan.Files) == 0 {
 		return say(plan.Text), nil
 	}
@@ -143,9 +141,9 @@ func (q *questions) applyAnswer(ctx context.Context, c *call) (reply, error) {
 	if answer == nil || answer.Action != "accept" || answer.Content[confirmation] != true {
 		return say("The user did not confirm, so nothing was changed."), nil
 	}
-	report, err := c.repo.Harvest(ctx, dossier.HarvestRequest{Plan: asked.plan}, asked.choice)
+	applied, err := c.repo.Harvest(ctx, dossier.HarvestRequest{Plan: asked.plan}, asked.choice)
 	if err != nil {
 		return reply{}, err
 	}
-	return say(report.Text), nil
+	return say(applied.Text), nil
 }

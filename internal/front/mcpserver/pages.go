@@ -18,8 +18,8 @@ const (
 	smallestBudget = 800
 	// frameTokens covers what is said around a page.
 	frameTokens = 80
-	// shelfBytes bounds the answers that cursors point into. The newest is kept whatever its size.
-	shelfBytes = 8 << 20
+	// keptBytes bounds the answers that cursors point into. The newest is kept whatever its size.
+	keptBytes = 8 << 20
 )
 
 const changedSince = "[Files have changed since page 1. This page is of the earlier state; call without cursor for the present one.]\n\n"
@@ -93,27 +93,27 @@ func boundaryBefore(s string, end int) int {
 	return end
 }
 
-// shelf holds the latest answers of several pages.
-type shelf struct {
+// answerStore holds the latest answers of several pages.
+type answerStore struct {
 	mu      sync.Mutex
 	answers []*answer // the least recently used first
 	bytes   int
 }
 
 // keep gives the answer an id that no other client can guess.
-func (s *shelf) keep(a *answer) {
+func (s *answerStore) keep(a *answer) {
 	a.id = strings.ToLower(rand.Text()[:12])
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.answers, s.bytes = append(s.answers, a), s.bytes+a.size()
-	for s.bytes > shelfBytes && len(s.answers) > 1 {
+	for s.bytes > keptBytes && len(s.answers) > 1 {
 		s.bytes -= s.answers[0].size()
 		s.answers = slices.Delete(s.answers, 0, 1)
 	}
 }
 
 // find gives the answer and the page that a cursor names, or nil.
-func (s *shelf) find(cursor string) (*answer, int) {
+func (s *answerStore) find(cursor string) (*answer, int) {
 	id, page, _ := strings.Cut(strings.Trim(cursor, `" `), "-")
 	number, _ := strconv.Atoi(page) // 0 on an error, which is no page
 	s.mu.Lock()

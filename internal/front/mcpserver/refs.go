@@ -3,11 +3,9 @@ package mcpserver
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"strings"
 
 	"github.com/dossier/dossier"
-	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/front/report"
 )
 
 const defaultReferences = 50
@@ -31,25 +29,5 @@ func runRefs(ctx context.Context, c *call, in refsArguments) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	var out strings.Builder
-	all := refs.Resolved + refs.Possible
-	fmt.Fprintf(&out, "%s; in the indexed files, %d resolved and %d possible (the name matches, and nothing rules it out).\n",
-		text.Count(len(refs.Definitions), "definition"), refs.Resolved, refs.Possible)
-	if all > len(refs.References) {
-		fmt.Fprintf(&out, "%d are shown; limit %d gives all.\n", len(refs.References), all)
-	}
-	out.WriteString("\n")
-	for _, def := range refs.Definitions {
-		fmt.Fprintf(&out, "%s:%d: %s %s\n", text.OneLine(def.Path), def.Line, def.Kind, def.Symbol)
-	}
-	out.WriteString("\n")
-	for _, r := range refs.References {
-		// On each line, since a page may start anywhere.
-		what := r.Certainty + " " + r.Kind
-		if in.Callees || len(refs.Definitions) > 1 {
-			what += fmt.Sprintf(" of %s, %s:%d", r.Target.Symbol, text.OneLine(r.Target.Path), r.Target.Line)
-		}
-		fmt.Fprintf(&out, "%s:%d: [%s] %s\n", text.OneLine(r.Path), r.Line, what, r.Text)
-	}
-	return say(out.String()), nil
+	return tell(c, refs, report.Refs(in.Callees, true)), nil
 }

@@ -3,18 +3,12 @@ package mcpserver
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"strings"
 
 	"github.com/dossier/dossier"
-	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/front/report"
 )
 
-const (
-	defaultResults = 8
-	// longestLine bounds a line of a result, in bytes.
-	longestLine = 300
-)
+const defaultResults = 8
 
 func init() {
 	register(tool{
@@ -36,23 +30,9 @@ func runSearch(ctx context.Context, c *call, in searchArguments) (reply, error) 
 	if err != nil {
 		return reply{}, err
 	}
-	for _, note := range found.Notes {
-		c.note(note)
+	told := tell(c, found, report.SearchInFull)
+	if len(found.Results) == limit {
+		told.texts[0] += "\nA higher limit may give more."
 	}
-	var out strings.Builder
-	for _, result := range found.Results {
-		heading := fmt.Sprintf("%s:%d-%d %s", result.Path, result.StartLine, result.EndLine, result.Symbol)
-		fmt.Fprintf(&out, "%s (%.2f)\n", text.OneLine(strings.TrimSpace(heading)), result.Score)
-		for i, line := range strings.Split(result.Text, "\n") {
-			fmt.Fprintf(&out, "%d|%s\n", result.StartLine+i, text.Clip(line, longestLine))
-		}
-		out.WriteString("\n")
-	}
-	switch len(found.Results) {
-	case 0:
-		out.WriteString("Nothing found in the indexed files.")
-	case limit:
-		out.WriteString("A higher limit may give more.")
-	}
-	return say(out.String()), nil
+	return told, nil
 }

@@ -1,7 +1,8 @@
 // Package mcpserver serves the public API to agents, over the Model Context Protocol.
+// A call of a tool goes in, and text comes out in pages that fit its budget.
 //
 // A tool is one file, which calls register. The rest of the package gives every
-// tool the same frame: a repository opened afresh, progress, and replies in pages.
+// tool the same frame: a repository opened afresh, progress, notes and paging.
 package mcpserver
 
 import (
@@ -23,7 +24,7 @@ type Server struct {
 	root     string
 	protocol *mcp.Server
 	turns    chan struct{} // bounds the calls at work, and so the memory
-	answers  shelf
+	answers  answerStore
 }
 
 // New returns the server of the checkout that holds dir.

@@ -270,11 +270,11 @@ func TestCursorIsPinnedToItsSnapshot(t *testing.T) {
 	}
 }
 
-func TestShelfForgetsTheLeastRecentlyUsed(t *testing.T) {
-	var s shelf
+func TestAnswerStoreForgetsTheLeastRecentlyUsed(t *testing.T) {
+	var s answerStore
 	answers := make([]*answer, 3)
 	for i := range answers {
-		answers[i] = &answer{pages: []string{strings.Repeat("x", shelfBytes/2)}}
+		answers[i] = &answer{pages: []string{strings.Repeat("x", keptBytes/2)}}
 		s.keep(answers[i])
 		s.find(answers[0].id + "-1")
 	}
@@ -330,4 +330,13 @@ func TestReviewPrompt(t *testing.T) {
 	if got := result.Messages[0].Content.(*mcp.TextContent).Text; !strings.Contains(got, `Call context with base "develop", and`) {
 		t.Error(got)
 	}
+}
+
+func TestRefsSaysWhatWasOnlyPartlyParsed(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Commit("Start", map[string]string{
+		"tax.py":    "def with_tax(cents):\n    return cents\n",
+		"broken.py": "from tax import with_tax\n\ndef total(:\n    return with_tax(1 2\n",
+	})
+	connect(t, repo.Dir).expect("refs", arguments{"symbol": "with_tax"}, "Not fully read, for a syntax error or a limit: broken.py.")
 }

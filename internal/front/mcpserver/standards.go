@@ -22,8 +22,6 @@ func runStandards(ctx context.Context, c *call, in standardsArguments) (reply, e
 	if err != nil {
 		return reply{}, err
 	}
-	for _, skip := range found.Skipped {
-		c.note(skip.Path + ": " + skip.Reason)
-	}
+	c.noteAbout(found)
 	return say(found.Text), nil
 }

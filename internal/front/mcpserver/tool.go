@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -32,6 +33,14 @@ type reply struct {
 }
 
 func say(text string) reply { return reply{texts: []string{text}} }
+
+// tell gives a result as render writes it, with its notes.
+func tell[T any](c *call, result T, render func(io.Writer, T)) reply {
+	var out strings.Builder
+	c.noteAbout(result)
+	render(&out, result)
+	return say(out.String())
+}
 
 var tools []func(*Server) error
 

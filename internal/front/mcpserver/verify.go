@@ -3,12 +3,9 @@ package mcpserver
 import (
 	"context"
 	"encoding/json"
-	"fmt"
-	"strings"
 
 	"github.com/dossier/dossier"
-	"github.com/dossier/dossier/internal/base/text"
-	"github.com/dossier/dossier/internal/review/verify"
+	"github.com/dossier/dossier/internal/front/report"
 )
 
 func init() {
@@ -47,20 +44,5 @@ func runVerify(ctx context.Context, c *call, in verifyArguments) (reply, error) 
 	if err != nil {
 		return reply{}, err
 	}
-	var out strings.Builder
-	fmt.Fprintf(&out, "%s on %s\n", text.Count(len(result.Comments), "comment"), text.OneLine(result.Change.Description))
-	for i, comment := range result.Comments {
-		facts := []string{fmt.Sprintf("%d. %s %s:%d", i+1, comment.Status, comment.Path, comment.Line)}
-		if comment.Side == verify.Old {
-			facts = append(facts, "a removed line, counted in the old file")
-		}
-		if comment.ClaimedLine > 0 {
-			facts = append(facts, fmt.Sprintf("you said line %d", comment.ClaimedLine))
-		}
-		if comment.Note != "" {
-			facts = append(facts, comment.Note)
-		}
-		fmt.Fprintln(&out, text.OneLine(strings.Join(append(facts, comment.Flags...), "; ")))
-	}
-	return say(out.String()), nil
+	return tell(c, result, report.Statuses), nil
 }

@@ -25,12 +25,15 @@ const (
 	Rejected Status = "rejected"
 )
 
+// Statuses lists them.
+var Statuses = []Status{New, Open, Shipped, Rejected}
+
 // ParseStatus reads a status in any letter case. "Accepted" is another word for open.
 func ParseStatus(s string) (Status, error) {
 	status := Status(strings.ToLower(strings.TrimSpace(s)))
 	if status == "accepted" {
 		return Open, nil
-	} else if !slices.Contains([]Status{New, Open, Shipped, Rejected}, status) {
+	} else if !slices.Contains(Statuses, status) {
 		return "", fmt.Errorf("unknown status %q; choose from new, open, shipped, rejected", s)
 	}
 	return status, nil

@@ -31,7 +31,7 @@ func (f files) snapshot(onRead func(path string) error) *snapshot.Snapshot {
 
 func discoverIn(t *testing.T, snap *snapshot.Snapshot, store Store) *Set {
 	t.Helper()
-	cfg, err := config.Load(snap)
+	cfg, err := config.Load(snap, "missing_partner") // which the starter config names
 	if err != nil {
 		t.Fatal(err)
 	}

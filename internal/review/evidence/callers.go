@@ -42,7 +42,7 @@ func offerCallersOf(in *Input, out *Offers, def *impact.Definition) {
 		shown++
 	}
 	if rest := sites[shown:]; len(rest) > 0 && !def.File.Whole {
-		noteUnshown(in, out, def, rest)
+		noteUnshown(out, def, rest)
 	}
 }
 
@@ -72,7 +72,7 @@ func mostCallers(def *impact.Definition) int {
 	return 3
 }
 
-func noteUnshown(in *Input, out *Offers, def *impact.Definition, rest []impact.Site) {
+func noteUnshown(out *Offers, def *impact.Definition, rest []impact.Site) {
 	possible := 0
 	for _, s := range rest {
 		if s.Certainty != resolve.Resolved {

@@ -15,8 +15,11 @@ import (
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
-// offerCoverage says what was not analysed, so that silence never reads as safety.
-func offerCoverage(in *Input, out *Offers) {
+// mostNamed is how many files or functions a note names.
+const mostNamed = 5
+
+// describeCoverage says what was not analysed, so that silence never reads as safety.
+func describeCoverage(in *Input, out *Offers) {
 	var unparsed, partial []string
 	for _, focus := range in.Files {
 		switch file := in.New.File(focus.Path); {
@@ -28,13 +31,13 @@ func offerCoverage(in *Input, out *Offers) {
 		}
 	}
 	if len(unparsed) > 0 {
-		out.note("Read as plain text, without definitions or callers: " + listed(unparsed) + ".")
+		out.note("Read as plain text, without definitions or callers: " + text.Some(unparsed, mostNamed) + ".")
 	}
 	if len(partial) > 0 {
-		out.note("Parsed only in part, so definitions and callers may be missing: " + listed(partial) + ".")
+		out.note("Parsed only in part, so definitions and callers may be missing: " + text.Some(partial, mostNamed) + ".")
 	}
 	if files := notUnicode(in, out.Candidates); len(files) > 0 {
-		out.note("These files are " + text.NotUnicode + ": " + listed(files) + ".")
+		out.note("These files are " + text.NotUnicode + ": " + text.Some(files, mostNamed) + ".")
 	}
 	if in.History.Shallow {
 		out.note(fmt.Sprintf("This is a shallow clone: related files rest on only %s.", text.Count(in.History.Commits, "commit")))
@@ -94,13 +97,4 @@ func listSkips(in *Input, out *Offers) {
 	if len(parts) > 0 {
 		out.note("Other files not indexed: " + strings.Join(parts, "; ") + ".")
 	}
-}
-
-// listed joins a few names for a sentence.
-func listed(names []string) string {
-	const most = 5
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
 }

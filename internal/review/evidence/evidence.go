@@ -36,7 +36,6 @@ var kinds = []func(*Input, *Offers){
 	offerMap,
 	offerSimilar,
 	offerInstructions,
-	offerCoverage,
 }
 
 // Input is what the earlier stages found, and what the project has written down.
@@ -61,14 +60,17 @@ type Offers struct {
 	quoted map[*facts.Definition]*quotedSite
 }
 
+func newOffers() *Offers { return &Offers{quoted: map[*facts.Definition]*quotedSite{}} }
+
 // Gather finds everything that a maintainer would know about the subject.
 func Gather(ctx context.Context, in *Input) (*Offers, error) {
-	out := &Offers{quoted: map[*facts.Definition]*quotedSite{}}
+	out := newOffers()
 	for _, offer := range kinds {
 		if ctx.Err() == nil {
 			offer(in, out)
 		}
 	}
+	describeCoverage(in, out)
 	return out, ctx.Err()
 }
 

@@ -11,7 +11,7 @@ import (
 // offerIntent offers what the author says the change is for.
 func offerIntent(in *Input, out *Offers) {
 	if description := strings.TrimSpace(in.Intent); description != "" {
-		offerMessage(in, out, "the author's description", description)
+		offerMessage(out, "the author's description", description)
 		return
 	}
 	if in.Change == nil {
@@ -22,11 +22,11 @@ func offerIntent(in *Input, out *Offers) {
 		if message.Commit != "" {
 			reason = "commit " + message.Commit[:min(8, len(message.Commit))]
 		}
-		offerMessage(in, out, reason, withoutCredits(message.Text))
+		offerMessage(out, reason, withoutCredits(message.Text))
 	}
 }
 
-func offerMessage(in *Input, out *Offers, reason, message string) {
+func offerMessage(out *Offers, reason, message string) {
 	form := prose("", message, 0)
 	out.add(pack.Candidate{
 		Kind: pack.Intent, Reason: reason, Score: 1,

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/review/alerts"
 	"github.com/dossier/dossier/internal/review/impact"
@@ -41,7 +42,7 @@ func offerTests(in *Input, out *Offers) {
 		}
 	}
 	if len(untested) > 0 {
-		out.note("No test was found that calls " + listed(untested) + ", directly or through near callers." + namesakeTests(in, traced))
+		out.note("No test was found that calls " + text.Some(untested, mostNamed) + ", directly or through near callers." + namesakeTests(in, traced))
 	}
 }
 
@@ -60,7 +61,7 @@ func namesakeTests(in *Input, defs []*impact.Definition) string {
 	if len(namesakes) == 0 {
 		return ""
 	}
-	return " By name, see " + listed(namesakes) + "."
+	return " By name, see " + text.Some(namesakes, mostNamed) + "."
 }
 
 // isTestOf reports whether test is named after file and lies in its folder or in a tree that mirrors it.

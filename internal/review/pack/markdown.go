@@ -3,36 +3,37 @@ package pack
 import (
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/text"
 )
 
-// markdown puts all repository text in fences and code spans that it cannot close.
-type markdown struct{}
+// markdownFormat puts all repository text in fences and code spans that it cannot close.
+type markdownFormat struct{}
 
-func (markdown) document(title, notice, body string) string {
+func (markdownFormat) document(title, notice, body string) string {
 	if notice != "" {
 		notice += "\n\n"
 	}
 	return strings.TrimSuffix(notice+"# Dossier: "+inline(title)+"\n\n"+body, "\n")
 }
 
-func (markdown) section(title, body string) string {
+func (markdownFormat) section(title, body string) string {
 	return "## " + title + "\n\n" + strings.TrimRight(body, "\n") + "\n\n"
 }
 
-func (markdown) row(r row) string {
+func (markdownFormat) row(r row) string {
 	switch {
 	case r.place == "":
 		return "- " + inline(r.text) + "\n"
 	case r.text == "":
-		return "- " + codeSpan(r.place) + "\n"
+		return "- " + markdown.AsCode(r.place) + "\n"
 	}
-	return "- " + codeSpan(r.place) + " " + inline(r.text) + "\n"
+	return "- " + markdown.AsCode(r.place) + " " + inline(r.text) + "\n"
 }
 
-func (markdown) escape(body string) string { return body }
+func (markdownFormat) escape(body string) string { return body }
 
-func (markdown) block(b block) string {
+func (markdownFormat) block(b block) string {
 	first, body := b[0], b.body(true)
 	if first.Kind == Instructions && first.Path == "" {
 		return body + "\n" // our own words
@@ -43,10 +44,10 @@ func (markdown) block(b block) string {
 		if first.Kind == Diff {
 			start = 0
 		}
-		heading = append(heading, codeSpan(location(first.Path, start, end)))
+		heading = append(heading, markdown.AsCode(location(first.Path, start, end)))
 	}
 	if symbols := b.symbols(); len(symbols) > 0 {
-		heading = append(heading, codeSpan(strings.Join(symbols, ", ")))
+		heading = append(heading, markdown.AsCode(strings.Join(symbols, ", ")))
 	}
 	if first.Reason != "" && first.Kind != Map {
 		heading = append(heading, inline(first.Reason))
@@ -58,18 +59,8 @@ func (markdown) block(b block) string {
 	if body == "" {
 		return out + "(not shown)\n\n"
 	}
-	fence := strings.Repeat("`", max(3, longestBacktickRun(body)+1))
+	fence := markdown.Fence(body, 3)
 	return out + fence + first.Language + "\n" + body + fence + "\n\n"
-}
-
-func codeSpan(s string) string {
-	s = text.OneLine(s)
-	run := longestBacktickRun(s)
-	if run > 0 {
-		s = " " + s + " "
-	}
-	ticks := strings.Repeat("`", run+1)
-	return ticks + s + ticks
 }
 
 // inline keeps names in running text from becoming tags, links or code spans.
@@ -80,15 +71,4 @@ func inline(s string) string {
 		s = strings.ReplaceAll(s, active, `\`+active)
 	}
 	return s
-}
-
-func longestBacktickRun(s string) (longest int) {
-	run := 0
-	for i := range len(s) {
-		if run++; s[i] != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	return longest
 }

@@ -47,7 +47,7 @@ type packer struct {
 }
 
 func newPacker(input Input, options Options) *packer {
-	p := &packer{input: input, options: options, format: markdown{}, counts: map[string]int{}}
+	p := &packer{input: input, options: options, format: markdownFormat{}, counts: map[string]int{}}
 	if options.XML {
 		p.format = xml{}
 	}

@@ -6,10 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -40,6 +42,9 @@ type protocol struct {
 }
 
 var protocols = map[string]protocol{"openai": openAI, "anthropic": anthropic}
+
+// Providers names the protocols.
+func Providers() []string { return slices.Sorted(maps.Keys(protocols)) }
 
 // endpoint is a model behind HTTP.
 type endpoint struct {

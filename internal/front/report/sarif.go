@@ -1,6 +1,7 @@
-package cli
+package report
 
 import (
+	"io"
 	"net/url"
 	"slices"
 	"strings"
@@ -66,7 +67,7 @@ type (
 
 func newSARIF() *sarifLog {
 	run := sarifRun{Results: []sarifResult{}}
-	run.Tool.Driver = sarifDriver{Name: "Dossier", Version: version(), Rules: []sarifRule{}}
+	run.Tool.Driver = sarifDriver{Name: "Dossier", Version: Version(), Rules: []sarifRule{}}
 	return &sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}}
 }
 
@@ -99,10 +100,11 @@ func (log *sarifLog) addAlerts(alerts []dossier.Alert) {
 	}
 }
 
-// addReport gives the comments that stand as results, and all else as notifications.
-func (log *sarifLog) addReport(r report) {
+// writeCommentsSARIF gives the comments that stand as results, and all else as notifications.
+func writeCommentsSARIF(out io.Writer, r Comments) error {
+	log := newSARIF()
 	log.addAlerts(r.alerts)
-	standing, _ := report{comments: r.comments}.sorted()
+	standing, _ := Comments{comments: r.comments}.sorted()
 	for _, c := range standing {
 		start, end := newLines(c)
 		result := log.add("review", sarifLevel(c.Severity), c.Path, start, fullMessage(c))
@@ -119,4 +121,11 @@ func (log *sarifLog) addReport(r report) {
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{"note", sarifMessage(line)})
 	}
 	log.Runs[0].Invocations = []sarifInvocation{invocation}
+	return JSON(out, log)
+}
+
+func writeAlertsSARIF(out io.Writer, d Dossiers) error {
+	log := newSARIF()
+	log.addAlerts(d.Alerts())
+	return JSON(out, log)
 }

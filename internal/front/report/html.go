@@ -1,4 +1,4 @@
-package cli
+package report
 
 import (
 	_ "embed"
@@ -14,14 +14,15 @@ import (
 )
 
 var (
-	//go:embed context_page.html
+	//go:embed dossier.html
 	contextBody string
-	//go:embed context_page.css
+	//go:embed dossier.css
 	contextStyle string
 )
 
-// writeContextPage shows a person the dossiers that a model would read.
-func writeContextPage(out io.Writer, parts []*dossier.Dossier) error {
+// writePage shows a person the dossiers that a model would read.
+func writePage(out io.Writer, d Dossiers) error {
+	parts := d.Parts
 	title := parts[0].Change.Description
 	if len(parts) > 1 {
 		title = "One change in " + text.Count(len(parts), "part")
@@ -29,7 +30,7 @@ func writeContextPage(out io.Writer, parts []*dossier.Dossier) error {
 	return page.Page{
 		Title: title, Body: contextBody, Style: contextStyle, Data: parts,
 		Funcs: template.FuncMap{
-			"sections": itemSections, "lines": pageLines, "diffCut": diffCut,
+			"sections": itemSections, "lines": pageLines, "diffCut": DiffCut,
 			"share": func(part, whole int) float64 { return 100 * float64(part) / float64(max(whole, 1)) },
 		},
 	}.Write(out)

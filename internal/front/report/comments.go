@@ -1,4 +1,4 @@
-package cli
+package report
 
 import (
 	"cmp"
@@ -7,17 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"github.com/dossier/dossier"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/review/verify"
+	"github.com/dossier/dossier/internal/sys/llm"
 )
 
-const reportFormatsHelp = "Formats: text, markdown, json, sarif, and github for annotations in a workflow."
-
-// report is what review and verify have to say, in any format.
-type report struct {
+// Comments is what review and verify have to say, in any format.
+type Comments struct {
 	title      string
 	problem    string // why the absence of comments means nothing
 	alerts     []dossier.Alert
@@ -26,17 +23,31 @@ type report struct {
 	footer     string
 }
 
-func (a *app) printReport(result any, r report) error {
-	if a.format == "sarif" {
-		log := newSARIF()
-		log.addReport(r)
-		return a.emitJSON(log)
+// OfVerification is the report on another reviewer's comments.
+func OfVerification(v *dossier.Verification) Comments {
+	return Comments{title: "Comments on " + v.Change.Description, comments: v.Comments}
+}
+
+// OfReview is the report on a review, which may have ended in a failure.
+func OfReview(result *dossier.Review, failure error) Comments {
+	r := Comments{title: "Review of " + result.Change.Description, alerts: result.Alerts, comments: result.Comments, unreviewed: result.Unreviewed}
+	switch result.Outcome {
+	case "failed":
+		r.problem = "INCOMPLETE: " + failure.Error()
+	case "no_model":
+		r.problem = "Not reviewed, since " + llm.ErrNoModel.Error()
+	case "no_change":
+		r.footer = "Nothing has changed, so nothing was sent."
 	}
-	return a.emit(result, map[string]func(io.Writer){"text": r.writeText, "markdown": r.writeMarkdown, "github": r.writeAnnotations}[a.format])
+	if usage := result.Usage; usage.Requests > 0 {
+		about := map[bool]string{true: "about "}[usage.Estimated]
+		r.footer = fmt.Sprintf("Used %s%d tokens in and %d out, in %s to %s.", about, usage.InputTokens, usage.OutputTokens, text.Count(usage.Requests, "request"), result.Model)
+	}
+	return r
 }
 
 // sorted divides the remarks into those that stand, alerts among them and the gravest first, and those set aside.
-func (r report) sorted() (standing, aside []dossier.Comment) {
+func (r Comments) sorted() (standing, aside []dossier.Comment) {
 	for _, alert := range r.alerts {
 		standing = append(standing, alertComment(alert))
 	}
@@ -61,7 +72,7 @@ func alertComment(alert dossier.Alert) dossier.Comment {
 func rank(severity string) int { return slices.Index(verify.Severities, severity) }
 
 // tally counts the remarks, as in "1 alert, 3 comments (2 ok, 1 moved)."
-func (r report) tally() string {
+func (r Comments) tally() string {
 	counts := map[string]int{}
 	for _, c := range r.comments {
 		counts[c.Status]++
@@ -117,7 +128,7 @@ func label(c dossier.Comment) string {
 	return cmp.Or(c.Status, c.Rule)
 }
 
-func (r report) writeText(out io.Writer) {
+func writeText(out io.Writer, r Comments) {
 	indented := func(prefix, body string) {
 		for line := range strings.Lines(strings.Trim(body, "\n")) {
 			fmt.Fprintf(out, "    %s%s\n", prefix, strings.TrimSuffix(line, "\n"))
@@ -147,33 +158,32 @@ func (r report) writeText(out io.Writer) {
 	}
 }
 
-// severityGate is the value of --fail-on: a severity, or "" for no gate.
-type severityGate string
-
-func addSeverityGate(set *pflag.FlagSet) *severityGate {
-	gate := new(severityGate)
-	set.Var(gate, "fail-on", "exit 3 on a remark of this `SEVERITY` or graver: "+strings.Join(verify.Severities, ", "))
-	return gate
-}
-
-func (g *severityGate) String() string { return string(*g) }
-func (*severityGate) Type() string     { return "severity" }
-
-func (g *severityGate) Set(word string) error {
-	if *g = severityGate(verify.Severity(word)); *g == "" || strings.EqualFold(word, "none") {
-		return fmt.Errorf("choose from %s", strings.Join(verify.Severities, ", "))
-	}
-	return nil
-}
-
-// check counts all but the comments whose quote was not found.
-func (g *severityGate) check(r report) error {
+// Failure says which remarks reach a severity, or is "". It counts all but the comments whose quote was not found.
+func (r Comments) Failure(severity string) string {
 	failing := slices.DeleteFunc(slices.Concat(r.sorted()), func(c dossier.Comment) bool {
-		return c.Status == verify.NotFound || rank(c.Severity) > rank(string(*g))
+		return c.Status == verify.NotFound || rank(c.Severity) > rank(severity)
 	})
 	if len(failing) == 0 {
-		return nil
+		return ""
 	}
-	return gateError{fmt.Errorf("%s of severity %s or graver, the first at %s: %s",
-		text.Count(len(failing), "remark"), *g, place(failing[0]), text.Clip(failing[0].Message, 200))}
+	return fmt.Sprintf("%s of severity %s or graver, the first at %s: %s",
+		text.Count(len(failing), "remark"), severity, place(failing[0]), text.Clip(failing[0].Message, 200))
+}
+
+// Statuses writes a line for each comment, for the reviewer who made them.
+func Statuses(out io.Writer, result *dossier.Verification) {
+	fmt.Fprintf(out, "%s on %s\n", text.Count(len(result.Comments), "comment"), text.OneLine(result.Change.Description))
+	for i, comment := range result.Comments {
+		said := []string{fmt.Sprintf("%d. %s %s:%d", i+1, comment.Status, comment.Path, comment.Line)}
+		if comment.Side == verify.Old {
+			said = append(said, "a removed line, counted in the old file")
+		}
+		if comment.ClaimedLine > 0 {
+			said = append(said, fmt.Sprintf("you said line %d", comment.ClaimedLine))
+		}
+		if comment.Note != "" {
+			said = append(said, comment.Note)
+		}
+		fmt.Fprintln(out, text.OneLine(strings.Join(append(said, comment.Flags...), "; ")))
+	}
 }

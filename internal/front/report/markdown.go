@@ -1,4 +1,4 @@
-package cli
+package report
 
 import (
 	"fmt"
@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/markdown"
 )
 
 // markup matches a code span, a mention, or a character that Markdown or HTML would act on.
@@ -25,27 +25,10 @@ func prose(s string) string {
 	})
 }
 
-// backticks is a run of at least that many which s does not hold.
-func backticks(s string, least int) string {
-	run := strings.Repeat("`", least)
-	for strings.Contains(s, run) {
-		run += "`"
-	}
-	return run
-}
-
-func codeSpan(s string) string {
-	run := backticks(s, 1)
-	if len(run) > 1 {
-		s = " " + s + " "
-	}
-	return run + text.OneLine(s) + run
-}
-
-func (r report) writeMarkdown(out io.Writer) {
+func writeMarkdown(out io.Writer, r Comments) {
 	block := func(code string) {
 		if code = strings.Trim(code, "\n"); code != "" {
-			fmt.Fprintf(out, "\n%[1]s\n%[2]s\n%[1]s\n", backticks(code, 3), code)
+			fmt.Fprintf(out, "\n%[1]s\n%[2]s\n%[1]s\n", markdown.Fence(code, 3), code)
 		}
 	}
 	fmt.Fprintf(out, "## %s\n", prose(r.title))
@@ -55,7 +38,7 @@ func (r report) writeMarkdown(out io.Writer) {
 	fmt.Fprintf(out, "\n%s\n", prose(r.tally()))
 	standing, aside := r.sorted()
 	for _, c := range standing {
-		fmt.Fprintf(out, "\n### %s %s\n", codeSpan(place(c)), c.Severity)
+		fmt.Fprintf(out, "\n### %s %s\n", markdown.AsCode(place(c)), c.Severity)
 		block(c.Quote)
 		if c.Status == "" {
 			c.Message = c.Rule + ": " + c.Message
@@ -73,13 +56,13 @@ func (r report) writeMarkdown(out io.Writer) {
 		fmt.Fprint(out, "\n### Set aside\n\n")
 	}
 	for _, c := range aside {
-		fmt.Fprintf(out, "- %s %s (%s): %s\n", codeSpan(place(c)), prose(c.Status), prose(c.Note), prose(c.Message))
+		fmt.Fprintf(out, "- %s %s (%s): %s\n", markdown.AsCode(place(c)), prose(c.Status), prose(c.Note), prose(c.Message))
 	}
 	if len(r.unreviewed) > 0 {
 		fmt.Fprint(out, "\n### Not reviewed\n\n")
 	}
 	for _, file := range r.unreviewed {
-		fmt.Fprintf(out, "- %s %s\n", codeSpan(file.Path), prose(file.Reason))
+		fmt.Fprintf(out, "- %s %s\n", markdown.AsCode(file.Path), prose(file.Reason))
 	}
 	if r.footer != "" {
 		fmt.Fprintf(out, "\n%s\n", prose(r.footer))

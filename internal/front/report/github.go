@@ -1,4 +1,4 @@
-package cli
+package report
 
 import (
 	"fmt"
@@ -16,7 +16,7 @@ var (
 )
 
 // writeAnnotations starts every line with a command, so that no text of a model's can be one.
-func (r report) writeAnnotations(out io.Writer) {
+func writeAnnotations(out io.Writer, r Comments) {
 	if r.problem != "" {
 		fmt.Fprintf(out, "::error title=Dossier::%s\n", escapeData.Replace(r.problem))
 	}
@@ -55,7 +55,7 @@ func fullMessage(c dossier.Comment) string {
 }
 
 // leftOut has a line for each comment and file that gets no mark in the code.
-func (r report) leftOut() (lines []string) {
+func (r Comments) leftOut() (lines []string) {
 	_, aside := r.sorted()
 	for _, c := range aside {
 		lines = append(lines, fmt.Sprintf("%s: %s (%s): %s", place(c), c.Status, c.Note, c.Message))
