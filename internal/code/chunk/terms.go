@@ -35,8 +35,9 @@ func Terms(s string) iter.Seq[Term] {
 func AppendTerms(terms []Term, name string) []Term {
 	var whole [longestName]byte
 	size, parts := 0, 0
-	for from, to := 0, 0; to < len(name); {
-		from, to = words.NextPart(name, to)
+	for at := 0; at < len(name); {
+		from, to := words.NextPart(name, at)
+		at = to
 		part, bits := whole[size:min(size+to-from, longestName)], byte(0)
 		for i, b := range []byte(name[from:][:len(part)]) {
 			part[i], bits = b|0x20, bits|b // digits have this bit already

@@ -2,6 +2,7 @@ package claimgraph
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -72,4 +73,10 @@ func FuzzCompare(f *testing.F) {
 			t.Errorf("got %+v and %+v", got, Compare(b, a))
 		}
 	})
+}
+
+func TestNamesAreCutIntoTheirParts(t *testing.T) {
+	if got := strings.Join(tokens("HttpOnly 缓存"), " "); got != "http only 缓 存" {
+		t.Errorf("got %q", got)
+	}
 }

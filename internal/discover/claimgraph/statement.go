@@ -97,7 +97,7 @@ func extensionOf(name keywords.Name) string {
 }
 
 // tokens cuts a text into lower-case words, and names into their parts.
-func tokens(s string) []string { return words.Split(strings.Join(keywords.Parts(s), " ")) }
+func tokens(s string) []string { return words.Split(strings.Join(words.Parts(s), " ")) }
 
 func conceptsOf(text string) (concepts []concept, denied bool) {
 	const mostConcepts = 40 // further on, any two texts on one subject share much

@@ -72,7 +72,7 @@ func separates(r rune) bool {
 
 // shapeOf is told whether the writer marked the name as code.
 func shapeOf(name string, marked bool) Shape {
-	parts := Parts(name)
+	parts := Segments(name)
 	switch {
 	case len(parts) == 0, len(parts) == 2 && strings.HasSuffix(name, ".js") && unicode.IsUpper(rune(name[0])): // Node.js
 		return Plain
@@ -85,7 +85,7 @@ func shapeOf(name string, marked bool) Shape {
 	return Plain
 }
 
-// Parts cuts a qualified name or a path into its identifiers.
-func Parts(name string) []string {
+// Segments cuts a qualified name or a path into its identifiers.
+func Segments(name string) []string {
 	return strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("./-:#@", r) })
 }

@@ -117,7 +117,7 @@ func (r *resolver) lookUp(name keywords.Name) target {
 		t = r.symbol(name)
 	}
 	if t.evidence == nil && name.Shape == keywords.Code && strings.ContainsAny(name.Text, ".:") { // a module, as in shop.cart
-		if module := r.file(strings.Join(keywords.Parts(name.Text), "/")); module.evidence != nil {
+		if module := r.file(strings.Join(keywords.Segments(name.Text), "/")); module.evidence != nil {
 			t = module
 		}
 	}
@@ -167,7 +167,7 @@ func isCommonplace(name string) bool {
 }
 
 func (r *resolver) symbol(name keywords.Name) target {
-	parts := keywords.Parts(name.Text)
+	parts := keywords.Segments(name.Text)
 	if len(parts) == 0 || strings.Contains(name.Text, "-") && name.Shape != keywords.Code {
 		return target{}
 	}
