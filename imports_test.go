@@ -1,42 +1,56 @@
 package dossier_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"os"
 	"os/exec"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/dossier/dossier/internal/base/text"
 )
 
 const module = "github.com/dossier/dossier"
 
-// layers reads the table of packages in the manual, so that the two cannot drift apart.
-func layers(t *testing.T) map[string]int {
+// architecture reads the manual's tree and its limits on imports, so that they cannot drift from the code.
+func architecture(t *testing.T) (layers map[string]int, limits map[string][]string) {
 	t.Helper()
 	manual, err := os.ReadFile("docs/architecture.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, table, _ := strings.Cut(string(manual), "| Folder | Job |")
-	table, _, _ = strings.Cut(table, "\n\n")
-	rows := map[string]int{}
-	for i, row := range strings.Split(table, "\n")[1:] {
-		for _, name := range regexp.MustCompile("`(\\w+)`").FindAllStringSubmatch(strings.Split(row, "|")[1], -1) {
-			rows[name[1]] = i
+	_, section, _ := strings.Cut(string(manual), "## The tree")
+	blocks := strings.Split(section, "```")
+	layers, limits = map[string]int{}, map[string][]string{}
+	folder, layer := "", 0
+	for _, line := range strings.Split(strings.TrimSpace(blocks[1]), "\n")[1:] {
+		if name := strings.Fields(line)[0]; line[0] == ' ' {
+			layers[folder+name] = layer
+		} else {
+			folder, layer = name, layer+1
+			layers[name] = layer
 		}
 	}
-	return rows
+	for _, row := range regexp.MustCompile("(?m)^\\| (`.*`) \\| `(.*)` \\|").FindAllStringSubmatch(strings.Split(blocks[2], "\n## ")[0], -1) {
+		limits[row[2]] = strings.Split(strings.ReplaceAll(row[1], "`", ""), ", ")
+	}
+	if len(limits) == 0 {
+		t.Fatal("docs/architecture.md has no limits on imports")
+	}
+	return layers, limits
 }
 
-// folderOf names a package as the table does; "" if it is not ours.
-func folderOf(importPath string) string {
+// entryOf names a package as the tree does; "" if it is not ours.
+func entryOf(importPath string) string {
 	if importPath == module {
 		return "dossier"
 	}
 	if rest, ours := strings.CutPrefix(importPath, module+"/internal/"); ours {
-		folder, _, _ := strings.Cut(rest, "/")
-		return folder
+		folder, inside, _ := strings.Cut(rest, "/")
+		name, _, _ := strings.Cut(inside, "/")
+		return folder + "/" + name
 	}
 	return ""
 }
@@ -47,8 +61,9 @@ func TestImportsPointDown(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	rows, seen := layers(t), map[string]bool{}
-	for packages := json.NewDecoder(strings.NewReader(string(out))); packages.More(); {
+	layers, limits := architecture(t)
+	seen := map[string]bool{}
+	for packages := json.NewDecoder(bytes.NewReader(out)); packages.More(); {
 		var p struct {
 			ImportPath, Doc string
 			Imports         []string
@@ -56,25 +71,30 @@ func TestImportsPointDown(t *testing.T) {
 		if err := packages.Decode(&p); err != nil {
 			t.Fatal(err)
 		}
-		folder := folderOf(p.ImportPath)
-		if seen[folder] = true; rows[folder] == 0 || p.Doc == "" {
+		entry := entryOf(p.ImportPath)
+		if seen[entry] = true; layers[entry] == 0 || p.Doc == "" {
 			t.Errorf("%s needs a doc comment and a place in docs/architecture.md", p.ImportPath)
 		}
+		if strings.HasSuffix(p.ImportPath, "test") {
+			continue
+		}
 		for _, imported := range p.Imports {
-			switch {
-			case strings.HasSuffix(p.ImportPath, "test"):
-			case folderOf(imported) != "" && strings.HasSuffix(imported, "test"):
+			switch ours := entryOf(imported) != ""; {
+			case ours && strings.HasSuffix(imported, "test"):
 				t.Errorf("%s imports %s, which is for tests", p.ImportPath, imported)
-			case folderOf(imported) != "" && rows[folderOf(imported)] < rows[folder]:
+			case ours && layers[entryOf(imported)] < layers[entry]:
 				t.Errorf("%s imports %s, which stands above it", p.ImportPath, imported)
-			case strings.Contains(imported, "tree-sitter") && !strings.Contains(p.ImportPath, "/code/lang/") && !strings.HasSuffix(p.ImportPath, "/code/parse"):
-				t.Errorf("%s imports tree-sitter", p.ImportPath)
+			}
+			for limited, allowed := range limits {
+				if strings.Contains(imported, limited) && !text.HasAnyPrefix(entry+"/", allowed...) {
+					t.Errorf("%s imports %s, which only %v may", p.ImportPath, imported, allowed)
+				}
 			}
 		}
 	}
-	for folder := range rows {
-		if !seen[folder] {
-			t.Errorf("docs/architecture.md lists %s, which is no package", folder)
+	for entry := range layers {
+		if !seen[entry] && !strings.HasSuffix(entry, "/") {
+			t.Errorf("docs/architecture.md lists %s, which is no package", entry)
 		}
 	}
 }
