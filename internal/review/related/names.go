@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/review/impact"
 )
@@ -38,9 +40,9 @@ func followNames(in *Input, out *collector, files []*impact.File) {
 		followTopic(in, out, file, byTopic[topic(file.Path)])
 	}
 	for _, file := range files {
-		words := nameWords(topic(file.Path))
+		own := nameWords(topic(file.Path))
 		for other := range out.Leads {
-			out.lead(other, SameName, overlap(words, nameWords(topic(other))), "named like "+file.Path)
+			out.lead(other, SameName, overlap(own, nameWords(topic(other))), "named like "+file.Path)
 		}
 	}
 }
@@ -79,19 +81,9 @@ func topic(file string) string {
 	return strings.ReplaceAll(subject, "-", "_")
 }
 
-// nameWords splits snake_case and CamelCase.
+// nameWords is the parts of a name, without a plural's s.
 func nameWords(name string) []string {
-	var words []string
-	start := 0
-	for i := 1; i <= len(name); i++ {
-		if i == len(name) || name[i] == '_' || name[i] >= 'A' && name[i] <= 'Z' && name[i-1] >= 'a' {
-			if word := strings.Trim(name[start:i], "_"); word != "" {
-				words = append(words, strings.ToLower(strings.TrimSuffix(word, "s")))
-			}
-			start = i
-		}
-	}
-	return words
+	return convert.All(words.Parts(name), func(word string) string { return strings.TrimSuffix(word, "s") })
 }
 
 // placeWords is a file's folders, without those that only say source or test.
