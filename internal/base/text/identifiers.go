@@ -1,6 +1,9 @@
 package text
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // Identifiers yields each run of letters, digits and underscores that does not
 // start with a digit. Every character outside ASCII counts as a letter.
@@ -28,3 +31,6 @@ var wordBytes = func() (table [256]bool) {
 	}
 	return table
 }()
+
+// HasIdentifier reports whether name is one of the [Identifiers] of s.
+func HasIdentifier(s, name string) bool { return slices.Contains(slices.Collect(Identifiers(s)), name) }

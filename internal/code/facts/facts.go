@@ -96,6 +96,14 @@ func (f *File) InTest(line int) bool {
 	return false
 }
 
+// StandsAlone reports whether a definition, or another of its name beside it, is more than a declaration or Derived.
+func (f *File) StandsAlone(index int) bool {
+	d := &f.Definitions[index]
+	return slices.ContainsFunc(f.Definitions, func(other Definition) bool {
+		return other.Name == d.Name && other.Parent == d.Parent && other.Owner == d.Owner && !other.Is(Declaration|Derived)
+	})
+}
+
 // Binding gives a name to a value without defining it.
 type Binding struct {
 	Name   string // or Wildcard, or WholeModule
@@ -149,6 +157,7 @@ const (
 	Extension                     // its first parameter takes the receiver
 	Overriding                    // says that it replaces a member of a base
 	Convertible                   // a type that values of other types turn into, and back
+	Derived                       // made from another definition of its name, as a setter may be from its getter
 )
 
 // Is reports whether the definition has any of the flags.

@@ -8,7 +8,8 @@ func TestGainsLibrary(t *testing.T) {
 		"#include <gtest/gtest.h>": true, "#include <zlib.h>": false, "#include <string.h>": false, `#include "own.h"`: false,
 	} {
 		g := graphOf(t, map[string]string{"a.c": `#include "check.h"`, "check.h": header})
-		if got := g.GainsLibrary("a.c", old, "a.c"); got != want {
+		f := g.resolver.Files.File("a.c")
+		if got := f.Layout.NowFromLibrary(f, nil, old.resolver.Files.File("a.c"), nil); got != want {
 			t.Errorf("%s: got %v", header, got)
 		}
 	}

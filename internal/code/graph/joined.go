@@ -1,12 +1,11 @@
 package graph
 
 import (
-	"path"
 	"slices"
 
-	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
@@ -25,8 +24,6 @@ func Joined(view *index.View) func(a, b string) bool {
 		return used[from][to]
 	}
 	return func(a, b string) bool {
-		onePackage := path.Dir(a) == path.Dir(b) && path.Ext(a) == path.Ext(b) &&
-			slices.Contains([]string{"go", "java", "kotlin", "csharp", "swift"}, classify.FormatOf(a).Name)
-		return onePackage || slices.Contains(g.Imports(a), b) || slices.Contains(g.Imports(b), a) || uses(a, b) || uses(b, a)
+		return lang.SharePackage(a, b) || slices.Contains(g.Imports(a), b) || slices.Contains(g.Imports(b), a) || uses(a, b) || uses(b, a)
 	}
 }

@@ -1,8 +1,6 @@
 package graph
 
 import (
-	"strings"
-
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
@@ -52,39 +50,4 @@ func (g *Graph) Receiver(path string, refIndex int) (string, bool) {
 		}
 	}
 	return "", false
-}
-
-// Library gives the top-level module outside the project that a reference leads into, or "".
-func (g *Graph) Library(path string, refIndex int) string {
-	f, r := g.resolver.Files.Reference(path, refIndex)
-	if r == nil {
-		return ""
-	}
-	found := g.resolver.Eval.Named(f.At(r.Target))
-	if len(found) != 1 || found[0].Kind != resolve.ExternalKind {
-		return ""
-	}
-	module, _, _ := strings.Cut(found[0].Name, ".")
-	return module
-}
-
-// GainsLibrary reports whether a file includes a library's header, directly or not, that it
-// did not include in an older graph. A name that the project has stopped defining may then be the library's.
-func (g *Graph) GainsLibrary(path string, old *Graph, oldPath string) bool {
-	before := old.headers(oldPath)
-	for header, outside := range g.headers(path) {
-		if _, known := before[header]; outside && !known {
-			return true
-		}
-	}
-	return false
-}
-
-func (g *Graph) headers(path string) map[string]bool {
-	if f := g.resolver.Files.File(path); f != nil {
-		if l, ok := f.Layout.(resolve.Including); ok {
-			return l.IncludedBy(f)
-		}
-	}
-	return nil
 }

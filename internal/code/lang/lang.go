@@ -4,6 +4,7 @@ package lang
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -66,4 +67,38 @@ func Dialect(name string) *resolve.Dialect {
 		}
 	}
 	return nil
+}
+
+// unparsed has what is known of the languages that have no folder yet.
+var unparsed = map[string]parse.Conventions{"swift": {PackageExtension: ".swift"}}
+
+// ConventionsOf gives those of a file's language, which are empty if it is not known.
+func ConventionsOf(file string) *parse.Conventions {
+	if language := Detect(file); language != nil {
+		return &language.Conventions
+	}
+	conventions := unparsed[classify.FormatOf(file).Name]
+	return &conventions
+}
+
+// SharePackage reports whether two files can use each other's definitions without an import.
+func SharePackage(a, b string) bool {
+	extension := ConventionsOf(a).PackageExtension
+	return extension != "" && path.Ext(a) == extension && path.Ext(b) == extension && path.Dir(a) == path.Dir(b)
+}
+
+// folderFiles has those of all languages, without the underscores that they start with.
+var folderFiles = func() (names []string) {
+	for _, language := range byName {
+		for _, name := range language.FolderFiles {
+			names = append(names, strings.TrimLeft(name, "_"))
+		}
+	}
+	return names
+}()
+
+// StandsForFolder reports whether a file's name, such as index, says no more than that of its folder.
+// It holds in any format, since pages, styles and documents are named as the code beside them is.
+func StandsForFolder(name string) bool {
+	return slices.Contains(folderFiles, strings.TrimLeft(name, "_"))
 }

@@ -24,6 +24,7 @@ type Language struct {
 	HasTemplate bool
 	// Except ends the names of files that have the language's extension and are not parsed. It may be empty.
 	Except string
+	Conventions
 
 	Version int // changes whenever the same source would give other facts
 	Walk    func(ctx context.Context, b *Builder) error

@@ -20,6 +20,7 @@ type Layout interface {
 	Refine(f *File, r *facts.Reference, found Values, m *Resolution)
 	AllowsMisfit(f *File, r *facts.Reference, d Def) bool
 	Unbound(f *File, r *facts.Reference, unbound bool) bool
+	NowFromLibrary(f *File, r *facts.Reference, before *File, removed []string) bool
 	AreVariants(x, y Def) bool
 	OtherNames(d Def) []SearchTerm
 	ImportWords(f *File) []string
@@ -49,6 +50,10 @@ func (BaseLayout) AllowsMisfit(*File, *facts.Reference, Def) bool { return false
 // Unbound has the last word on whether a reference names nothing. It is told what the common rules found.
 func (BaseLayout) Unbound(_ *File, _ *facts.Reference, unbound bool) bool { return unbound }
 
+// NowFromLibrary reports whether a reference that is unbound after a change may mean a library's name.
+// It is given the file as it was, or nil, and the paths that the change removed.
+func (BaseLayout) NowFromLibrary(*File, *facts.Reference, *File, []string) bool { return false }
+
 // AreVariants reports whether two definitions are one, written once for each platform.
 func (BaseLayout) AreVariants(_, _ Def) bool { return false }
 
@@ -64,11 +69,6 @@ type Overloading interface {
 	CouldName(f *File, r *facts.Reference, d Def) bool
 	// Dispatch says how certain it is that a reference to a member of a base reaches target, or "".
 	Dispatch(f *File, r *facts.Reference, m Resolution, target Def) Certainty
-}
-
-// Including makes all that a header declares visible, without naming it.
-type Including interface {
-	IncludedBy(f *File) map[string]bool
 }
 
 // Module is a file, package or namespace. Its layout decides what the fields hold.

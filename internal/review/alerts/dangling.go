@@ -3,13 +3,12 @@ package alerts
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
-	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
+	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/review/impact"
 	"github.com/dossier/dossier/internal/sys/change"
@@ -19,13 +18,19 @@ import (
 var DanglingReference = Kind{
 	Name: "dangling_reference", Severity: "high", Description: "code still uses what the change removes or moves",
 	check: func(in *Input, out *Found) {
-		checkDangling(in, out)
-		checkLostFiles(in, out)
+		if in.Change != nil {
+			finder := graph.NewDangling(in.Old.Graph, in.New.Graph, in.Change, in.Impact)
+			checkLostNames(in, out, finder)
+			checkLostFiles(in, out, finder)
+		}
 	},
 }
 
-// mostLostNames bounds the work for a change that deletes whole packages.
-const mostLostNames = 2000
+// Bounds on the work for a change that deletes or moves whole trees.
+const (
+	mostLostNames = 2000
+	mostLostFiles = 200
+)
 
 // A loss is a name that code may no longer find where it did.
 type loss struct {
@@ -38,9 +43,8 @@ type lostUse struct {
 	place
 }
 
-// checkDangling alerts on uses of what the change removed, renamed or moved.
-// The proof is that a reference names nothing now, and did name something before.
-func checkDangling(in *Input, out *Found) {
+// checkLostNames alerts on uses of what the change removed, renamed or moved.
+func checkLostNames(in *Input, out *Found, finder *graph.Dangling) {
 	losses := losses(in)
 	if len(losses) > mostLostNames {
 		out.note(fmt.Sprintf("Remaining uses were not looked for of %s.", text.Count(len(losses)-mostLostNames, "further removed name")))
@@ -55,12 +59,12 @@ func checkDangling(in *Input, out *Found) {
 	for i, lost := range losses {
 		var dangling []graph.Reference
 		if !searched[lost.name] {
-			searched[lost.name], dangling = true, newlyUnbound(in, lost.name, onlyMembers[lost.name])
+			searched[lost.name], dangling = true, finder.Unbound(lost.name, onlyMembers[lost.name])
 		}
 		traced := lost.symbol != nil && i < impact.MostTraced
 		formerUses := sync.OnceValue(func() []graph.Reference { return in.Old.Graph.References(*lost.symbol) })
-		if traced && !mayBeReplaced(in, *lost.symbol) {
-			dangling = append(dangling, orphansOf(in, *lost.symbol, formerUses())...)
+		if traced {
+			dangling = append(dangling, finder.Stranded(*lost.symbol, formerUses)...)
 		}
 		dangling = slices.DeleteFunc(dangling, func(r graph.Reference) bool {
 			use := lostUse{lost.name, place{r.Path, r.Line}}
@@ -160,49 +164,6 @@ func lostImports(in *Input, file *impact.File, old *facts.File) (losses []loss) 
 	return losses
 }
 
-// IsSpecial reports whether the language itself calls, and may provide, a method such as __enter__.
-func IsSpecial(name string) bool {
-	return strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
-}
-
-// newlyUnbound finds the references to a name that the change left without a definition.
-func newlyUnbound(in *Input, name string, wasMember bool) (dangling []graph.Reference) {
-	if IsSpecial(name) {
-		return nil
-	}
-	for _, file := range in.New.Mentioning(name) {
-		parsed := in.New.Facts(file.Path)
-		if parsed == nil {
-			continue
-		}
-		for i, r := range parsed.References {
-			if r.Name != name || !in.New.Graph.Unbound(file.Path, i) {
-				continue
-			}
-			// A module that no manifest declares may be an optional dependency.
-			if module := in.New.Graph.Library(file.Path, i); module != "" && !removesModule(in, module) {
-				continue
-			}
-			oldPath, old := in.ReferenceBefore(file.Path, &parsed.References[i])
-			switch {
-			case old >= 0 && in.Old.Graph.Unbound(oldPath, old):
-			case old < 0 && wasMember && parsed.Exprs[r.Target].Op != facts.OpMember: // a new line may mean a global of that name
-			case in.New.Graph.GainsLibrary(file.Path, in.Old.Graph, oldPath):
-			default:
-				dangling = append(dangling, graph.Reference{Path: file.Path, Line: r.Line, Index: i, Certainty: resolve.Resolved})
-			}
-		}
-	}
-	return dangling
-}
-
-func removesModule(in *Input, name string) bool {
-	return slices.ContainsFunc(in.Change.Files, func(file change.File) bool {
-		return (file.Status == change.Deleted || file.Status == change.Renamed) &&
-			(classify.Stem(file.OldPath) == name || strings.Contains("/"+file.OldPath, "/"+name+"/"))
-	})
-}
-
 // quoteFormerUsers shows the unchanged lines that used a removed definition but
 // are not provably broken: templates, name matches, and calls that something else may now serve.
 func quoteFormerUsers(in *Input, out *Found, lost loss, formerUses []graph.Reference, reported map[lostUse]bool) {
@@ -215,4 +176,25 @@ func quoteFormerUsers(in *Input, out *Found, lost loss, formerUses []graph.Refer
 		}
 	}
 	out.quote(users, "possibly still uses "+lost.name+", which is gone", 1)
+}
+
+// checkLostFiles alerts on imports of a removed or moved file that take no name from it, such as an #include.
+func checkLostFiles(in *Input, out *Found, finder *graph.Dangling) {
+	lost := slices.DeleteFunc(slices.Clone(in.ChangedFiles()), func(file change.File) bool {
+		return file.Status != change.Deleted && file.Status != change.Renamed || lang.Detect(file.OldPath) == nil
+	})
+	if len(lost) > mostLostFiles {
+		out.note(fmt.Sprintf("Remaining imports were not looked for of %s.", text.Count(len(lost)-mostLostFiles, "further moved or removed file")))
+	}
+	for _, file := range lost[:min(len(lost), mostLostFiles)] {
+		story := "the change removes " + file.OldPath
+		if file.Status == change.Renamed {
+			story = fmt.Sprintf("the change moves %s to %s", file.OldPath, file.Path)
+		}
+		for importer, imported := range finder.Imports(file) {
+			if !slices.ContainsFunc(out.Alerts, func(a Alert) bool { return a.Path == importer && imported.Span.Contains(a.Line) }) {
+				out.raise(importer, imported.Span.Start, imported.Module+" is still imported here, but "+story)
+			}
+		}
+	}
 }

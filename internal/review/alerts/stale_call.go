@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
+	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/review/impact"
 )
@@ -73,7 +75,7 @@ func newMisfit(in *Input, def *impact.Definition, r graph.Reference, judge func(
 // expectsError reports whether a test means the call to be wrong.
 func expectsError(in *Input, r graph.Reference) bool {
 	near := in.New.Text(r.Path, facts.Span{Start: max(r.Line-1, 1), End: r.Line})
-	return in.New.IsTest(r.Path, r.Line) && slices.ContainsFunc([]string{"TypeError", "ArgumentError", "@ts-expect-error"}, func(sign string) bool {
+	return in.New.IsTest(r.Path, r.Line) && slices.ContainsFunc(lang.ConventionsOf(r.Path).WrongCallSigns, func(sign string) bool {
 		return strings.Contains(near, sign)
 	})
 }
@@ -92,6 +94,6 @@ func keepsItsWrapping(in *Input, def *impact.Definition) bool {
 	}
 	heading := in.New.Text(def.File.Path, facts.Span{Start: def.Span.Start, End: def.Line})
 	return !slices.ContainsFunc(in.ChangedCode(), func(other *impact.Definition) bool {
-		return other != def && (holds(heading, other.Name) || other.Owner != "" && holds(heading, other.Owner))
+		return other != def && (text.HasIdentifier(heading, other.Name) || other.Owner != "" && text.HasIdentifier(heading, other.Owner))
 	})
 }

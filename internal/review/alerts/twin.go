@@ -105,16 +105,12 @@ func isTwin(in *Input, e edit, copied place, unit facts.Span) bool {
 	elsewhere := strings.Replace(in.New.Text(e.file.Path, edited), e.added, "", 1)
 	references := in.New.Facts(e.file.Path).References
 	for name := range text.Identifiers(e.added) {
-		isLocal := holds(elsewhere, name) && !slices.ContainsFunc(references, func(r facts.Reference) bool { return r.Name == name && edited.Contains(r.Line) })
-		if isLocal && !holds(twin, name) {
+		isLocal := text.HasIdentifier(elsewhere, name) && !slices.ContainsFunc(references, func(r facts.Reference) bool { return r.Name == name && edited.Contains(r.Line) })
+		if isLocal && !text.HasIdentifier(twin, name) {
 			return false
 		}
 	}
 	return true
-}
-
-func holds(code, name string) bool {
-	return slices.Contains(slices.Collect(text.Identifiers(code)), name)
 }
 
 // likeness is the share of two texts' code that stands on lines that both have.

@@ -7,7 +7,7 @@ import (
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
-	"github.com/dossier/dossier/internal/review/alerts"
+	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/review/impact"
 	"github.com/dossier/dossier/internal/review/pack"
 )
@@ -27,7 +27,7 @@ func offerTests(in *Input, out *Offers) {
 			continue
 		}
 		tests := in.TestsOf(def)
-		if len(tests) == 0 && !def.File.Whole && !alerts.IsSpecial(def.Name) {
+		if len(tests) == 0 && !def.File.Whole && !lang.ConventionsOf(def.File.Path).IsSpecial(def.Name) {
 			untested = append(untested, def.Qualified())
 		}
 		// A test in the diff counts, and takes the place of one from outside it.

@@ -26,7 +26,7 @@ func (im *Impact) compareSides(file *File) {
 			continue
 		}
 		symbol := resolve.Symbol{Path: oldPath, Index: i}
-		if now := im.Old.Counterpart(symbol, im.New, file.Path); now < 0 || StandsAlone(oldFacts, i) && !StandsAlone(parsed, now) {
+		if now := im.Old.Counterpart(symbol, im.New, file.Path); now < 0 || oldFacts.StandsAlone(i) && !parsed.StandsAlone(now) {
 			file.Removed = append(file.Removed, symbol)
 		}
 	}
@@ -78,18 +78,4 @@ func (im *Impact) SymbolNow(old resolve.Symbol) (resolve.Symbol, bool) {
 	}
 	i := im.Old.Counterpart(old, im.New, path)
 	return resolve.Symbol{Path: path, Index: i}, i >= 0
-}
-
-// StandsAlone reports whether a definition, or another of its name beside it, is
-// more than a declaration or a setter that is made from its getter.
-func StandsAlone(parsed *facts.File, i int) bool {
-	def := &parsed.Definitions[i]
-	return slices.ContainsFunc(parsed.Definitions, func(other facts.Definition) bool {
-		if other.Name != def.Name || other.Parent != def.Parent || other.Owner != def.Owner || other.Is(facts.Declaration) {
-			return false
-		}
-		return !other.Is(facts.Property) || !slices.ContainsFunc(parsed.References, func(r facts.Reference) bool {
-			return r.Name == other.Name && r.Line >= other.Span.Start && r.Line < other.Line
-		})
-	})
 }

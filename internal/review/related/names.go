@@ -75,7 +75,7 @@ func followTopic(in *Input, out *collector, file *impact.File, namesakes []strin
 // topic is what a file is named after; an index file is named after its folder.
 func topic(file string) string {
 	subject, _, _ := strings.Cut(strings.TrimLeft(classify.Subject(file), "._"), ".")
-	if slices.Contains([]string{"index", "init__", "mod", "main", "lib", "tests"}, subject) {
+	if lang.StandsForFolder(subject) {
 		subject = path.Base(path.Dir(file))
 	}
 	return strings.ReplaceAll(subject, "-", "_")

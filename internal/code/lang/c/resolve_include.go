@@ -111,8 +111,22 @@ func (l *layout) isShared(d resolve.Def) bool {
 	return definition.Exported
 }
 
-// IncludedBy gives each header that a file sees, as it is written, and whether it is a library's.
-func (l *layout) IncludedBy(f *resolve.File) map[string]bool {
+// NowFromLibrary holds if the file includes a library's header, directly or not, that it did not before.
+func (l *layout) NowFromLibrary(f *resolve.File, _ *facts.Reference, before *resolve.File, _ []string) bool {
+	var had map[string]bool
+	if before != nil && before.Language.Family == f.Language.Family {
+		had = before.Layout.(*layout).includedBy(before)
+	}
+	for header, outside := range l.includedBy(f) {
+		if _, known := had[header]; outside && !known {
+			return true
+		}
+	}
+	return false
+}
+
+// includedBy gives each header that a file sees, as it is written, and whether it is a library's.
+func (l *layout) includedBy(f *resolve.File) map[string]bool {
 	headers := map[string]bool{}
 	for seen := range l.seenFrom(f) {
 		if includer := l.Files.File(seen); includer != nil {

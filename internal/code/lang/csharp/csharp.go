@@ -7,4 +7,5 @@ import "github.com/dossier/dossier/internal/code/parse"
 // Languages is C#.
 var Languages = []*parse.Language{{
 	Name: "csharp", Fence: "csharp", Family: "csharp", Version: 1, Walk: walkFile,
+	Conventions: parse.Conventions{PackageExtension: ".cs", OverrideWord: "override"},
 }}

@@ -18,5 +18,11 @@ var Languages = []*parse.Language{
 }
 
 func language(name string, walk func(context.Context, *parse.Builder) error, hasTemplate bool) *parse.Language {
-	return &parse.Language{Name: name, Fence: name, Family: "script", HasTemplate: hasTemplate, Version: 3, Walk: walk}
+	return &parse.Language{
+		Name: name, Fence: name, Family: "script", HasTemplate: hasTemplate, Version: 3, Walk: walk,
+		Conventions: parse.Conventions{
+			FolderFiles: []string{"index"}, SpecialAffix: "__", OverrideWord: "override", SuperPrefix: "super.",
+			WrongCallSigns: []string{"TypeError", "@ts-expect-error"},
+		},
+	}
 }

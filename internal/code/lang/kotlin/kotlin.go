@@ -7,4 +7,5 @@ import "github.com/dossier/dossier/internal/code/parse"
 // Languages is Kotlin.
 var Languages = []*parse.Language{{
 	Name: "kotlin", Fence: "kotlin", Family: "jvm", Version: 2, Walk: walkFile,
+	Conventions: parse.Conventions{PackageExtension: ".kt", OverrideWord: "override", SuperPrefix: "super."},
 }}

@@ -6,5 +6,9 @@ import "github.com/dossier/dossier/internal/code/parse"
 
 // Languages is Python.
 var Languages = []*parse.Language{{
-	Name: "python", Fence: "python", Family: "python", Version: 2, Walk: walkFile,
+	Name: "python", Fence: "python", Family: "python", Version: 3, Walk: walkFile,
+	Conventions: parse.Conventions{
+		FolderFiles: []string{"__init__", "tests"}, SpecialAffix: "__", OverrideWord: "override", SuperPrefix: "super().",
+		WrongCallSigns: []string{"TypeError"},
+	},
 }}

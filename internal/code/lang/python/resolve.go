@@ -191,19 +191,31 @@ func (l *layout) Imported(from *resolve.File, imp facts.Import) []string {
 // Unbound also holds for a name from a top-level module that is neither
 // standard nor a dependency, and so can only have been the project's.
 func (l *layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool {
-	found := l.Eval.Named(f.At(r.Target))
-	if len(found) != 1 || found[0].Kind != resolve.ExternalKind {
-		return unbound
-	}
-	top, _, qualified := strings.Cut(found[0].Name, ".")
+	top, _, qualified := strings.Cut(l.externalName(f, r), ".")
 	if !qualified || isStandardModule(top) {
-		return false
+		return unbound
 	}
 	plain := strings.NewReplacer("-", "", "_", "")
 	return !slices.ContainsFunc(l.manifests, func(manifest string) bool {
 		content, _ := l.Source.Snapshot().Text(manifest)
 		return strings.Contains(plain.Replace(strings.ToLower(content)), plain.Replace(strings.ToLower(top)))
 	})
+}
+
+// NowFromLibrary holds for such a module unless the change removed it, since it may be an optional dependency.
+func (l *layout) NowFromLibrary(f *resolve.File, r *facts.Reference, _ *resolve.File, removed []string) bool {
+	top, _, _ := strings.Cut(l.externalName(f, r), ".")
+	return top != "" && !slices.ContainsFunc(removed, func(file string) bool {
+		return classify.Stem(file) == top || strings.Contains("/"+file, "/"+top+"/")
+	})
+}
+
+// externalName is the dotted name outside the project that a reference leads to, or "".
+func (l *layout) externalName(f *resolve.File, r *facts.Reference) string {
+	if found := l.Eval.Named(f.At(r.Target)); len(found) == 1 && found[0].Kind == resolve.ExternalKind {
+		return found[0].Name
+	}
+	return ""
 }
 
 func isStandardModule(module string) bool { return text.IsListed(module, standardModules) }

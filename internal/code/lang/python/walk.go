@@ -179,7 +179,7 @@ func decoratorFlags(decorators []string) facts.Flags {
 		case "fixture":
 			flags |= facts.Provider | facts.Wrapped
 		case "setter", "getter", "deleter":
-			flags |= facts.Property
+			flags |= facts.Property | facts.Derived
 		case "abstractmethod", "override", "final", "cache", "lru_cache", "contextmanager", "asynccontextmanager":
 		default:
 			if strings.HasSuffix(strings.ToLower(name), "property") {

@@ -7,4 +7,5 @@ import "github.com/dossier/dossier/internal/code/parse"
 // Languages is Ruby.
 var Languages = []*parse.Language{{
 	Name: "ruby", Fence: "ruby", Family: "ruby", Version: 3, Walk: walkFile,
+	Conventions: parse.Conventions{SpecialAffix: "__", NameEndings: "?!=", SuperWord: "super", WrongCallSigns: []string{"ArgumentError", "TypeError"}},
 }}
