@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dossier/dossier/internal/code/facts"
 )
@@ -100,6 +101,11 @@ func Symbols(defs []Def) []Symbol {
 		}
 	}
 	return list
+}
+
+// FullName joins the names of d's scopes and its own.
+func (d Def) FullName(separator string) string {
+	return strings.Join(append(ScopeNames(d), d.Get().Name), separator)
 }
 
 // ScopeNames lists the package and the definitions around d, outermost first.

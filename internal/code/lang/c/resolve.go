@@ -111,7 +111,7 @@ func (l *layout) unqualified(f *resolve.File, container int, name string, isType
 	space := ""
 	for c, ok := (f.Def(container)), container >= 0; ok; c, ok = l.around(c) {
 		if c.Get().Kind == facts.Module {
-			space = l.namespaceIn(c)
+			space = c.FullName("::")
 			break
 		}
 		found := l.inClass(c, name).Filter(func(v *resolve.Value) bool {
@@ -180,11 +180,6 @@ func (l *layout) qualifyingNamespace(d resolve.Def) string {
 	return ""
 }
 
-// namespaceIn is the whole name of the namespace that a definition opens.
-func (*layout) namespaceIn(d resolve.Def) string {
-	return strings.Join(append(resolve.ScopeNames(d), d.Get().Name), "::")
-}
-
 // namespaceOf says which namespace has d as a member, if one does.
 func (l *layout) namespaceOf(d resolve.Def) (string, bool) {
 	definition := d.Get()
@@ -198,7 +193,7 @@ func (l *layout) namespaceOf(d resolve.Def) (string, bool) {
 	case definition.Kind == facts.Macro || !nested:
 		return "", true
 	case parent.Get().Kind == facts.Module:
-		return l.namespaceIn(parent), true
+		return parent.FullName("::"), true
 	case parent.IsType() && !d.IsMember() && !definition.Is(facts.Static):
 		return l.namespaceOf(parent)
 	}
@@ -230,7 +225,7 @@ func (l *layout) inNamespace(f *resolve.File, space, name string, isType bool) r
 	seen, inSpace := l.seenFrom(f), func(other string) bool { return other == space }
 	found := l.candidates(f, name, isType, func(path string) bool { return seen[path] }, inSpace)
 	if i := slices.IndexFunc(found, func(d resolve.Def) bool { return d.Get().Kind == facts.Module }); i >= 0 {
-		return l.namespace(f, l.namespaceIn(found[i]))
+		return l.namespace(f, found[i].FullName("::"))
 	}
 	// A specialization of a template is known by the template's name.
 	found = resolve.PreferDefs(found, func(d resolve.Def) bool { return !d.IsType() || !d.Get().Is(facts.Wrapped) })
@@ -299,7 +294,7 @@ func (l *layout) boundIn(f *resolve.File, space, name string) resolve.Values {
 	for header := range l.seenWith(f, name) {
 		for _, binding := range header.Bindings {
 			within := header.Def(binding.Within)
-			if binding.Name == name && (within.Index < 0 && space == "" || within.Index >= 0 && l.namespaceIn(within) == space) {
+			if binding.Name == name && (within.Index < 0 && space == "" || within.Index >= 0 && within.FullName("::") == space) {
 				return l.seenAgain(f, l.Eval.Named(header.At(binding.Value)))
 			}
 		}

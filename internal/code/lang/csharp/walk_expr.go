@@ -85,10 +85,7 @@ func (w *walker) literal(n parse.Node) facts.ExprID {
 		w.value(n.Field("left"))
 		return w.typeOf(n.Field("right"))
 	case "implicit_array_creation_expression":
-		var items []facts.ExprID
-		for item := range n.LastChild().Children() {
-			items = append(items, w.value(item))
-		}
+		items := n.LastChild().Map(w.value)
 		return w.Collection(0, w.AnyOf(items))
 	case "anonymous_object_creation_expression":
 		for c := range n.Children() {

@@ -40,7 +40,7 @@ func (l *Layout) namespaceAt(d resolve.Def) string {
 		return d.File.Package
 	}
 	if _, ok := l.scopes[d]; !ok {
-		l.scopes[d] = strings.Join(append(resolve.ScopeNames(d), d.Get().Name), ".")
+		l.scopes[d] = d.FullName(".")
 	}
 	return l.scopes[d]
 }

@@ -136,11 +136,7 @@ func (w *walker) typeOf(n parse.Node) facts.ExprID {
 		t, _ := w.primitive(n.Text())
 		return t
 	}
-	var parts []facts.ExprID
-	for c := range n.Children() {
-		parts = append(parts, w.typeOf(c))
-	}
-	return w.AnyOf(parts)
+	return w.AnyOf(n.Map(w.typeOf))
 }
 
 func (w *walker) primitive(name string) (facts.ExprID, bool) {

@@ -57,11 +57,7 @@ func (w *walker) classes(n parse.Node) facts.ExprID {
 	if n.Kind() != "tuple" && n.Kind() != "binary_operator" {
 		return w.Instance(w.value(n))
 	}
-	var all []facts.ExprID
-	for c := range n.Children() {
-		all = append(all, w.classes(c))
-	}
-	return w.Union(all...)
+	return w.Union(n.Map(w.classes)...)
 }
 
 func (w *walker) conditional(n parse.Node) {

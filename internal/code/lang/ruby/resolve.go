@@ -83,10 +83,6 @@ func (l *layout) Evaluate(x resolve.Expr) (resolve.Values, bool) {
 	}
 }
 
-func fullName(d resolve.Def) string {
-	return strings.Join(append(resolve.ScopeNames(d), d.Get().Name), "::")
-}
-
 func isModule(d resolve.Def) bool { return d.IsType() || d.Get().Kind == facts.Module }
 
 // constant finds one in a module. Of the parts of a class or module, it gives the main one.
@@ -119,7 +115,7 @@ func (l *layout) constant(fam *resolve.Family, scope, name string) resolve.Value
 // lexical finds a constant in the modules around a place, then in the ancestors of the nearest, then at the top.
 func (l *layout) lexical(f *resolve.File, container int, name string) resolve.Values {
 	for c := container; c >= 0; c = f.Definitions[c].Parent {
-		if found := l.constant(f.Family, fullName(f.Def(c)), name); len(found) > 0 {
+		if found := l.constant(f.Family, f.Def(c).FullName("::"), name); len(found) > 0 {
 			return found
 		}
 	}
@@ -148,7 +144,7 @@ func (l *layout) inheritedConstant(d resolve.Def, name string) resolve.Values {
 		}
 	}
 	for _, ancestor := range l.Hierarchy.Ancestors(d.Instance()) {
-		if found := l.constant(d.File.Family, fullName(ancestor.Def), name); len(found) > 0 {
+		if found := l.constant(d.File.Family, ancestor.Def.FullName("::"), name); len(found) > 0 {
 			return found
 		}
 	}
@@ -169,7 +165,7 @@ func (l *layout) scoped(from *resolve.File, scope *resolve.Value, name string) r
 	case scope.Kind != resolve.NamedKind && scope.Kind != resolve.InstanceKind:
 		return resolve.Unknown
 	}
-	whole := fullName(scope.Def)
+	whole := scope.Def.FullName("::")
 	found := l.constant(from.Family, whole, name).Or(l.inheritedConstant(scope.Def, name)).Or(resolve.NamedValues(l.Members.Attached(scope.Def, name)))
 	if len(found) == 0 && l.dependsOn(whole) {
 		return resolve.ExternalModule(whole + "::" + name)

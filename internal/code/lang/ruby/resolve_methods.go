@@ -65,7 +65,7 @@ func (l *layout) lookupOrder(v *resolve.Value) (list resolve.Values, complete bo
 		}
 	}
 	visit(v.Def.Instance())
-	return list, complete && !isStandardConstant(fullName(v.Def))
+	return list, complete && !isStandardConstant(v.Def.FullName("::"))
 }
 
 // own lists the members of one side of a class that it defines itself.
@@ -119,7 +119,7 @@ func (l *layout) classMethod(class *resolve.Value, name string) resolve.Values {
 // a module's ClassMethods go to the classes that include it.
 func (l *layout) extended(class resolve.Def) resolve.Values {
 	return l.Eval.Memoize(resolve.MemberKey{Value: resolve.Value{Kind: resolve.NamedKind, Def: class}, Name: extendsBinding}, func() resolve.Values {
-		found := l.Eval.Instances(l.constant(class.File.Family, fullName(class), "ClassMethods"), resolve.Expr{})
+		found := l.Eval.Instances(l.constant(class.File.Family, class.FullName("::"), "ClassMethods"), resolve.Expr{})
 		for _, part := range l.Members.Parts(class) {
 			found = found.With(l.Eval.Contents(l.Names.Bound(part.File, part.Index, extendsBinding)))
 		}

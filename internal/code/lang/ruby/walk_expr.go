@@ -53,10 +53,7 @@ func (w *walker) value(n parse.Node) facts.ExprID {
 	case "nil", "false":
 		return w.Null()
 	case "array", "right_assignment_list":
-		var items []facts.ExprID
-		for c := range n.Children() {
-			items = append(items, w.value(c))
-		}
+		items := n.Map(w.value)
 		return w.Collection(0, w.AnyOf(items))
 	case "string", "heredoc_beginning", "chained_string":
 		return w.literal(n, "String")
