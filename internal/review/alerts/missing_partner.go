@@ -29,7 +29,7 @@ func checkPartners(in *Input, out *Found) {
 	if in.Change == nil || in.BestRelatedScore < leastPartnerScore || classify.Manifest(in.BestRelated) {
 		return
 	}
-	edited := slices.DeleteFunc(slices.Clone(in.Files), func(file *impact.File) bool { return file.MachineWritten != "" || !changesCode(in, file) })
+	edited := slices.DeleteFunc(slices.Clone(in.Files), func(file *impact.File) bool { return file.MachineWritten != "" || !changesCode(file) })
 	sourceEdited := slices.ContainsFunc(edited, func(file *impact.File) bool { return len(file.Definitions) > 0 && !classify.Test(file.Path) })
 	for _, file := range edited {
 		// A test that follows other code is no sign that its own subject was forgotten.
@@ -46,7 +46,7 @@ func checkPartners(in *Input, out *Found) {
 }
 
 // changesCode reports whether more than a file's comments and blank lines changed.
-func changesCode(in *Input, file *impact.File) bool {
+func changesCode(file *impact.File) bool {
 	for _, hunk := range file.Change.Hunks {
 		for _, line := range hunk.Lines {
 			if line.Op != change.Keep && !impact.IsBlankOrComment(line.Text) {

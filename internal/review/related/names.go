@@ -37,7 +37,7 @@ func followNames(in *Input, out *collector, files []*impact.File) {
 		for _, neighbour := range neighbours {
 			out.lead(neighbour, SameFolder, 2/math.Sqrt(float64(len(neighbours))+2), "beside "+file.Path)
 		}
-		followTopic(in, out, file, byTopic[topic(file.Path)])
+		followTopic(out, file, byTopic[topic(file.Path)])
 	}
 	for _, file := range files {
 		own := nameWords(topic(file.Path))
@@ -48,7 +48,7 @@ func followNames(in *Input, out *collector, files []*impact.File) {
 }
 
 // followTopic pairs a file with its test, or a test with its subject: of the namesakes, the nearest.
-func followTopic(in *Input, out *collector, file *impact.File, namesakes []string) {
+func followTopic(out *collector, file *impact.File, namesakes []string) {
 	nearest, nearness := 0.0, map[string]float64{}
 	for _, other := range namesakes {
 		out.lead(other, SameName, 1, "named like "+file.Path)

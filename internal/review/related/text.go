@@ -45,7 +45,7 @@ func followText(in *Input, out *collector, files []*impact.File) {
 	followRareNames(in, out, changed, added.String())
 	followLines(in, out, removed.String(), LostLines, "has a line like a removed one")
 	followLines(in, out, context.String(), KeptLines, "has lines like those around the change")
-	followFileNames(in, out, changed+context.String())
+	followFileNames(out, changed+context.String())
 
 	matches, _ := in.Similar()
 	for _, match := range matches {
@@ -125,7 +125,7 @@ func followLines(in *Input, out *collector, code string, clue Clue, reason strin
 }
 
 // followFileNames backs the leads whose names are made of words that the change uses, more so of rare ones.
-func followFileNames(in *Input, out *collector, code string) {
+func followFileNames(out *collector, code string) {
 	used := map[string]bool{}
 	for name := range text.Identifiers(text.Clip(code, 2*mostQueryBytes)) {
 		for _, word := range nameWords(name) {
