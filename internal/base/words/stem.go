@@ -47,3 +47,12 @@ func cutAgent[T string | []byte](word T) T {
 	}
 	return word
 }
+
+// Hash is 32-bit FNV-1a, by which caches hold a word without its text.
+func Hash[T string | []byte](s T) uint32 {
+	h := uint32(2166136261)
+	for i := range len(s) {
+		h = (h ^ uint32(s[i])) * 16777619
+	}
+	return h
+}

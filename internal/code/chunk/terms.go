@@ -33,11 +33,13 @@ func Terms(s string) iter.Seq[Term] {
 // AppendTerms adds the parts of an identifier and then, if it has several, the
 // whole. So parseURL, parse_url and parseurl all end with the same term.
 func AppendTerms(terms []Term, name string) []Term {
+	from, to := words.NextPart(name, 0)
+	if from < to && to-from == len(name) && to <= longestName && name[0]-'a' < 26 {
+		return appendWord(terms, name) // most names are one word, in lower case already
+	}
 	var whole [longestName]byte
 	size, parts := 0, 0
-	for at := 0; at < len(name); {
-		from, to := words.NextPart(name, at)
-		at = to
+	for ; from < to; from, to = words.NextPart(name, to) {
 		part, bits := whole[size:min(size+to-from, longestName)], byte(0)
 		for i, b := range []byte(name[from:][:len(part)]) {
 			part[i], bits = b|0x20, bits|b // digits have this bit already
@@ -47,7 +49,7 @@ func AppendTerms(terms []Term, name string) []Term {
 			terms, size = appendUnicode(terms, name[from:to]), 0
 		case size+len(part) == longestName && from+len(part) < len(name):
 			return terms
-		case len(part) > 0:
+		default:
 			terms, size, parts = appendWord(terms, part), size+len(part), parts+1
 		}
 	}
@@ -61,28 +63,19 @@ func AppendTerms(terms []Term, name string) []Term {
 func appendUnicode(terms []Term, part string) []Term {
 	runes := []rune(part)
 	if !words.Unspaced(runes[0]) && !unicode.Is(unicode.Hangul, runes[0]) {
-		return appendWord(terms, []byte(strings.ToLower(part)))
+		return appendWord(terms, strings.ToLower(part))
 	}
 	for i := 1; i < len(runes); i++ {
-		terms = appendWord(terms, []byte(string(runes[i-1:i+1])))
+		terms = appendWord(terms, string(runes[i-1:i+1]))
 	}
 	return terms
 }
 
-func appendWord(terms []Term, word []byte) []Term {
+func appendWord[T string | []byte](terms []Term, word T) []Term {
 	if len(word) < 2 {
 		return terms
 	}
-	return append(terms, Term(mix(hash(words.Stem(word)))))
-}
-
-// hash is 32-bit FNV-1a.
-func hash[T string | []byte](s T) uint32 {
-	h := uint32(2166136261)
-	for i := range len(s) {
-		h = (h ^ uint32(s[i])) * 16777619
-	}
-	return h
+	return append(terms, Term(mix(words.Hash(words.Stem(word)))))
 }
 
 // mix spreads a hash evenly, which look-ups and sketches rely on.

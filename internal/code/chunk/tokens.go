@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/words"
 )
 
 // Token is a word, literal or operator, by its hashes.
@@ -41,7 +42,7 @@ func (s Syntax) AppendTokens(tokens []Token, source string) []Token {
 		size, shape, keep := s.scan(source, i)
 		word := source[i : i+size]
 		if keep {
-			token := Token{Text: hash(word), Line: int32(line), From: int32(i), To: int32(i + size)}
+			token := Token{Text: words.Hash(word), Line: int32(line), From: int32(i), To: int32(i + size)}
 			if token.Shape = token.Text; shape != 0 && s.IsProgram() {
 				token.Shape = shape
 			}

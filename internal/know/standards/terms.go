@@ -20,16 +20,7 @@ const (
 
 func (t term) class() term { return t & classMask }
 
-// hash is FNV-1a.
-func hash(class term, parts ...string) term {
-	sum := term(2166136261)
-	for _, part := range parts {
-		for i := range len(part) {
-			sum = (sum ^ term(part[i])) * 16777619
-		}
-	}
-	return sum<<2 | class
-}
+func hash(class term, s string) term { return term(words.Hash(s))<<2 | class }
 
 func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 
@@ -43,7 +34,7 @@ func termsOf(s string) []term {
 		for name := range strings.FieldsFuncSeq(chunk, func(r rune) bool { return !isWordRune(r) }) {
 			parts := words.LetterParts(name)
 			if len(parts) > 1 && len(name) > 5 {
-				terms = append(terms, hash(identifier, parts...))
+				terms = append(terms, hash(identifier, strings.Join(parts, "")))
 			}
 			for _, part := range parts {
 				if len(part) > 1 && isTopical(part) {
@@ -75,7 +66,7 @@ func locationsOf(path string) []term {
 	var terms []term
 	steps := strings.Split(path, "/")
 	for i := 1; i < len(steps); i++ {
-		terms = append(terms, hash(location, steps[i-1], "/", steps[i]))
+		terms = append(terms, hash(location, steps[i-1]+"/"+steps[i]))
 	}
 	return terms
 }
