@@ -16,15 +16,6 @@ type Mention struct {
 	Recorded bool // it is on an entry's line of code references
 }
 
-// The settings by which a dossier weighs a mention.
-const (
-	InCode = mention.InCode
-	Quoted = mention.Quoted
-)
-
-// Compound is mention.Compound.
-func Compound(name string) bool { return mention.Compound(name) }
-
 // Document is a Markdown file with what it mentions.
 type Document struct {
 	Path     string

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/dossier/dossier/internal/base/mention"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/know/knowledge"
 	"github.com/dossier/dossier/internal/review/impact"
@@ -113,7 +114,7 @@ func (l *knowledgeMatcher) noteUses(file *impact.File) {
 	}
 	for _, span := range file.Lines {
 		for name := range text.Identifiers(l.New.Text(file.Path, span)) {
-			if knowledge.Compound(name) {
+			if mention.Compound(name) {
 				l.used[name], l.names[name] = true, true
 			}
 		}
@@ -142,7 +143,7 @@ func (l *knowledgeMatcher) bearing(entry knowledge.Entry) (score float64, reason
 	mentions := slices.DeleteFunc(slices.Clone(entry.Subjects), func(m knowledge.Mention) bool {
 		_, name := m.Parts()
 		// In a file that people wrote, a path in a code block is mostly a command to run.
-		return m.Name != "" && !l.names[knowledge.Bare(name)] || m.Name == "" && m.Setting == knowledge.InCode
+		return m.Name != "" && !l.names[knowledge.Bare(name)] || m.Name == "" && m.Setting == mention.InCode
 	})
 	if !slices.ContainsFunc(mentions, func(m knowledge.Mention) bool { return m.Name != "" || l.ends[path.Base(m.Path)] }) {
 		return 0, ""
@@ -224,7 +225,7 @@ func (l *knowledgeMatcher) staleness(entry knowledge.Entry) []string {
 func (l *knowledgeMatcher) whyGone(m knowledge.Mention, from string) string {
 	if m.Name != "" {
 		_, name := m.Parts()
-		removed := m.Recorded || m.Setting == knowledge.Quoted && l.names[name] && len(l.old.About([]knowledge.Mention{m}, from)) > 0
+		removed := m.Recorded || m.Setting == mention.Quoted && l.names[name] && len(l.old.About([]knowledge.Mention{m}, from)) > 0
 		if file := l.New.File(m.Path); removed && len(l.code.Defining(m)) == 0 && (file == nil || !file.Partial) {
 			return m.Name + " is no longer defined"
 		}
