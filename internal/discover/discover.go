@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/usage"
 	"github.com/dossier/dossier/internal/discover/ingest"
@@ -48,7 +49,7 @@ type Result struct {
 	Closed          []*findings.Finding // met again, and shipped or rejected
 	Shipped         []*findings.Finding // by commits that this run noticed
 	Sources         []ingest.Report
-	Graph           Graph
+	Graph           ClaimGraph
 	Strategy        string // how a model judged, if one did
 	Notes           []string
 	Session         string
@@ -66,19 +67,14 @@ func (r *Result) Active() []*findings.Finding {
 
 // Above counts the active findings that reach the threshold.
 func (r *Result) Above() int {
-	return len(slices.DeleteFunc(r.Active(), func(f *findings.Finding) bool { return f.Score < r.Threshold }))
+	return convert.Count(r.Active(), func(f *findings.Finding) bool { return f.Score >= r.Threshold })
 }
 
 // Processed counts the sources that were read or that failed.
 func (r *Result) Processed() int { return r.count(ingest.StatusRead) + r.count(ingest.StatusFailed) }
 
-func (r *Result) count(status ingest.Status) (n int) {
-	for _, source := range r.Sources {
-		if source.Status == status {
-			n++
-		}
-	}
-	return n
+func (r *Result) count(status ingest.Status) int {
+	return convert.Count(r.Sources, func(source ingest.Report) bool { return source.Status == status })
 }
 
 // run is the state of one discovery.
@@ -142,7 +138,7 @@ func (r *run) discover(ctx context.Context) error {
 		return err
 	}
 	if !r.DryRun {
-		unlock, err := findings.Lock(ctx, r.Options.Root, func() { r.Options.Notify("waiting for another run to finish with the queue") })
+		unlock, err := lockQueue(ctx, r.Project.Checkout)
 		if err != nil {
 			return err
 		}

@@ -82,9 +82,6 @@ type ClaimFault struct {
 
 func newDiscovery(r *Result) *Discovery {
 	id := func(f *findings.Finding) string { return f.ID }
-	fault := func(f Fault) ClaimFault {
-		return ClaimFault{convert.All(f.Findings, id), convert.All(f.Findings, func(f *findings.Finding) string { return f.Summary }), f.Inferred, f.Text}
-	}
 	return &Discovery{
 		Schema: project.Schema, Outcome: r.Outcome, Reason: r.Reason,
 		Findings: convert.All(r.Added, newFinding), Queued: convert.All(r.Queued, newFinding), Below: convert.All(r.Below, newFinding),
@@ -93,7 +90,7 @@ func newDiscovery(r *Result) *Discovery {
 		Sources: convert.All(r.Sources, func(s ingest.Report) SourceReport {
 			return SourceReport{s.Source, s.Adapter, string(s.Status), len(s.Claims), s.Note}
 		}),
-		Graph:       ClaimGraph{r.Graph.Merged, convert.All(r.Graph.Contradictions, fault), convert.All(r.Graph.Cycles, fault), convert.All(r.Graph.Orphans, fault)},
+		Graph:       ClaimGraph{r.Graph.Merged, convert.OrEmpty(r.Graph.Contradictions), convert.OrEmpty(r.Graph.Cycles), convert.OrEmpty(r.Graph.Orphans)},
 		Checkpoints: convert.OrEmpty(r.Checkpoints),
 		Strategy:    r.Strategy, Session: r.Session, Notes: convert.OrEmpty(r.Notes), Timestamp: r.Timestamp, result: r,
 	}

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/excerpt"
 	"github.com/dossier/dossier/internal/discover/ingest"
@@ -30,16 +31,13 @@ const (
 
 // judge lets the model revise the scores. Whatever goes wrong with it leaves them as they are.
 func (r *run) judge(ctx context.Context, candidates []*candidate, excluded func(string) bool) {
-	if r.Strategy = graphOfThoughts; r.Focus.Text != "" {
-		r.Strategy = verifiedReasoning
-	}
 	chosen := r.choose(candidates)
-	sets := [][]*candidate{}
-	unasked := slices.DeleteFunc(slices.Clone(chosen), func(c *candidate) bool { return r.verdicts[c.ID] != nil })
-	if r.Strategy == graphOfThoughts {
-		sets = relatedSets(unasked)
+	unasked := convert.Filter(chosen, func(c *candidate) bool { return r.verdicts[c.ID] == nil })
+	var sets [][]*candidate
+	if r.Focus.Text == "" {
+		r.Strategy, sets = graphOfThoughts, relatedSets(unasked)
 	} else {
-		sets = slices.AppendSeq(sets, slices.Chunk(unasked, 1))
+		r.Strategy, sets = verifiedReasoning, slices.Collect(slices.Chunk(unasked, 1))
 	}
 	code := &codeReader{view: r.View, source: excerpt.NewReader(r.View.Snapshot()), excluded: excluded}
 	answers := make([][]*verdict, len(sets))
@@ -85,7 +83,7 @@ func relatedSets(candidates []*candidate) [][]*candidate {
 	for _, c := range candidates {
 		i := slices.IndexFunc(families, func(family []*candidate) bool {
 			return len(family) < largestSet && slices.ContainsFunc(family, func(other *candidate) bool {
-				return slices.Contains(c.opposes, other) || slices.ContainsFunc(c.Files(), func(file string) bool { return slices.Contains(other.Files(), file) })
+				return slices.Contains(c.opposes, other) || convert.Shares(c.Files(), other.Files()...)
 			})
 		})
 		if i < 0 {

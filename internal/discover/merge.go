@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/discover/claimgraph"
 	"github.com/dossier/dossier/internal/discover/ingest"
 	"github.com/dossier/dossier/internal/know/findings"
@@ -68,13 +69,8 @@ func (c *candidate) final() *candidate {
 }
 
 func statementOf(f *findings.Finding) *claimgraph.Statement {
-	var paths []string
-	for _, e := range f.Evidence {
-		if e.Kind == findings.File {
-			paths = append(paths, e.Path)
-		}
-	}
-	return claimgraph.NewStatement(f.Summary, f.Detail, paths)
+	named := convert.Filter(f.Evidence, func(e findings.Evidence) bool { return e.Kind == findings.File })
+	return claimgraph.NewStatement(f.Summary, f.Detail, convert.All(named, func(e findings.Evidence) string { return e.Path }))
 }
 
 // group is the claims of one run that say the same. The first gives it its words.
@@ -118,7 +114,7 @@ func statementsOf(list []*findings.Finding) []*claimgraph.Statement {
 
 // merge gives a candidate for each stored finding and for each new problem among the claims.
 func merge(queue *findings.Queue, claims []*ingest.Claim) []*candidate {
-	stored := slices.DeleteFunc(slices.Clone(queue.All), func(f *findings.Finding) bool { return f.Source == ownSource })
+	stored := convert.Filter(queue.All, func(f *findings.Finding) bool { return f.Source != ownSource })
 	var all []*candidate
 	var index claimgraph.Index
 	byDigest := map[string]*candidate{}
@@ -165,7 +161,7 @@ func merge(queue *findings.Queue, claims []*ingest.Claim) []*candidate {
 
 // duplicatePair finds two waiting findings that say the same, as two merged branches may leave, or gives nil.
 func duplicatePair(list []*findings.Finding) []*findings.Finding {
-	list = slices.DeleteFunc(slices.Clone(list), func(f *findings.Finding) bool { return f.Source == ownSource || !f.Status.Active() })
+	list = convert.Filter(list, func(f *findings.Finding) bool { return f.Source != ownSource && f.Status.Active() })
 	var index claimgraph.Index
 	for i, statement := range statementsOf(list) {
 		if same := index.Match(statement).Same; same >= 0 {

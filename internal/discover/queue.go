@@ -66,11 +66,7 @@ func List(ctx context.Context, c *project.Checkout, req FindingsRequest) (*Findi
 	} else if req.Limit < 0 {
 		return nil, usage.Errorf("--limit cannot be negative; 0 gives all")
 	}
-	queue, err := loadQueue(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	list, err := findAll(queue, req.IDs)
+	queue, list, err := loadQueue(ctx, c, req.IDs)
 	if err != nil {
 		return nil, err
 	} else if len(req.IDs) > 0 {
@@ -128,16 +124,12 @@ func Decide(ctx context.Context, c *project.Checkout, decision Decision) (*Findi
 	} else if len(decision.IDs) == 0 {
 		return nil, usage.Errorf("name at least one finding")
 	}
-	unlock, err := findings.Lock(ctx, c.Root, func() { c.Notify("waiting for another run to finish with the queue") })
+	unlock, err := lockQueue(ctx, c)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	queue, err := loadQueue(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	list, err := findAll(queue, decision.IDs)
+	queue, list, err := loadQueue(ctx, c, decision.IDs)
 	if err != nil {
 		return nil, err
 	}
@@ -153,24 +145,25 @@ func Decide(ctx context.Context, c *project.Checkout, decision Decision) (*Findi
 	return &Findings{project.Schema, convert.All(list, newFinding), len(list)}, nil
 }
 
-func loadQueue(ctx context.Context, c *project.Checkout) (*findings.Queue, error) {
-	queue, err := findings.Load(c.Root)
-	if err != nil {
-		return nil, err
-	}
-	c.Notify(queue.Warnings()...)
-	_, err = queue.Ship(ctx, c.Git)
-	return queue, err
+func lockQueue(ctx context.Context, c *project.Checkout) (unlock func(), err error) {
+	return findings.Lock(ctx, c.Root, func() { c.Notify("waiting for another run to finish with the queue") })
 }
 
-func findAll(queue *findings.Queue, ids []string) (list []*findings.Finding, err error) {
-	for _, id := range ids {
-		f, err := queue.Find(id)
-		if err != nil {
-			return nil, err
-		} else if !slices.Contains(list, f) {
-			list = append(list, f)
+// loadQueue also finds what the ids name, each finding once.
+func loadQueue(ctx context.Context, c *project.Checkout, ids []string) (*findings.Queue, []*findings.Finding, error) {
+	queue, err := findings.Load(c.Root)
+	if err != nil {
+		return nil, nil, err
+	}
+	c.Notify(queue.Warnings()...)
+	if _, err := queue.Ship(ctx, c.Git); err != nil {
+		return nil, nil, err
+	}
+	named := make([]*findings.Finding, len(ids))
+	for i, id := range ids {
+		if named[i], err = queue.Find(id); err != nil {
+			return nil, nil, err
 		}
 	}
-	return list, nil
+	return queue, convert.Unique(named), nil
 }

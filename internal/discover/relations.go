@@ -7,23 +7,11 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/discover/claimgraph"
 	"github.com/dossier/dossier/internal/discover/ingest"
 	"github.com/dossier/dossier/internal/know/findings"
 )
-
-// Graph is what is wrong with the relations among this run's claims.
-type Graph struct {
-	Merged                          int // claims that repeat another of this run
-	Contradictions, Cycles, Orphans []Fault
-}
-
-// Fault is some findings, and what is wrong with them.
-type Fault struct {
-	Findings []*findings.Finding
-	Inferred bool // no source states it
-	Text     string
-}
 
 // candidatesByName finds a candidate by what a source may call it.
 type candidatesByName map[[2]string]*candidate // by source, or "" for any, and name
@@ -92,12 +80,13 @@ func relationsInProse(claim *ingest.Claim) []ingest.Relation {
 	return relations
 }
 
-func (d candidatesByName) check(all []*candidate) (graph Graph) {
+func (d candidatesByName) check(all []*candidate) ClaimGraph {
+	var graph ClaimGraph
 	places := map[*candidate]int{}
 	for i, c := range all {
 		places[c] = i
 	}
-	nodes := make([]claimgraph.Node, len(all))
+	types := make([]string, len(all))
 	var stated, inferred []claimgraph.Edge
 	edge := func(from, to *candidate, kind string, isInferred bool) claimgraph.Edge {
 		if kind == ingest.Blocks {
@@ -111,10 +100,10 @@ func (d candidatesByName) check(all []*candidate) (graph Graph) {
 		}
 		graph.Merged += max(len(c.claims)-1, 0)
 		for _, claim := range c.claims {
-			nodes[i].Type = cmp.Or(nodes[i].Type, claim.NodeType)
+			types[i] = cmp.Or(types[i], claim.NodeType)
 			for _, relation := range claim.Relations {
 				if other := d.find(claim.Source, relation.Target); other == nil {
-					graph.Orphans = append(graph.Orphans, Fault{[]*findings.Finding{c.Finding}, false, fmt.Sprintf("it %s %q, which no source has", relation.Kind, relation.Target)})
+					graph.Orphans = append(graph.Orphans, fault(false, fmt.Sprintf("it %s %q, which no source has", relation.Kind, relation.Target), c))
 				} else if relation.Kind != ingest.Duplicates {
 					stated = append(stated, edge(c, other, relation.Kind, false))
 				}
@@ -132,28 +121,29 @@ func (d candidatesByName) check(all []*candidate) (graph Graph) {
 			inferred = append(inferred, edge(c, other, ingest.Requires, true))
 		}
 	}
-	graph.describe(all, nodes, claimgraph.Check(nodes, append(stated, inferred...)), claimgraph.Check(nodes, stated))
+	graph.describe(all, types, claimgraph.Check(types, append(stated, inferred...)), claimgraph.Check(types, stated))
 	return graph
 }
 
-func (g *Graph) describe(all []*candidate, nodes []claimgraph.Node, faults, asStated claimgraph.Faults) {
-	of := func(places ...int) (list []*findings.Finding) {
-		for _, place := range places {
-			list = append(list, all[place].Finding)
-		}
-		return list
+func fault(inferred bool, message string, of ...*candidate) ClaimFault {
+	return ClaimFault{
+		convert.All(of, func(c *candidate) string { return c.ID }), convert.All(of, func(c *candidate) string { return c.Summary }), inferred, message,
 	}
+}
+
+func (g *ClaimGraph) describe(all []*candidate, types []string, faults, asStated claimgraph.Faults) {
 	for _, edge := range faults.Contradictions {
-		g.Contradictions = append(g.Contradictions, Fault{of(edge.From, edge.To), edge.Inferred, "they cannot both hold"})
+		g.Contradictions = append(g.Contradictions, fault(edge.Inferred, "they cannot both hold", all[edge.From], all[edge.To]))
 	}
 	statedSizes := map[int]int{}
 	for _, cycle := range asStated.Cycles {
 		statedSizes[cycle[0]] = len(cycle)
 	}
 	for _, cycle := range faults.Cycles {
-		g.Cycles = append(g.Cycles, Fault{of(cycle...), statedSizes[cycle[0]] != len(cycle), "each rests on another of them"})
+		members := convert.All(cycle, func(place int) *candidate { return all[place] })
+		g.Cycles = append(g.Cycles, fault(statedSizes[cycle[0]] != len(cycle), "each rests on another of them", members...))
 	}
 	for _, place := range faults.Orphans {
-		g.Orphans = append(g.Orphans, Fault{of(place), false, fmt.Sprintf("it is of the type %q, and serves no other claim", nodes[place].Type)})
+		g.Orphans = append(g.Orphans, fault(false, fmt.Sprintf("it is of the type %q, and serves no other claim", types[place]), all[place]))
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/discover/ingest"
 	"github.com/dossier/dossier/internal/discover/relevance"
 	"github.com/dossier/dossier/internal/know/findings"
@@ -77,8 +79,9 @@ func (r *run) relate(ctx context.Context, candidates []*candidate, excluded func
 	}
 	for _, c := range candidates {
 		var evidence []findings.Evidence
+		sources := len(convert.UniqueBy(c.Sources, func(m findings.Mention) string { return m.Source }))
 		for i, claim := range c.claims {
-			c.Parts.Relevance, c.Parts.Impact = max(c.Parts.Relevance, scores[i].Relevance), max(c.Parts.Impact, impactOf(claim, c.Sources))
+			c.Parts.Relevance, c.Parts.Impact = max(c.Parts.Relevance, scores[i].Relevance), max(c.Parts.Impact, impactOf(claim, sources))
 			c.Category = cmp.Or(c.Category, claim.Category)
 			evidence = joinEvidence(evidence, scores[i].Evidence)
 			for _, stated := range claim.Evidence {
@@ -127,3 +130,44 @@ func (r *run) total(f *findings.Finding) {
 }
 
 func rounded(x float64) float64 { return math.Round(x*1000)/1000 + 0 } // adding 0 turns -0 into 0
+
+// problemKind is a category, its impact, and the starts of the words that give it away.
+type problemKind struct {
+	category string
+	impact   float64
+	signs    string // with commas between them
+}
+
+var problemKinds = []problemKind{
+	{"documentation", 0.2, "typo ,typos ,spelling,readme,docstring"},
+	{"security", 0.9, "vulnerab,cve ,ghsa ,sql inject,command inject,header inject,xss ,csrf ,ssrf ,traversal,insecure,exploit,denial of service,redos ,privilege,security"},
+	{"reliability", 0.75, "crash,panic,segfault,deadlock,hang ,hangs ,data loss,corrupt,race ,races ,leak,overflow,out of memory"},
+	{"performance", 0.55, "slow,latency,quadratic,bottleneck,performance,allocations"},
+	{"correctness", 0.55, "wrong,incorrect,fail,broke,breaks ,regress,bug ,ignore,drops ,loses ,twice,throws,raises"},
+	{"documentation", 0.3, "docs ,documentation,undocumented"},
+	{"testing", 0.4, "flaky,untested,tests ,coverage"},
+	{"dependency", 0.4, "deprecat,outdated,upgrad,end of life"},
+}
+
+func problemKindOf(s string) problemKind {
+	said := " " + strings.Join(words.Split(s), " ") + " "
+	for _, h := range problemKinds {
+		if slices.ContainsFunc(strings.Split(h.signs, ","), func(sign string) bool { return strings.Contains(said, " "+sign) }) {
+			return h
+		}
+	}
+	return problemKind{category: findings.Uncategorized, impact: 0.4}
+}
+
+// impactOf is the priority that the source states, or else what its words suggest. Each further source adds to it.
+func impactOf(claim *ingest.Claim, sources int) float64 {
+	const eachSource, mostSources = 0.1, 3
+	impact := claim.Priority
+	if impact == 0 {
+		h := problemKindOf(claim.Category + " " + claim.Summary)
+		if impact = h.impact; h.signs == "" { // a word far down says less
+			impact = (impact + problemKindOf(claim.Detail).impact) / 2
+		}
+	}
+	return min(impact+eachSource*float64(min(sources, mostSources)-1), 1)
+}

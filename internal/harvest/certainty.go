@@ -6,8 +6,11 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/words"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 const (
@@ -36,9 +39,9 @@ func nameSign(name string) sign {
 	var weight int
 	word := last
 	switch {
-	case first == "session" && (len(words) == 1 || hasAny(words, "summary", "notes", "log", "handoff")) && stem != "session":
+	case first == "session" && (len(words) == 1 || convert.Shares(words, "summary", "notes", "log", "handoff")) && stem != "session":
 		return sign{3, "its name"}
-	case strings.HasSuffix(last, "summary") || hasAny(words, "handoff", "handover") && len(words) <= 3:
+	case strings.HasSuffix(last, "summary") || convert.Shares(words, "handoff", "handover") && len(words) <= 3:
 		weight = 3
 	case first == "session" && len(words) > 1:
 		weight, word = 3, first
@@ -46,7 +49,7 @@ func nameSign(name string) sign {
 		weight = 2
 	case first == "context" && stem != "context" && strings.ContainsAny(stem, "-_"):
 		return sign{1, "its name"} // as often a page about some context as an agent's dump of its own
-	case len(words) > 1 && hasAny(words, "summary", "complete", "completed", "completion", "report", "fixed", "fixes", "progress", "findings", "status") && stem == strings.ToUpper(stem):
+	case len(words) > 1 && convert.Shares(words, "summary", "complete", "completed", "completion", "report", "fixed", "fixes", "progress", "findings", "status") && stem == strings.ToUpper(stem):
 		return sign{2, "its name"}
 	default:
 		return sign{}
@@ -66,9 +69,9 @@ func titleSign(content string) sign {
 	for line := range strings.Lines(content) {
 		if markdown.HeadingLevel(line) > 0 {
 			words := words.Split(line)
-			if hasAny(words, "summary") || hasAny(words, "session") && hasAny(words, "notes", "log", "report") {
+			if convert.Shares(words, "summary") || convert.Shares(words, "session") && convert.Shares(words, "notes", "log", "report") {
 				return sign{1, "its title"}
-			} else if hasAny(words, "overview", "session") {
+			} else if convert.Shares(words, "overview", "session") {
 				return sign{0, "its title"}
 			}
 			break
@@ -83,10 +86,8 @@ func titleSign(content string) sign {
 // findingSigns lists what makes a file a candidate; nothing does if there are none.
 func findingSigns(name, content string, size int) []sign {
 	signs := []sign{nameSign(name), titleSign(content)}
-	if inScratch(name) && isMarkdown(name) {
-		signs = append(signs, sign{likelyFrom, "it is in " + scratchFolder + "/"})
-	} else if inScratch(name) {
-		signs = append(signs, sign{0, "it is in " + scratchFolder + "/"})
+	if inScratch(name) {
+		signs = append(signs, sign{likelyFrom * convert.Bit(isMarkdown(name)), "it is in " + scratchFolder + "/"})
 	} else if !strings.Contains(name, "/") && size > largeAtRoot {
 		signs = append(signs, sign{0, "it is over 2 KB, in the root"})
 	}
@@ -101,13 +102,13 @@ func (s *source) weigh(signs []sign, ignored bool) {
 	}
 	folders := strings.Split(strings.ToLower(path.Dir(s.Path)), "/")
 	if !inScratch(s.Path) {
-		if hasAny(folders, "docs", "doc", "documentation", "website", "site", "content", "wiki") && !hasAny(folders, "sessions", "summaries", "archive", "dev-notes", "reports") {
+		if convert.Shares(folders, "docs", "doc", "documentation", "website", "site", "content", "wiki") && !convert.Shares(folders, "sessions", "summaries", "archive", "dev-notes", "reports") {
 			signs = append(signs, sign{-1, "it is among the documentation"})
 		}
-		if hasAny(folders, "templates", "template") || hasAny(words.Split(path.Base(s.Path)), "template") {
+		if convert.Shares(folders, "templates", "template") || convert.Shares(words.Split(path.Base(s.Path)), "template") {
 			signs = append(signs, sign{-9, "it looks like a template"})
 		}
-		if hasAny(words.Split(s.document.Title()), "guide", "tutorial", "manual", "reference", "specification") && nameSign(s.Path).weight < likelyFrom {
+		if convert.Shares(words.Split(s.document.Title()), "guide", "tutorial", "manual", "reference", "specification") && nameSign(s.Path).weight < likelyFrom {
 			signs = append(signs, sign{-2, "its title is that of a manual"})
 		}
 		if s.published() {
@@ -132,4 +133,59 @@ func (s *source) published() bool {
 		key, _, _ := strings.Cut(line, ":")
 		return slices.Contains([]string{"layout", "slug", "permalink", "weight", "nav_order", "sort_rank"}, key) || strings.HasPrefix(key, "sidebar")
 	})
+}
+
+func isMarkdown(name string) bool { return classify.FormatOf(name).Name == "markdown" }
+
+func under(name, folder string) bool { return folder == "." || strings.HasPrefix(name, folder+"/") }
+
+func inScratch(name string) bool { return strings.Contains("/"+name, "/"+scratchFolder+"/") }
+
+// protected says what a file is if, going by its path, it must never be offered.
+func (p workspace) protected(name string) string {
+	lower := strings.ToLower(name)
+	words := words.Split(classify.Stem(name))
+	joined, folders := strings.Join(words, ""), strings.Split(path.Dir(lower), "/")
+	switch {
+	case !snapshot.SafePath(name) || folders[0] == ".dossier" || folders[0] == ".ocr":
+		return "a tool's own file"
+	case under(lower, strings.ToLower(p.Knowledge)):
+		return "part of the knowledge folder"
+	case strings.Contains("/"+lower, "/"+scratchFolder+"/archive/") || strings.Contains("/"+lower, "/"+scratchFolder+"/backup/"):
+		return "archived already"
+	case !isMarkdown(name) && path.Ext(lower) != ".txt" || !classify.Prose(name):
+		return "not Markdown or text"
+	case strings.HasPrefix(joined, "readme"):
+		return "a README"
+	case convert.Shares(words, "license", "licence", "licenses", "licences", "copying", "copyright", "notice", "notices", "unlicense", "patents"):
+		return "a licence"
+	case classify.Changelog(name) || text.HasAny(joined, "changelog", "releasenote", "patchnote", "upgradenote", "whatsnew") || convert.Shares(words, "release") && convert.Shares(words, "notes") ||
+		convert.Shares(folders, "releases", "release-notes", "release_notes", "releasenotes", "changelog", "changelogs"):
+		return "a changelog or release notes"
+	case slices.Contains([]string{"codeofconduct", "conduct", "security", "support", "governance", "authors", "maintainers", "contributors", "trademark"}, joined):
+		return "one of the project's standing documents"
+	case p.Governs(name) || joined == "skill" || strings.HasPrefix(lower, ".") && !inScratch(name) &&
+		convert.Shares(folders, "command", "commands", "agent", "agents", "skill", "skills", "prompts", "workflows", "issue_template"):
+		return "a rule file or a prompt"
+	}
+	return ""
+}
+
+// protectedByContent knows the table of contents of an mdBook or a GitBook.
+func protectedByContent(name, content string) string {
+	if !strings.EqualFold(classify.Stem(name), "summary") {
+		return ""
+	}
+	chapters, others := 0, 0
+	markdown.Walk(markdown.Parse(text.Lines(content)), func(b *markdown.Block) {
+		if strings.HasPrefix(b.Text, "[") && strings.HasSuffix(b.Text, ")") && len(markdown.Links(b.Text)) > 0 {
+			chapters++
+		} else if b.Kind != markdown.Heading && b.Kind != markdown.Comment {
+			others++
+		}
+	})
+	if chapters > 0 && chapters >= others {
+		return "a book's table of contents"
+	}
+	return ""
 }

@@ -52,6 +52,9 @@ func (s *stager) cleanUp(plan *Plan, choice Choice, harvested map[string]bool) e
 			source.To, taken[strings.ToLower(part(base, next[base]))] = path.Join(folder, part(base, next[base])), true
 			s.Edits = append(s.Edits, journal.Edit{Path: source.To, CopyOf: file.Path})
 		}
+		if source.Action == Delete {
+			s.BytesFreed += file.Size
+		}
 		if source.Action != Keep {
 			s.Edits = append(s.Edits, journal.Edit{Path: file.Path, Was: file.SHA256, Remove: true})
 			if len(file.LinkedFrom) > 0 {
@@ -126,7 +129,7 @@ func (s *stager) locationOf(name, page string) string {
 		kept := journal.CopyPath(name, s.files[name].SHA256)
 		store, err := filepath.Rel(s.Root, s.Store)
 		if err != nil || !filepath.IsLocal(store) {
-			return markdown.CodeSpan(text.OneLine("dossier/harvest/"+kept)) + " in git's common directory"
+			return markdown.AsCode("dossier/harvest/"+kept) + " in git's common directory"
 		}
 		name = path.Join(filepath.ToSlash(store), kept)
 	}

@@ -125,18 +125,8 @@ func (e Entry) describe() string {
 	return w.String()
 }
 
-// Removed is the number of bytes that leave the working tree. Archived files do not.
-func (s *Staged) Removed() (bytes int64) {
-	for _, source := range s.Sources {
-		if source.Action == Delete {
-			bytes += source.Size
-		}
-	}
-	return bytes
-}
-
 // describe gives the report of a run or, if it is not applied, what that would be.
-func (s *Staged) describe(applied bool) string {
+func (s *staged) describe(applied bool) string {
 	var w writer
 	var written, cleaned, kept, todos []string
 	verb := func(past, future string) string { return map[bool]string{true: past, false: future}[applied] }
@@ -170,9 +160,9 @@ func (s *Staged) describe(applied bool) string {
 	w.list("📊 "+verb("Updated", "Would update")+" navigation maps:", s.Navigation)
 	w.list("📝 Open to-do items, which are not harvested:", todos)
 	w.list("⚠️ Notes:", slices.Compact(s.Notes))
-	if removed := s.Removed(); removed > 0 {
+	if s.BytesFreed > 0 {
 		w.line("")
-		w.line("💾 Space freed in the working tree: %s", text.Size(removed))
+		w.line("💾 Space freed in the working tree: %s", text.Size(s.BytesFreed))
 	}
 	if applied && len(s.Edits) > 0 {
 		w.line("")

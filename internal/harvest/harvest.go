@@ -1,7 +1,7 @@
 // Package harvest takes the summary files that agents leave behind. It gives the edits that turn them into
 // entries of the knowledge folder and put the files away.
 //
-// [Analyse] makes a plan and [Stage] turns a choice from it into edits. Neither
+// [Analyse] makes a plan and [stage] turns a choice from it into edits. Neither
 // writes. A preview and a run show and apply the same staged edits, and only the
 // journal touches the tree.
 package harvest
@@ -9,7 +9,9 @@ package harvest
 import (
 	"time"
 
+	"github.com/dossier/dossier/internal/harvest/distill"
 	"github.com/dossier/dossier/internal/harvest/journal"
+	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
@@ -45,3 +47,122 @@ const SkipKind = "skip"
 
 // covered reports whether "all" takes in the file.
 func (f File) covered() bool { return f.Certainty == Likely || f.Named }
+
+// Request says which summaries to harvest. The zero value scans the whole checkout.
+type Request struct {
+	Paths []string // files, which count as likely, or folders to scan
+	// LLM, if set, is asked what kind each section is. It writes none of the text.
+	LLM *project.LLM
+	// Plan, if set, is what was seen earlier. It stands in for the scan, and a source that has changed since is refused.
+	Plan *Plan
+}
+
+// Plan is what the summaries hold, and where it would go. Its JSON can be saved and applied later.
+type Plan struct {
+	Schema int `json:"schema"`
+	// Text is the plan for a person to choose from.
+	Text string `json:"-"`
+
+	Files   []File          `json:"files"` // newest first
+	Items   []Item          `json:"items"`
+	Todos   []Todo          `json:"todos"`
+	Skipped []snapshot.Skip `json:"skipped"`
+	// Interrupted says that a run has not finished. If it has died, the next [Apply] first rolls it back.
+	Interrupted bool `json:"interrupted,omitempty"`
+}
+
+// File is a summary.
+type File struct {
+	Path       string    `json:"path"`
+	Size       int64     `json:"size"`
+	Modified   time.Time `json:"modified"`
+	Certainty  string    `json:"certainty"` // "likely" or "possible"
+	Named      bool      `json:"named"`     // in the request
+	Reasons    []string  `json:"reasons"`
+	LinkedFrom []string  `json:"linked_from"`
+	SHA256     string    `json:"sha256"`
+}
+
+// Item is a section of a summary.
+type Item struct {
+	ID        string `json:"id"` // A to Z, then AA
+	Source    string `json:"source"`
+	StartLine int    `json:"start_line"`
+	EndLine   int    `json:"end_line"`
+	Kind      string `json:"kind"` // concept, example, guide, error, lookup or skip
+	Title     string `json:"title"`
+	Target    string `json:"target"`  // empty if it is skipped
+	Creates   bool   `json:"creates"` // the target does not exist yet
+	Skip      string `json:"skip"`    // why it is skipped; empty if it is not
+	// Guess is the kind that a skipped item gets if it is approved by its ID all the same.
+	Guess       string   `json:"guess,omitempty"`
+	Topic       string   `json:"topic"` // the title of a new target
+	Preview     string   `json:"preview"`
+	Text        string   `json:"text"`      // the entry, in Markdown, with secrets masked
+	Shortened   bool     `json:"shortened"` // the section says more
+	About       []string `json:"about"`     // each PATH or PATH#SYMBOL
+	Notes       []string `json:"notes"`
+	Fingerprint string   `json:"fingerprint"`
+}
+
+// Todo is a task that a summary leaves open.
+type Todo = distill.Todo
+
+// Choice is what a person approved.
+type Choice struct {
+	// Approve is IDs, as in "A B", or "none", or "all": what is not skipped in the likely and the named files.
+	Approve string
+	// Cleanup is what becomes of the files that were harvested: "archive", "delete" or "keep".
+	Cleanup string
+	// Unharvested extends Cleanup to the likely and named files from which nothing is taken.
+	Unharvested bool
+	// Edits replaces the text of items, by ID. An empty text withdraws the item.
+	Edits map[string]string
+}
+
+// Report is what a run did, or would do.
+type Report struct {
+	Schema int `json:"schema"`
+	// Text is the report for a person.
+	Text string `json:"-"`
+
+	Applied    bool     `json:"applied"`
+	Entries    []Entry  `json:"entries"`
+	Navigation []string `json:"navigation"` // the pages that change
+	Sources    []Source `json:"sources"`
+	Todos      []Todo   `json:"todos"`
+	Notes      []string `json:"notes"`
+	BytesFreed int64    `json:"bytes_freed"` // in the working tree, so not by archiving
+}
+
+// Entry is an item in its knowledge file.
+type Entry struct {
+	ID          string `json:"id"`
+	Title       string `json:"title"`
+	Path        string `json:"path"`
+	Created     bool   `json:"created"`
+	LinesBefore int    `json:"lines_before"`
+	LinesAfter  int    `json:"lines_after"`
+	Text        string `json:"text"` // the lines that are new
+	// Preview is the entry as it is shown for approval.
+	Preview string `json:"-"`
+}
+
+// Source is what becomes of a summary.
+type Source struct {
+	Path      string `json:"path"`
+	Size      int64  `json:"size"`
+	Harvested bool   `json:"harvested"`
+	Action    string `json:"action"`       // archive, delete or keep
+	To        string `json:"to,omitempty"` // in the archive
+}
+
+// Undo is what taking a run back did.
+type Undo struct {
+	Schema      int       `json:"schema"`
+	Time        time.Time `json:"time"`        // of the run
+	Interrupted bool      `json:"interrupted"` // it had not finished
+	Restored    []string  `json:"restored"`
+	Removed     []string  `json:"removed"`
+	Left        []string  `json:"left"` // edited since the interruption, and so left alone
+}

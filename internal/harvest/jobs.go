@@ -42,11 +42,11 @@ func MakePlan(ctx context.Context, c *project.Checkout, req Request) (*Plan, err
 
 // Preview says what [Apply] would do. It changes nothing.
 func Preview(ctx context.Context, c *project.Checkout, req Request, choice Choice) (*Report, error) {
-	staged, err := loadAndStage(ctx, c, req, choice)
+	run, err := loadAndStage(ctx, c, req, choice)
 	if err != nil {
 		return nil, err
 	}
-	return staged.report(false), nil
+	return run.report(false), nil
 }
 
 // Apply writes the approved items and cleans up their files, all or none. It waits for any other run.
@@ -62,14 +62,14 @@ func Apply(ctx context.Context, c *project.Checkout, req Request, choice Choice)
 		c.Notify("rolled back a harvest that was interrupted")
 		c.Notify(convert.All(reversal.Left, func(name string) string { return name + " was edited since, and is left as it is" })...)
 	}
-	staged, err := loadAndStage(ctx, c, req, choice)
-	if err == nil && len(staged.Edits) > 0 {
-		err = j.Apply(ctx, staged.Edits, time.Now())
+	run, err := loadAndStage(ctx, c, req, choice)
+	if err == nil && len(run.Edits) > 0 {
+		err = j.Apply(ctx, run.Edits, time.Now())
 	}
 	if err != nil {
 		return nil, err
 	}
-	return staged.report(true), nil
+	return run.report(true), nil
 }
 
 // UndoLast restores every file that the last run changed. It refuses to overwrite a later edit.
@@ -100,13 +100,13 @@ func openJournal(ctx context.Context, c *project.Checkout) (*journal.Journal, er
 	return j, err
 }
 
-func loadAndStage(ctx context.Context, c *project.Checkout, req Request, choice Choice) (*Staged, error) {
+func loadAndStage(ctx context.Context, c *project.Checkout, req Request, choice Choice) (*staged, error) {
 	w, plan, err := load(ctx, c, req, req.Plan == nil)
 	if err != nil {
 		return nil, err
 	}
 	if c.Git == nil {
-		return Stage(w, plan, choice)
+		return stage(w, plan, choice)
 	}
 	head, err := c.Git.Head(ctx)
 	if err == nil && head != "" {
@@ -120,11 +120,11 @@ func loadAndStage(ctx context.Context, c *project.Checkout, req Request, choice 
 		return len(ignored) > 0
 	}
 	w.ShowsArchive = !isIgnored(ArchiveFolder + "/day/file.md")
-	staged, err := Stage(w, plan, choice)
-	if err == nil && len(staged.Entries) > 0 && isIgnored(staged.Entries[0].Path) {
-		staged.Notes = append(staged.Notes, "git ignores "+w.Knowledge+", so no review will see it; stop ignoring it, or set knowledge in "+config.Path)
+	run, err := stage(w, plan, choice)
+	if err == nil && len(run.Entries) > 0 && isIgnored(run.Entries[0].Path) {
+		run.Notes = append(run.Notes, "git ignores "+w.Knowledge+", so no review will see it; stop ignoring it, or set knowledge in "+config.Path)
 	}
-	return staged, err
+	return run, err
 }
 
 // load passes on the config's warnings if asked, so that a dialogue shows them once.
@@ -204,9 +204,9 @@ func (req Request) savedPlan() (*Plan, error) {
 	}, nil
 }
 
-func (s *Staged) report(applied bool) *Report {
+func (s *staged) report(applied bool) *Report {
 	return &Report{
-		Schema: project.Schema, Text: s.describe(applied), Applied: applied, BytesFreed: s.Removed(),
+		Schema: project.Schema, Text: s.describe(applied), Applied: applied, BytesFreed: s.BytesFreed,
 		Navigation: convert.OrEmpty(s.Navigation), Notes: convert.OrEmpty(s.Notes), Todos: convert.OrEmpty(s.Todos), Sources: convert.OrEmpty(s.Sources),
 		Entries: convert.All(s.Entries, func(e Entry) Entry {
 			e.Preview = e.describe()

@@ -48,14 +48,14 @@ func (s *Scan) Refine(ctx context.Context, client *llm.Client) error {
 }
 
 func sortSections(ctx context.Context, client *llm.Client, d *knowledge.Document, sections []*distill.Section) error {
-	var prompt strings.Builder
-	encoder := json.NewEncoder(&prompt)
-	encoder.SetEscapeHTML(false)
+	var prompt []byte
 	for id, section := range sections {
 		content := text.Clip(strings.Join(d.Lines[section.From-1:section.To], "\n"), sectionBytes)
-		if err := encoder.Encode(map[string]any{"id": id, "document": d.Title(), "text": content}); err != nil {
+		line, err := text.JSON(map[string]any{"id": id, "document": d.Title(), "text": content}, "")
+		if err != nil {
 			return err
 		}
+		prompt = append(prompt, line...)
 	}
 	var answer struct {
 		Sections []struct {
@@ -63,7 +63,7 @@ func sortSections(ctx context.Context, client *llm.Client, d *knowledge.Document
 			Kind knowledge.Kind
 		}
 	}
-	if err := client.JSON(ctx, llm.Request{System: sortingInstructions, Prompt: prompt.String(), Schema: json.RawMessage(sortingSchema)}, &answer); err != nil {
+	if err := client.JSON(ctx, llm.Request{System: sortingInstructions, Prompt: string(prompt), Schema: json.RawMessage(sortingSchema)}, &answer); err != nil {
 		return err
 	}
 	for _, sorted := range answer.Sections {

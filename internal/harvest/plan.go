@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/words"
@@ -53,9 +54,7 @@ func Analyse(scan *Scan, view *index.View) (*Plan, error) {
 			}
 		}
 	}
-	for _, s := range scan.sources {
-		p.Files = append(p.Files, s.File)
-	}
+	p.Files = convert.All(scan.sources, func(s *source) File { return s.File })
 	return &p.Plan, nil
 }
 
@@ -72,9 +71,7 @@ func (p *planner) addSource(s *source) {
 		p.decide(&items[i], category)
 	}
 	p.Items = append(p.Items, items...)
-	for _, todo := range s.summary.Todos {
-		p.Todos = append(p.Todos, Todo{s.Path, todo.Line, todo.Text})
-	}
+	p.Todos = append(p.Todos, s.summary.Todos...)
 }
 
 func (p *planner) newItem(s *source, section *distill.Section) Item {

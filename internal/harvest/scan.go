@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 	"sync"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/secrets"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/words"
@@ -111,20 +113,12 @@ func (s *Scan) list(paths []string) ([]*source, error) {
 			}
 		}
 	}
-	var all []*source
-	for _, found := range byPath {
-		all = append(all, found)
-	}
-	slices.SortFunc(all, func(a, b *source) int { return cmp.Compare(a.Path, b.Path) })
-	return all, nil
+	return slices.SortedFunc(maps.Values(byPath), func(a, b *source) int { return cmp.Compare(a.Path, b.Path) }), nil
 }
 
 // within lists a folder's files: those that git lists, those right in it, and all of an ignored or scratch folder.
 func (s *Scan) within(folder string) []string {
-	var names []string
-	for _, file := range s.Files.Under(folder) {
-		names = append(names, file.Path)
-	}
+	names := convert.All(s.Files.Under(folder), func(file snapshot.File) string { return file.Path })
 	if len(names) == 0 && folder != "." || inScratch(folder+"/") {
 		return append(names, walk(s.Root, folder)...)
 	}

@@ -7,9 +7,14 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/secrets"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/usage"
+	"github.com/dossier/dossier/internal/harvest/distill"
 	"github.com/dossier/dossier/internal/harvest/journal"
 	"github.com/dossier/dossier/internal/know/knowledge"
 	"github.com/dossier/dossier/internal/sys/snapshot"
@@ -18,19 +23,15 @@ import (
 // continued ends the title of a file that takes over from a full one.
 const continued = " (continued)"
 
-// Staged is all that a run will do.
-type Staged struct {
-	Edits      []journal.Edit
-	Entries    []Entry
-	Navigation []string
-	Sources    []Source
-	Todos      []Todo
-	Notes      []string
+// staged is all that a run will do: its edits, and the report of them.
+type staged struct {
+	Edits []journal.Edit
+	Report
 }
 
 type stager struct {
 	workspace
-	Staged
+	staged
 	dir      *knowledgeDir
 	bySource map[string][]*slot // the files that took each summary's items
 	related  map[*slot][]*slot  // the older files that each of those is related to
@@ -38,9 +39,9 @@ type stager struct {
 	files    map[string]File
 }
 
-// Stage works out the edits for a choice, against the files as they are now.
+// stage works out the edits for a choice, against the files as they are now.
 // The plan may have come from a file, so nothing in it is trusted.
-func Stage(p workspace, plan *Plan, choice Choice) (*Staged, error) {
+func stage(p workspace, plan *Plan, choice Choice) (*staged, error) {
 	items, err := choice.approved(plan)
 	if err != nil {
 		return nil, err
@@ -72,7 +73,7 @@ func Stage(p workspace, plan *Plan, choice Choice) (*Staged, error) {
 	s.relate()
 	s.navigate()
 	s.finish(plan)
-	return &s.Staged, nil
+	return &s.staged, nil
 }
 
 func (s *stager) write(item *Item, lines []string) error {
@@ -108,9 +109,7 @@ func (s *stager) write(item *Item, lines []string) error {
 	entry.Text, entry.LinesAfter = strings.TrimSpace(strings.Join(found.page.TakeAdded(), "\n")), found.page.Len()
 	found.lines, found.changed, s.Entries = found.page.Len(), true, append(s.Entries, entry)
 	s.related[found] = append(s.related[found], s.dir.related(found.path, item.About)...)
-	if !slices.Contains(s.bySource[item.Source], found) {
-		s.bySource[item.Source] = append(s.bySource[item.Source], found)
-	}
+	s.bySource[item.Source] = convert.Unique(append(s.bySource[item.Source], found))
 	return nil
 }
 
@@ -220,9 +219,70 @@ func (s *stager) finish(plan *Plan) {
 			s.Entries[i].Text = strings.TrimSpace(entry.Text + "\n" + strings.Join(page.TakeAdded(), "\n"))
 		}
 	}
-	for _, todo := range plan.Todos {
-		if s.sources[todo.Source] != nil {
-			s.Todos = append(s.Todos, todo)
+	s.Todos = convert.Filter(plan.Todos, func(todo Todo) bool { return s.sources[todo.Source] != nil })
+}
+
+// What becomes of the sources.
+const (
+	Archive = "archive"
+	Delete  = "delete"
+	Keep    = "keep"
+)
+
+// Cleanups lists them.
+var Cleanups = []string{Archive, Delete, Keep}
+
+// approved gives the chosen items in the plan's order.
+func (c Choice) approved(plan *Plan) ([]Item, error) {
+	if !slices.Contains(Cleanups, c.Cleanup) {
+		return nil, usage.Errorf("unknown clean-up %q; choose archive, delete or keep", c.Cleanup)
+	}
+	words := strings.FieldsFunc(strings.ToUpper(c.Approve), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,'"`, r) })
+	if len(words) == 0 || slices.Contains(words, "NONE") && len(words) > 1 {
+		return nil, usage.Errorf("%q approves nothing clearly; give letters such as 'A C', all or none", c.Approve)
+	}
+	wanted, covered := map[string]bool{}, map[string]bool{}
+	for _, word := range words {
+		wanted[word] = true
+	}
+	for _, file := range plan.Files {
+		covered[file.Path] = wanted["ALL"] && file.covered()
+	}
+	var items []Item
+	for _, item := range plan.Items {
+		if wanted[item.ID] || covered[item.Source] && item.Skip == "" {
+			items = append(items, item)
+		}
+		delete(wanted, item.ID)
+	}
+	for _, word := range words {
+		if wanted[word] && word != "ALL" && word != "NONE" {
+			return nil, usage.Errorf("there is no item %s; give letters from the plan, with spaces between them, all or none", text.Clip(word, 20))
 		}
 	}
+	return items, nil
+}
+
+// textOf gives the lines to write for an item; none if the person emptied it.
+// They come from an editor or a file, so they are masked and checked here.
+func (c Choice) textOf(item Item) ([]string, error) {
+	content, edited := c.Edits[item.ID]
+	if !edited {
+		content = item.Text
+	}
+	content, _ = text.Decode([]byte(strings.TrimSpace(content)))
+	if content == "" {
+		return nil, nil
+	}
+	lines := text.Lines(secrets.MaskDocument(item.Source, content))
+	if markdown.HeadingLevel(lines[0]) != 2 {
+		lines = append([]string{"## " + text.OneLine(item.Title), ""}, lines...)
+	}
+	if most := distill.MaxLines + 20; len(lines) > most {
+		return nil, usage.Errorf("item %s has %d lines; shorten it to %d", item.ID, len(lines), most)
+	}
+	if knowledge.OpenPage("", []byte(strings.Join(lines, "\n"))) == nil {
+		return nil, usage.Errorf("item %s leaves a code block or a comment open; close it", item.ID)
+	}
+	return lines, nil
 }

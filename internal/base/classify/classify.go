@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/dossier/dossier/internal/base/text"
 )
 
 // inFolder reports whether any folder on the way to file has one of the names.
@@ -22,10 +24,6 @@ func inFolder(file string, names ...string) bool {
 		}
 		file = file[slash+1:]
 	}
-}
-
-func hasSuffix(s string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
 }
 
 // Stem is the file's name without its folder and last extension.
@@ -46,13 +44,13 @@ func Subject(file string) string {
 			return subject
 		}
 	}
-	if subject, ok := strings.CutPrefix(stem, "test_"); ok && hasSuffix(file, ".py", ".rb", ".c", ".cc", ".cpp", ".rs") {
+	if subject, ok := strings.CutPrefix(stem, "test_"); ok && text.HasAnySuffix(file, ".py", ".rb", ".c", ".cc", ".cpp", ".rs") {
 		return subject
 	}
-	if subject, ok := strings.CutPrefix(stem, "spec_"); ok && hasSuffix(file, ".rb") && inFolder(file, "test", "spec") {
+	if subject, ok := strings.CutPrefix(stem, "spec_"); ok && text.HasAnySuffix(file, ".rb") && inFolder(file, "test", "spec") {
 		return subject
 	}
-	if hasSuffix(file, ".java", ".kt", ".cs", ".php", ".scala", ".swift", ".cc", ".cpp") {
+	if text.HasAnySuffix(file, ".java", ".kt", ".cs", ".php", ".scala", ".swift", ".cc", ".cpp") {
 		for _, suffix := range []string{"Tests", "Test"} {
 			if subject, ok := strings.CutSuffix(stem, suffix); ok && subject != "" {
 				return subject
@@ -76,7 +74,7 @@ func inTestProject(file string) bool {
 	}
 	parent := ""
 	for folder := range strings.SplitSeq(path.Dir(file), "/") {
-		if parent == "src" && (hasSuffix(folder, "Test") || folder == "testFixtures") || strings.Contains(folder, ".") && hasSuffix(folder, "Test", "Tests") {
+		if parent == "src" && (text.HasAnySuffix(folder, "Test") || folder == "testFixtures") || strings.Contains(folder, ".") && text.HasAnySuffix(folder, "Test", "Tests") {
 			return true
 		}
 		parent = folder
@@ -86,7 +84,7 @@ func inTestProject(file string) bool {
 
 // Fixture reports whether the file is data that tests read.
 func Fixture(file string) bool {
-	return inFolder(file, "testdata", "fixtures", "__fixtures__", "__snapshots__") || hasSuffix(file, ".snap", ".golden")
+	return inFolder(file, "testdata", "fixtures", "__fixtures__", "__snapshots__") || text.HasAnySuffix(file, ".snap", ".golden")
 }
 
 // Example reports whether the file shows or measures the product without being part of it.
@@ -110,13 +108,13 @@ func Vendored(file string) bool {
 func isCDependency(file string) bool {
 	top, rest, _ := strings.Cut(file, "/")
 	return (top == "deps" || top == "external" || top == "extern") && strings.Contains(rest, "/") &&
-		hasSuffix(file, ".c", ".h", ".cc", ".cpp", ".hpp", ".cxx")
+		text.HasAnySuffix(file, ".c", ".h", ".cc", ".cpp", ".hpp", ".cxx")
 }
 
 // Lockfile reports whether a package manager writes the file.
 func Lockfile(file string) bool {
 	name := path.Base(file)
-	return hasSuffix(name, ".lock", ".lockb", ".lockfile", "-lock.json", "-lock.yaml", ".lock.json", ".lock.hcl") ||
+	return text.HasAnySuffix(name, ".lock", ".lockb", ".lockfile", "-lock.json", "-lock.yaml", ".lock.json", ".lock.hcl") ||
 		slices.Contains([]string{"go.sum", "go.work.sum", "npm-shrinkwrap.json", "Package.resolved"}, name)
 }
 
@@ -131,7 +129,7 @@ func Finding(file string) bool {
 // Manifest reports whether the file declares a package and its dependencies.
 func Manifest(file string) bool {
 	name := path.Base(file)
-	return hasSuffix(name, ".csproj", ".gemspec") || strings.HasPrefix(name, "requirements") && hasSuffix(name, ".txt", ".in") ||
+	return text.HasAnySuffix(name, ".csproj", ".gemspec") || strings.HasPrefix(name, "requirements") && text.HasAnySuffix(name, ".txt", ".in") ||
 		slices.Contains([]string{
 			"go.mod", "go.work", "package.json", "jsr.json", "deno.json", "Cargo.toml", "pyproject.toml", "setup.py",
 			"setup.cfg", "Pipfile", "pom.xml", "build.gradle", "build.gradle.kts", "Gemfile", "composer.json",
@@ -162,7 +160,7 @@ func Migration(file string) bool {
 // Generated reports whether the file's name says that a program wrote it.
 func Generated(file string) bool {
 	return inFolder(file, "__generated__") || strings.HasPrefix(path.Base(file), "zz_generated") ||
-		hasSuffix(file, ".pb.go", ".pb.gw.go", ".pb.cc", ".pb.h", "_pb2.py", "_pb2_grpc.py", ".y.go", ".min.js", ".min.css",
+		text.HasAnySuffix(file, ".pb.go", ".pb.gw.go", ".pb.cc", ".pb.h", "_pb2.py", "_pb2_grpc.py", ".y.go", ".min.js", ".min.css",
 			".js.map", ".css.map", ".g.cs", ".Designer.cs", ".generated.ts", ".gen.ts", ".gen.go", ".pb-c.c", ".pb-c.h", ".tab.c", ".tab.h", ".yy.c",
 			"_pb.rb", "db/schema.rb", "_ide_helper.php", "_ide_helper_models.php")
 }
@@ -184,8 +182,7 @@ func GeneratedText(content string) bool {
 
 // namesGenerator knows the programs that sign their output without asking to leave it alone.
 func namesGenerator(comment string) bool {
-	return slices.ContainsFunc([]string{"made by gnu bison", "generated by flex", "generated by rust-bindgen", "generated by re2c", "produced by gperf"},
-		func(signature string) bool { return strings.Contains(comment, signature) })
+	return text.HasAny(comment, "made by gnu bison", "generated by flex", "generated by rust-bindgen", "generated by re2c", "produced by gperf")
 }
 
 // Minified reports whether the text is mostly lines too long for anyone to have written.

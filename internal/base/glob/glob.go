@@ -3,11 +3,14 @@
 package glob
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/dossier/dossier/internal/base/convert"
 )
 
 // Limits on one list, since braces multiply.
@@ -46,9 +49,7 @@ func Compile(patterns []string, bare Bare) (List, error) {
 		body, negated := strings.CutPrefix(strings.TrimSpace(written), "!")
 		globs, err := expand(slashed(body), &room)
 		if err != nil {
-			if first == nil {
-				first = fmt.Errorf("the glob %.60q %w", written, err)
-			}
+			first = cmp.Or(first, fmt.Errorf("the glob %.60q %w", written, err))
 			continue
 		}
 		if negated && len(list.patterns) == 0 && len(patterns) == 1 {
@@ -145,13 +146,8 @@ func expand(glob string, room *int) ([]string, error) {
 
 // Split reads patterns that are separated by commas or line ends, each perhaps in quotes.
 func Split(s string) []string {
-	var patterns []string
-	for _, part := range cut(s, ",\n") {
-		if part = strings.Trim(part, " \t\"'`“”‘’"); part != "" {
-			patterns = append(patterns, part)
-		}
-	}
-	return patterns
+	patterns := convert.All(cut(s, ",\n"), func(part string) string { return strings.Trim(part, " \t\"'`“”‘’") })
+	return convert.Filter(patterns, func(pattern string) bool { return pattern != "" })
 }
 
 func cut(s, separators string) []string {

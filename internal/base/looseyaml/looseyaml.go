@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/dossier/dossier/internal/base/convert"
 )
 
 // maxExpanded bounds a document's size in bytes once its aliases are expanded.
@@ -190,13 +192,7 @@ func (v Value) Items() []Value {
 	if !v.IsList() {
 		return []Value{v}
 	}
-	var items []Value
-	for _, node := range v.node.Content {
-		if item := follow(node); !item.IsEmpty() {
-			items = append(items, item)
-		}
-	}
-	return items
+	return convert.Filter(convert.All(v.node.Content, follow), func(item Value) bool { return !item.IsEmpty() })
 }
 
 // Bool reads true and false, and yes, no, on and off.
@@ -216,9 +212,7 @@ func (v Value) Text() string {
 	switch {
 	case v.IsEmpty():
 	case v.IsList():
-		for _, item := range v.Items() {
-			lines = append(lines, Bullet(item.Text()))
-		}
+		lines = convert.All(v.Items(), func(item Value) string { return Bullet(item.Text()) })
 	case v.IsMap():
 		for _, pair := range v.Pairs() {
 			gap := " "

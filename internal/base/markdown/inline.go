@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"strings"
 	"unicode"
+
+	"github.com/dossier/dossier/internal/base/text"
 )
 
 // Spans yields the pieces of a line in order, each with whether it is a code
@@ -42,10 +44,7 @@ func tickRun(line string, at int) int { return len(line) - at - len(strings.Trim
 
 // CodeSpan writes text as a code span.
 func CodeSpan(s string) string {
-	ticks := "`"
-	for strings.Contains(s, ticks) {
-		ticks += "`"
-	}
+	ticks := Fence(s, 1)
 	if len(ticks) > 1 {
 		s = " " + s + " "
 	}
@@ -144,3 +143,18 @@ func IsSymbol(r rune) bool {
 	return r >= 0x2300 && (r < 0x2500 || r > 0x257F) && !isUnit && unicode.Is(unicode.So, r) || r == variation || r == joiner || r == keycap ||
 		r == information || 0x1F3FB <= r && r <= 0x1F3FF
 }
+
+// Fence is a run of at least that many backticks which s cannot close.
+func Fence(s string, least int) string {
+	longest, run := 0, 0
+	for i := range len(s) {
+		if run++; s[i] != '`' {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	return strings.Repeat("`", max(least, longest+1))
+}
+
+// AsCode puts s on one line, in a code span that it cannot close.
+func AsCode(s string) string { return CodeSpan(text.OneLine(s)) }

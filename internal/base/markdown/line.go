@@ -2,7 +2,11 @@
 // blocks, links, code spans and sentences, each block with its line numbers and its own text.
 package markdown
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/dossier/dossier/internal/base/text"
+)
 
 // IsBlank reports whether the line has only white space.
 func IsBlank(line string) bool { return strings.TrimSpace(line) == "" }
@@ -25,7 +29,7 @@ func IsListItem(line string) bool {
 	if digits > 0 {
 		return strings.HasPrefix(s[digits:], ". ") || strings.HasPrefix(s[digits:], ") ")
 	}
-	return strings.HasPrefix(s, "- ") || strings.HasPrefix(s, "* ") || strings.HasPrefix(s, "+ ") || strings.HasPrefix(s, "• ")
+	return text.HasAnyPrefix(s, "- ", "* ", "+ ", "• ")
 }
 
 // OpeningFence gives the run of backticks or tildes with which the line opens a code block, if it does.

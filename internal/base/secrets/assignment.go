@@ -1,6 +1,10 @@
 package secrets
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/dossier/dossier/internal/base/text"
+)
 
 const (
 	assignmentRule = "named-secret"
@@ -32,7 +36,7 @@ func (s *scanner) assignment(at int) {
 	if s.syntax == code {
 		identifier = identifier[strings.LastIndexByte(identifier, '.')+1:]
 	}
-	t := site{name: nameOf(identifier), isFlag: hasPrefix(identifier, "--")}
+	t := site{name: nameOf(identifier), isFlag: text.HasAnyPrefix(identifier, "--")}
 	if t.level = t.name.suspicion(); t.level == innocent {
 		return
 	}
@@ -42,7 +46,7 @@ func (s *scanner) assignment(at int) {
 	t.before = s.text[max(s.lineStart, start-longestPrefix):start]
 	t.quote = openQuote(t.before)
 	if closing := forward(s.text, end, func(c byte) bool { return c == '\\' }); closing < len(s.text) && isQuote(s.text[closing]) {
-		if t.quoted = hasSuffix(t.before, s.text[closing:closing+1]); !t.quoted {
+		if t.quoted = text.HasAnySuffix(t.before, s.text[closing:closing+1]); !t.quoted {
 			return
 		}
 		t.quote, end = openQuote(t.before[:len(t.before)-1]), closing+1
@@ -53,7 +57,7 @@ func (s *scanner) assignment(at int) {
 // mayHaveValue saves most names in code the cost of being judged.
 func (s *scanner) mayHaveValue(end int) bool {
 	rest := s.text[end:min(s.lineEnd, end+longestPrefix)]
-	return s.syntax != code || strings.ContainsAny(rest, "\"'`0123456789") || hasSuffix(strings.TrimSpace(rest), "=", ":", "(")
+	return s.syntax != code || strings.ContainsAny(rest, "\"'`0123456789") || text.HasAnySuffix(strings.TrimSpace(rest), "=", ":", "(")
 }
 
 // openQuote gives the quote that is still open at the end of text, or 0.
@@ -74,46 +78,46 @@ func openQuote(text string) (open byte) {
 // afterName finds the value by what follows the name, which ends at i.
 func (s *scanner) afterName(t site, i int) {
 	line := s.text[:min(s.lineEnd, i+longestToken)]
-	if hasPrefix(line[i:], "[]") {
+	if text.HasAnyPrefix(line[i:], "[]") {
 		i += 2
-	} else if t.quoted && hasPrefix(line[i:], "]", ")") {
+	} else if t.quoted && text.HasAnyPrefix(line[i:], "]", ")") {
 		i++
 	}
 	next := forward(line, i, isBlank)
 	rest := line[next:]
 	opening := strings.TrimRight(t.before, " \t\"'")
 	switch {
-	case hasSuffix(opening, "name:", "key:", "name=", "key=", `name":`, `key":`, "Name:"):
+	case text.HasAnySuffix(opening, "name:", "key:", "name=", "key=", `name":`, `key":`, "Name:"):
 		s.pairedValue(t, i)
-	case hasSuffix(t.before, "<") && hasPrefix(rest, ">"):
-		if end := until(line, next, "<"); hasPrefix(line[end:], "</") {
+	case text.HasAnySuffix(t.before, "<") && text.HasAnyPrefix(rest, ">"):
+		if end := until(line, next, "<"); text.HasAnyPrefix(line[end:], "</") {
 			s.addValue(t, next+1, end)
 		}
-	case hasSuffix(t.before, "${") && hasPrefix(rest, ":"):
-		if start := forward(line, next+1, func(c byte) bool { return c == '-' || c == '=' }); !hasPrefix(rest, ":?", ":+") {
+	case text.HasAnySuffix(t.before, "${") && text.HasAnyPrefix(rest, ":"):
+		if start := forward(line, next+1, func(c byte) bool { return c == '-' || c == '=' }); !text.HasAnyPrefix(rest, ":?", ":+") {
 			s.addValue(t, start, until(line, start, "}"))
 		}
-	case hasPrefix(rest, "==", "!="):
+	case text.HasAnyPrefix(rest, "==", "!="):
 		if !isPasswordWord(t.name.last()) {
 			t.level = weak
 		}
 		s.quotedValue(t, forward(line, next+1, func(c byte) bool { return c == '=' }))
-	case hasPrefix(rest, "||", "??") || hasPrefix(rest, "or ") && s.syntax == code && t.quote == 0 && !contains(t.before, "//", "#"):
+	case text.HasAnyPrefix(rest, "||", "??") || text.HasAnyPrefix(rest, "or ") && s.syntax == code && t.quote == 0 && !text.HasAny(t.before, "//", "#"):
 		s.quotedValue(t, forward(line, next+2, func(c byte) bool { return c == '=' }))
-	case hasPrefix(rest, ":=", "=>", "?="):
+	case text.HasAnyPrefix(rest, ":=", "=>", "?="):
 		s.value(t, next+2)
-	case hasPrefix(rest, "="):
+	case text.HasAnyPrefix(rest, "="):
 		s.value(t, next+1)
-	case hasPrefix(rest, "::"):
+	case text.HasAnyPrefix(rest, "::"):
 	case s.syntax <= code && s.typedValue(t, next):
-	case hasPrefix(rest, ":"):
-		opensSuite := strings.TrimSpace(rest) == ":" && hasSuffix(s.path, ".py") && !t.quoted
-		if !opensSuite && !hasSuffix(opening, "?", "case") {
+	case text.HasAnyPrefix(rest, ":"):
+		opensSuite := strings.TrimSpace(rest) == ":" && text.HasAnySuffix(s.path, ".py") && !t.quoted
+		if !opensSuite && !text.HasAnySuffix(opening, "?", "case") {
 			s.value(t, next+1)
 		}
-	case t.quoted && hasPrefix(rest, ","), hasPrefix(rest, "(") && among(t.name[0], " set with "):
+	case t.quoted && text.HasAnyPrefix(rest, ","), text.HasAnyPrefix(rest, "(") && among(t.name[0], " set with "):
 		// As often a list of names as a name and its value.
-		if t.name.last() != "authorization" && !hasSuffix(strings.ToLower(opening), "env(", "environ.get(") && rest[0] == ',' {
+		if t.name.last() != "authorization" && !text.HasAnySuffix(strings.ToLower(opening), "env(", "environ.get(") && rest[0] == ',' {
 			t.level = weak
 		}
 		s.quotedValue(t, next+1)
@@ -124,15 +128,15 @@ func (s *scanner) afterName(t site, i int) {
 
 // typedValue handles `name: Type = value` and `name Type = value`.
 func (s *scanner) typedValue(t site, i int) bool {
-	if hasPrefix(s.text[i:], ":") {
+	if text.HasAnyPrefix(s.text[i:], ":") {
 		i++
-	} else if !hasSuffix(t.before, "var ", "const ", "\t") {
+	} else if !text.HasAnySuffix(t.before, "var ", "const ", "\t") {
 		return false
 	}
 	end := forward(s.text[:min(s.lineEnd, i+longestName)], i, func(c byte) bool {
 		return isWord(c) || strings.IndexByte(" .[]<>|&?", c) >= 0
 	})
-	if !hasPrefix(s.text[end:], "= ") || !some(s.text[i:end], isLetter) {
+	if !text.HasAnyPrefix(s.text[end:], "= ") || !some(s.text[i:end], isLetter) {
 		return false
 	}
 	s.quotedValue(t, end+1)
@@ -143,7 +147,7 @@ func (s *scanner) typedValue(t site, i int) bool {
 func (s *scanner) pairedValue(t site, i int) {
 	i = forward(s.text, i, func(c byte) bool { return strings.IndexByte(" \t\r\n\",", c) >= 0 })
 	if end := i + len("value"); end < len(s.text) && strings.EqualFold(s.text[i:end], "value") {
-		if end = forward(s.text, end, isQuote); hasPrefix(s.text[end:], ":", "=") {
+		if end = forward(s.text, end, isQuote); text.HasAnyPrefix(s.text[end:], ":", "=") {
 			t.before, t.quote = "", 0
 			s.value(t, end+1)
 		}
@@ -156,11 +160,11 @@ func (s *scanner) spacedValue(t site, i int) {
 	switch {
 	case opening == "#define":
 		s.quotedValue(t, i)
-	case hasPrefix(s.text[i:], "-"):
+	case text.HasAnyPrefix(s.text[i:], "-"):
 	case opening == "ENV", s.syntax.isConfig() && t.isFlag,
-		s.syntax == settings && opening == "", hasSuffix(s.path, "netrc"):
+		s.syntax == settings && opening == "", text.HasAnySuffix(s.path, "netrc"):
 		s.value(t, i)
-	case t.isFlag || hasSuffix(strings.ToUpper(opening), " WITH", " ENCRYPTED"):
+	case t.isFlag || text.HasAnySuffix(strings.ToUpper(opening), " WITH", " ENCRYPTED"):
 		t.level = weak
 		s.value(t, i)
 	}

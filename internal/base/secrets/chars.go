@@ -1,9 +1,6 @@
 package secrets
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 func isDigit(c byte) bool  { return c-'0' < 10 }
 func isUpper(c byte) bool  { return c-'A' < 26 }
@@ -47,18 +44,6 @@ func every(s string, want func(byte) bool) bool { return forward(s, 0, want) == 
 
 func some(s string, want func(byte) bool) bool {
 	return !every(s, func(c byte) bool { return !want(c) })
-}
-
-func hasPrefix(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(s, p) })
-}
-
-func hasSuffix(s string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(p string) bool { return strings.HasSuffix(s, p) })
-}
-
-func contains(s string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(p string) bool { return strings.Contains(s, p) })
 }
 
 // among reports whether word is in a list that has a space around every word.

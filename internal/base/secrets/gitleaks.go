@@ -9,6 +9,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/zricethezav/gitleaks/v8/config"
+
+	"github.com/dossier/dossier/internal/base/text"
 )
 
 // format is one of gitleaks' rules. We run them ourselves because its detector
@@ -92,7 +94,7 @@ func (f *format) check(s *scanner, at int) {
 // windowEnd never cuts a token short, and takes in the next line if the value may be there.
 func (s *scanner) windowEnd(at int) int {
 	end := s.lineEnd
-	if end < len(s.text) && end-at < windowAfter && hasSuffix(strings.TrimRight(s.text[at:end], " \t\r"), "=", ":", ">") {
+	if end < len(s.text) && end-at < windowAfter && text.HasAnySuffix(strings.TrimRight(s.text[at:end], " \t\r"), "=", ":", ">") {
 		end = endOfLine(s.text, end+1)
 	}
 	if far := at + 2*windowAfter; far < end {
@@ -133,7 +135,7 @@ func (f *format) match(s *scanner, start, end int) {
 		// A token that carries its own mark is one wherever it stands; any other is a guess from a name.
 		mark := f.markIn(secret)
 		quoted := from > 0 && isQuote(window[from-1])
-		isIdentifier := s.syntax == code && every(secret, isName) && !looksRandom(secret) && (!quoted || contains(secret, "_", "-", "."))
+		isIdentifier := s.syntax == code && every(secret, isName) && !looksRandom(secret) && (!quoted || text.HasAny(secret, "_", "-", "."))
 		if mark < distinctive && (isIdentifier || isPlaceholder(secret)) {
 			continue
 		}
@@ -189,7 +191,7 @@ func (a *allowlist) allows(secret, match, line string) bool {
 		return false // it holds only in certain paths
 	}
 	lower := strings.ToLower(secret)
-	if contains(lower, a.Stopwords...) {
+	if text.HasAny(lower, a.Stopwords...) {
 		return true
 	}
 	target := secret

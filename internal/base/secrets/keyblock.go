@@ -1,6 +1,10 @@
 package secrets
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/dossier/dossier/internal/base/text"
+)
 
 const keyBlockRule = "private-key"
 
@@ -44,7 +48,7 @@ func (s *scanner) keyBlock(at int) {
 func keyMaterial(line string) (from, to int, ok bool) {
 	const wrapping = " \t\r\"'`,;.#*>\\()"
 	inner := strings.TrimRight(line, wrapping)
-	if hasSuffix(inner, " +", `"+`, "'+") {
+	if text.HasAnySuffix(inner, " +", `"+`, "'+") {
 		inner = strings.TrimRight(inner[:len(inner)-1], wrapping)
 	}
 	inner = strings.TrimSuffix(strings.TrimSuffix(inner, `\n`), `\r`)
@@ -53,7 +57,7 @@ func keyMaterial(line string) (from, to int, ok bool) {
 		inner = strings.TrimPrefix(strings.TrimLeft(inner, " \t"), opening)
 	}
 	inner = strings.TrimLeft(inner, wrapping)
-	if inner == "//" || inner == "+" || hasPrefix(inner, "Proc-Type:", "DEK-Info:", "Version:", "Comment:") {
+	if inner == "//" || inner == "+" || text.HasAnyPrefix(inner, "Proc-Type:", "DEK-Info:", "Version:", "Comment:") {
 		return 0, 0, true
 	}
 	if every(inner, func(c byte) bool { return isToken(c) || c == '\\' }) {
@@ -85,11 +89,11 @@ func keyBlockStart(lines []string, line int) int {
 // webKeyMember masks a private member of a JSON Web Key.
 func (s *scanner) webKeyMember(at int) {
 	quote := forward(s.text, until(s.text, at, ":")+1, isBlank)
-	if !hasPrefix(s.text[quote:], `"`) {
+	if !text.HasAnyPrefix(s.text[quote:], `"`) {
 		return
 	}
 	end := forward(s.text, quote+1, func(c byte) bool { return isWord(c) || c == '-' })
-	if value := s.text[quote+1 : end]; len(value) >= 43 && hasPrefix(s.text[end:], `"`) && some(value, isUpper) && looksRandom(value) {
+	if value := s.text[quote+1 : end]; len(value) >= 43 && text.HasAnyPrefix(s.text[end:], `"`) && some(value, isUpper) && looksRandom(value) {
 		s.add(quote+1, end, "json-web-key", false)
 	}
 }

@@ -1,6 +1,10 @@
 package secrets
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/dossier/dossier/internal/base/text"
+)
 
 // value masks the literal that follows an operator ending at i.
 func (s *scanner) value(t site, i int) {
@@ -12,7 +16,7 @@ func (s *scanner) value(t site, i int) {
 		end = endOfLine(s.text, i)
 	}
 	start := forward(s.text[:end], i, isBlank)
-	if s.syntax == yaml && hasPrefix(s.text[start:end], "&", "!!") { // an anchor or a type
+	if s.syntax == yaml && text.HasAnyPrefix(s.text[start:end], "&", "!!") { // an anchor or a type
 		if start = forward(s.text[:end], until(s.text[:end], start, " "), isBlank); s.quotedValue(t, start) {
 			return
 		}
@@ -34,12 +38,12 @@ func (s *scanner) value(t site, i int) {
 // bareValue masks an unquoted value at the start of rest. It is tight in name=value.
 func (s *scanner) bareValue(t site, start int, rest string, tight bool) {
 	rest = strings.TrimRight(rest, " \t\r")
-	if hasPrefix(rest, "${", "$(", "<") {
+	if text.HasAnyPrefix(rest, "${", "$(", "<") {
 		return
 	}
 	opening := strings.TrimSuffix(strings.Trim(t.before, " \t-+#;\"'"), "export")
 	alone := opening == "" && t.quote == 0
-	if alone && s.syntax >= settings && (!contains(t.before, "#", ";") || !contains(rest, " ")) {
+	if alone && s.syntax >= settings && (!text.HasAny(t.before, "#", ";") || !text.HasAny(rest, " ")) {
 		rest, _, _ = strings.Cut(rest, " #")
 		s.addValue(t, start, start+len(strings.TrimRight(rest, " \t,")))
 		return
@@ -51,14 +55,14 @@ func (s *scanner) bareValue(t site, start int, rest string, tight bool) {
 	}
 	word := strings.TrimRight(rest[:until(rest, from, stops)], ".")
 	value := word[min(from, len(word)):]
-	isExpression := contains(value, "(", "[", "{") || every(value, isName) && contains(value, ".", "_") && !some(value, isDigit)
-	inFlow := t.quote == 0 && hasSuffix(opening, "{", ",")
+	isExpression := text.HasAny(value, "(", "[", "{") || every(value, isName) && text.HasAny(value, ".", "_") && !some(value, isDigit)
+	inFlow := t.quote == 0 && text.HasAnySuffix(opening, "{", ",")
 	switch {
-	case hasPrefix(value, "[", "{"):
+	case text.HasAnyPrefix(value, "[", "{"):
 		return
 	case from > 0:
-	case s.syntax.isConfig() && (tight || inFlow || s.syntax == shell && !contains(t.before, "#") && t.quote == 0):
-	case s.syntax == code && t.quote == 0 && !contains(t.before, "//", "#"):
+	case s.syntax.isConfig() && (tight || inFlow || s.syntax == shell && !text.HasAny(t.before, "#") && t.quote == 0):
+	case s.syntax == code && t.quote == 0 && !text.HasAny(t.before, "//", "#"):
 		// An expression, unless the line is inside a long string.
 		if !alone || word != rest || strings.ContainsAny(value, "([.") || !isPasswordLike(value) {
 			return
@@ -84,7 +88,7 @@ func (s *scanner) quotedValue(t site, i int) bool {
 	i = forward(s.text, i, isBlank)
 	// Formatters move a long literal to the next line.
 	rest := strings.TrimPrefix(s.text[i:], "(")
-	wrapped := s.syntax != shell && hasPrefix(rest, "\n", "\r\n")
+	wrapped := s.syntax != shell && text.HasAnyPrefix(rest, "\n", "\r\n")
 	if wrapped {
 		i = forward(s.text, endOfLine(s.text, i)+1, isBlank)
 	}
@@ -102,8 +106,8 @@ func (s *scanner) quotedValue(t site, i int) bool {
 		return false
 	}
 	start, end, closed := stringAt(s.text, i, escaped)
-	isKey := closed && wrapped && hasPrefix(strings.TrimLeft(s.text[end+1:], " "), ":", "=")
-	isDocstring := wrapped && hasPrefix(s.text[i:], `"""`)
+	isKey := closed && wrapped && text.HasAnyPrefix(strings.TrimLeft(s.text[end+1:], " "), ":", "=")
+	isDocstring := wrapped && text.HasAnyPrefix(s.text[i:], `"""`)
 	if !isKey && !isDocstring && (closed || s.syntax.isConfig()) {
 		s.addValue(t, start, end)
 	}
@@ -112,9 +116,9 @@ func (s *scanner) quotedValue(t site, i int) bool {
 
 // stringAt gives the content of the string that opens at i. One that does not
 // close ends with its line.
-func stringAt(text string, i int, escaped bool) (start, end int, closed bool) {
-	quote, lines := text[i:i+1], 1
-	if triple := strings.Repeat(quote, 3); hasPrefix(text[i:], triple) {
+func stringAt(s string, i int, escaped bool) (start, end int, closed bool) {
+	quote, lines := s[i:i+1], 1
+	if triple := strings.Repeat(quote, 3); text.HasAnyPrefix(s[i:], triple) {
 		quote = triple
 	}
 	if len(quote) == 3 || quote == "`" {
@@ -124,19 +128,19 @@ func stringAt(text string, i int, escaped bool) (start, end int, closed bool) {
 	if escaped {
 		quote = `\` + quote
 	}
-	for end = start; end < len(text); end++ {
+	for end = start; end < len(s); end++ {
 		switch {
-		case strings.HasPrefix(text[end:], quote):
+		case strings.HasPrefix(s[end:], quote):
 			return start, end, true
-		case text[end] == '\n':
+		case s[end] == '\n':
 			if lines--; lines == 0 {
-				return start, endOfLine(text, start), false
+				return start, endOfLine(s, start), false
 			}
-		case text[end] == '\\' && !hasPrefix(text[end+1:], "\n"):
+		case s[end] == '\\' && !text.HasAnyPrefix(s[end+1:], "\n"):
 			end++
 		}
 	}
-	return start, endOfLine(text, start), false
+	return start, endOfLine(s, start), false
 }
 
 // schemeLength measures the "Bearer " that may open an authorization.
@@ -157,7 +161,7 @@ func (s *scanner) addValue(t site, start, end int) {
 		t.level = weak
 	}
 	isOwnName := !s.syntax.isConfig() && t.name.isSpelledBy(value)
-	if value = strings.TrimSpace(value); !isOwnName && !hasPrefix(value, "-----BEGIN") && isSecret(t.name, value, t.level) {
+	if value = strings.TrimSpace(value); !isOwnName && !text.HasAnyPrefix(value, "-----BEGIN") && isSecret(t.name, value, t.level) {
 		s.add(start, end, rule, false)
 		s.nameRead = max(s.nameRead, end)
 	}

@@ -7,10 +7,12 @@ package secrets
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/text"
 )
 
 const masked = "[masked]"
@@ -138,4 +140,40 @@ func (s *scanner) add(start, end int, rule string, certain bool) {
 	if start < end && s.text[start:end] != masked {
 		s.spans = append(s.spans, span{start, end, rule, certain})
 	}
+}
+
+// syntax says what an unquoted value means in a file.
+type syntax uint8
+
+const (
+	prose    syntax = iota // anything; it may quote code or settings
+	code                   // an expression
+	lockfile               // a version or a checksum
+	shell                  // text, up to a space
+	settings               // text, up to the end of the line
+	yaml                   // the same, or a block of lines
+)
+
+func (s syntax) isConfig() bool { return s >= shell }
+
+func syntaxOf(file string) syntax {
+	name := strings.ToLower(path.Base(file))
+	for _, suffix := range []string{".example", ".sample", ".dist", ".template", ".tmpl", ".tpl", ".j2", ".bak"} {
+		name = strings.TrimSuffix(name, suffix)
+	}
+	switch format := classify.FormatOf(name); {
+	case classify.Lockfile(file):
+		return lockfile
+	case format.Name == "yaml":
+		return yaml
+	case format.Name == "shell" || format.Kind == classify.Commands:
+		return shell
+	case format.Kind == classify.Program || format.Kind == classify.Declarations:
+		return code
+	case text.HasAnyPrefix(name, "dockerfile", "containerfile", "makefile"):
+		return shell
+	case format.Kind == classify.Settings || strings.HasPrefix(name, ".env") || name == "credentials":
+		return settings
+	}
+	return prose
 }

@@ -1,6 +1,10 @@
 package secrets
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/dossier/dossier/internal/base/text"
+)
 
 const (
 	urlRule           = "url-credentials"
@@ -17,14 +21,14 @@ func (s *scanner) urlPassword(at int) {
 	if !strings.Contains(authority, "@") {
 		// People leave such characters unescaped in a password, which then follows the colon as no port could.
 		_, port, _ := strings.Cut(authority, ":")
-		if port == "" || !isAlnum(port[0]) || every(port, isDigit) || contains(authority, "[", ",") {
+		if port == "" || !isAlnum(port[0]) || every(port, isDigit) || text.HasAny(authority, "[", ",") {
 			return
 		}
 		authority = rest[:until(rest, until(rest, 0, "@"), "/?#")]
 	}
 	// What follows an @ inside a password has no dot or port, and another @ comes later.
 	if first, last := strings.IndexByte(rest, '@'), strings.LastIndexByte(rest, '@'); last > len(authority) &&
-		rest[last-1] != '/' && !contains(rest[first:last], ".", ":") {
+		rest[last-1] != '/' && !text.HasAny(rest[first:last], ".", ":") {
 		authority = rest[:last+1]
 	}
 	end := strings.LastIndexByte(authority, '@')
@@ -34,7 +38,7 @@ func (s *scanner) urlPassword(at int) {
 	user, password, _ := strings.Cut(authority[:end], ":")
 	if len(user) >= 16 && looksRandom(user) && !isPlaceholder(user) {
 		s.add(start, start+end, urlRule, false)
-	} else if !isPlaceholder(password) && !contains(password, "}") {
+	} else if !isPlaceholder(password) && !text.HasAny(password, "}") {
 		s.add(start+end-len(password), start+end, urlRule, false)
 	}
 }

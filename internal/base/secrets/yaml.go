@@ -2,7 +2,10 @@ package secrets
 
 import (
 	"math"
+	"slices"
 	"strings"
+
+	"github.com/dossier/dossier/internal/base/text"
 )
 
 const kubernetesRule = "kubernetes-secret-yaml"
@@ -17,7 +20,7 @@ func indentOf(line string) int {
 }
 
 func opensBlock(value string) bool {
-	return hasPrefix(value, "|", ">") && every(strings.TrimSpace(value[1:until(value, 0, "#")]), func(c byte) bool {
+	return text.HasAnyPrefix(value, "|", ">") && every(strings.TrimSpace(value[1:until(value, 0, "#")]), func(c byte) bool {
 		return c == '-' || c == '+' || isDigit(c)
 	})
 }
@@ -42,7 +45,7 @@ func (s *scanner) addBlock(i, indent int, rule string) int {
 	end := blockEnd(s.text, i, indent)
 	block := s.text[i:end]
 	// A key block keeps its armour, which tells a reader what it is.
-	if value := strings.TrimSpace(block); !isPlaceholder(value[:endOfLine(value, 0)]) && !hasPrefix(value, "-----BEGIN") {
+	if value := strings.TrimSpace(block); !isPlaceholder(value[:endOfLine(value, 0)]) && !text.HasAnyPrefix(value, "-----BEGIN") {
 		s.add(i+strings.Index(block, value), end, rule, false)
 	}
 	return end
@@ -108,10 +111,7 @@ func (s *scanner) addValues(i, end int) {
 // widenForYAML extends lines start..end to the block scalar that they begin in,
 // and to whole documents if they may hold a Secret's data.
 func widenForYAML(lines []string, start, end int) (int, int) {
-	hasData := false
-	for _, line := range lines[start:end] {
-		hasData = hasData || opensData(line)
-	}
+	hasData := slices.ContainsFunc(lines[start:end], opensData)
 	for i, inner := start, math.MaxInt; i >= 0 && inner > 0; i-- {
 		if indent := indentOf(lines[i]); indent >= 0 && indent < inner {
 			inner = indent

@@ -3,6 +3,7 @@ package text
 import (
 	"iter"
 	"slices"
+	"strings"
 )
 
 // Identifiers yields each run of letters, digits and underscores that does not
@@ -34,3 +35,21 @@ var wordBytes = func() (table [256]bool) {
 
 // HasIdentifier reports whether name is one of the [Identifiers] of s.
 func HasIdentifier(s, name string) bool { return slices.Contains(slices.Collect(Identifiers(s)), name) }
+
+// HasAnyPrefix reports whether s starts with one of the prefixes.
+func HasAnyPrefix(s string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+}
+
+// HasAnySuffix reports whether s ends with one of the suffixes.
+func HasAnySuffix(s string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
+}
+
+// HasAny reports whether s holds one of the parts.
+func HasAny(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+}
+
+// IsListed reports whether a list of words, which starts and ends with a space, has one.
+func IsListed(word, list string) bool { return strings.Contains(list, " "+word+" ") }

@@ -1,6 +1,9 @@
 package text
 
 import (
+	"bytes"
+	"encoding/json"
+	"fmt"
 	"strconv"
 	"strings"
 )
@@ -30,4 +33,28 @@ func Some(names []string, most int) string {
 		return strings.Join(names[:most], ", ") + " and " + strconv.Itoa(len(names)-most) + " more"
 	}
 	return strings.Join(names, ", ")
+}
+
+// Size gives a document's size: "800 bytes", "4.2 KB".
+func Size(bytes int64) string {
+	if bytes < 1024 {
+		return Count(int(bytes), "byte")
+	}
+	return fmt.Sprintf("%.1f KB", float64(bytes)/1024)
+}
+
+// Indentation is the width of the white space that a line starts with. A tab counts as four spaces.
+func Indentation(line string) int {
+	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	return len(indent) + 3*strings.Count(indent, "\t")
+}
+
+// JSON writes a value and a line end, with <, > and & as they are. Without an indent it is one line.
+func JSON(value any, indent string) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	err := encoder.Encode(value)
+	return out.Bytes(), err
 }

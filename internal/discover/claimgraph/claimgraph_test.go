@@ -54,7 +54,7 @@ func TestTheIndexFindsOneAmongManyAlike(t *testing.T) {
 }
 
 func TestCheck(t *testing.T) {
-	nodes := []Node{6: {"test"}, 7: {"test"}, 8: {"requirement"}}
+	nodes := []string{6: "test", 7: "test", 8: "requirement"}
 	edges := []Edge{
 		{0, 1, "requires", false}, {1, 2, "implies", false}, {2, 0, "requires", false}, {2, 3, "requires", false},
 		{4, 5, "requires", false}, {5, 4, "requires", false}, {4, 3, "requires", false}, {3, 3, "requires", false},

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/chunk"
 )
 
@@ -149,8 +150,7 @@ func contrasted(own, others []concept) bool {
 	l := english()
 	for _, a := range own {
 		for _, b := range others {
-			if l.symptom[a.term] && l.symptom[b.term] || facing(a, b) ||
-				slices.ContainsFunc(l.kinds[a.term], func(kind int) bool { return slices.Contains(l.kinds[b.term], kind) }) {
+			if l.symptom[a.term] && l.symptom[b.term] || facing(a, b) || convert.Shares(l.kinds[a.term], l.kinds[b.term]...) {
 				return true
 			}
 		}

@@ -10,12 +10,6 @@ import (
 // Contradicts is the one kind of edge that has no direction.
 const Contradicts = "contradicts"
 
-// Node is a claim.
-type Node struct {
-	// Type is the source's word for it. Any but "" and "requirement" exists for the sake of another claim.
-	Type string
-}
-
 // Edge is a relation between two nodes, by their places.
 type Edge struct {
 	From, To int
@@ -30,10 +24,11 @@ type Faults struct {
 	Orphans        []int   // claims that exist for another's sake, and that no relation joins to any
 }
 
-// Check finds the faults, each in the order of the nodes.
-func Check(nodes []Node, edges []Edge) Faults {
+// Check finds the faults, each in the order of the nodes, which are given by their sources' words
+// for their types. Any type but "" and "requirement" exists for the sake of another claim.
+func Check(types []string, edges []Edge) Faults {
 	var faults Faults
-	next, joined := make([][]int, len(nodes)), make([]bool, len(nodes))
+	next, joined := make([][]int, len(types)), make([]bool, len(types))
 	for _, edge := range edges {
 		switch {
 		case edge.From == edge.To:
@@ -46,8 +41,8 @@ func Check(nodes []Node, edges []Edge) Faults {
 	}
 	slices.SortStableFunc(faults.Contradictions, func(a, b Edge) int { return cmp.Or(a.From-b.From, a.To-b.To) })
 	faults.Contradictions = slices.CompactFunc(faults.Contradictions, func(a, b Edge) bool { return a.From == b.From && a.To == b.To })
-	for i, node := range nodes {
-		if node.Type != "" && node.Type != "requirement" && !joined[i] {
+	for i, kind := range types {
+		if kind != "" && kind != "requirement" && !joined[i] {
 			faults.Orphans = append(faults.Orphans, i)
 		}
 	}

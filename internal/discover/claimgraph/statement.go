@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/discover/keywords"
@@ -41,17 +43,14 @@ type Statement struct {
 
 // NewStatement reads a claim. The paths are those that it is stated to be about.
 func NewStatement(summary, detail string, paths []string) *Statement {
-	s := &Statement{}
+	s := &Statement{files: convert.All(paths, func(name string) string { return strings.Trim(name, "./") })}
 	s.summary, s.denied = conceptsOf(summary)
 	s.all, _ = conceptsOf(summary + "\n" + detail)
 	slices.SortFunc(s.all, func(a, b concept) int { return cmp.Compare(a.term, b.term) })
 	for _, name := range keywords.Names(summary) {
 		if name.Shape >= keywords.Code {
-			var parts []chunk.Term
-			for _, part := range tokens(strings.TrimSuffix(path.Base(name.Text), extensionOf(name))) {
-				parts = append(parts, english().termOf(part))
-			}
-			s.names = append(s.names, parts)
+			parts := tokens(strings.TrimSuffix(path.Base(name.Text), extensionOf(name)))
+			s.names = append(s.names, convert.All(parts, english().termOf))
 		}
 	}
 	s.discountPlaces(summary)
@@ -59,9 +58,6 @@ func NewStatement(summary, detail string, paths []string) *Statement {
 		if number := strings.TrimFunc(field, func(r rune) bool { return !unicode.IsDigit(r) }); number != "" && !strings.Contains(field, "#") {
 			s.numbers = append(s.numbers, strings.ReplaceAll(number, ",", ""))
 		}
-	}
-	for _, name := range paths {
-		s.files = append(s.files, strings.Trim(name, "./"))
 	}
 	return s
 }
@@ -99,15 +95,15 @@ func extensionOf(name keywords.Name) string {
 // tokens cuts a text into lower-case words, and names into their parts.
 func tokens(s string) []string { return words.Split(strings.Join(words.Parts(s), " ")) }
 
-func conceptsOf(text string) (concepts []concept, denied bool) {
+func conceptsOf(said string) (concepts []concept, denied bool) {
 	const mostConcepts = 40 // further on, any two texts on one subject share much
 	l := english()
-	text = strings.NewReplacer("can't", "cannot", "won't", "not", "n't", " not", "'s ", " ", "macOS", "macos", "MySQL", "mysql", "SQLite", "sqlite").Replace(keywords.Clean(text))
+	said = strings.NewReplacer("can't", "cannot", "won't", "not", "n't", " not", "'s ", " ", "macOS", "macos", "MySQL", "mysql", "SQLite", "sqlite").Replace(keywords.Clean(said))
 	// A replacement takes the space that a phrase right after it needs, hence twice.
-	text = phrases().Replace(phrases().Replace(" " + strings.Join(tokens(text), " ") + " "))
+	said = phrases().Replace(phrases().Replace(" " + strings.Join(tokens(said), " ") + " "))
 	seen := map[chunk.Term]bool{}
-	for word := range strings.FieldsSeq(text) {
-		c := concept{term: l.termOf(word), thing: !slices.ContainsFunc([]string{"ed", "ly", "able", "ible"}, func(end string) bool { return strings.HasSuffix(word, end) })}
+	for word := range strings.FieldsSeq(said) {
+		c := concept{term: l.termOf(word), thing: !text.HasAnySuffix(word, "ed", "ly", "able", "ible")}
 		if stem, ok := strings.CutPrefix(word, "un"); ok && strings.HasSuffix(word, "ed") && l.canon[termOf(word)] == 0 && len(stem) > 4 { // untested
 			c.term, denied = l.termOf(stem), !denied
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 )
 
@@ -33,18 +34,11 @@ const (
 )
 
 // relationKinds gives the kind for each squashed spelling.
-func relationKind(key string) string {
-	switch key {
-	case "requires", "depends", "dependson", "blockedby":
-		return Requires
-	case "contradicts", "conflictswith":
-		return Contradicts
-	case "duplicates", "duplicateof", "sameas":
-		return Duplicates
-	case Blocks, Implies, "implements", "tests":
-		return key
-	}
-	return ""
+var relationKinds = map[string]string{
+	Requires: Requires, "depends": Requires, "dependson": Requires, "blockedby": Requires,
+	Contradicts: Contradicts, "conflictswith": Contradicts,
+	Duplicates: Duplicates, "duplicateof": Duplicates, "sameas": Duplicates,
+	Blocks: Blocks, Implies: Implies, "implements": "implements", "tests": "tests",
 }
 
 // readData reads findings in YAML or JSON, TechnicalVeil's included. A strict
@@ -132,8 +126,10 @@ func isClosed(entry *node) bool {
 }
 
 func claimOf(entry *node) Claim {
-	if entry.fields == nil {
-		return Claim{Detail: entry.String(), Line: entry.line}.linkOrText()
+	if entry.fields == nil && isURL(entry.String()) {
+		return Claim{URL: entry.String(), Line: entry.line}
+	} else if entry.fields == nil {
+		return Claim{Detail: entry.String(), Line: entry.line}
 	}
 	c := Claim{
 		Summary: entry.get(summaryKeys...).String(), Detail: entry.get(detailKeys...).String(), Line: entry.line,
@@ -153,7 +149,7 @@ func claimOf(entry *node) Claim {
 		c.Paths = append(c.Paths, splitList(paths)...)
 	}
 	for _, f := range entry.fields {
-		if kind := relationKind(f.key); kind != "" {
+		if kind := relationKinds[f.key]; kind != "" {
 			for _, target := range f.value.strings() {
 				c.Relations = append(c.Relations, Relation{kind, target})
 			}
@@ -167,35 +163,22 @@ func claimOf(entry *node) Claim {
 	return c
 }
 
-func (c Claim) linkOrText() Claim {
-	if isURL(c.Detail) {
-		c.URL, c.Detail = c.Detail, ""
-	}
-	return c
+func splitList(s string) []string {
+	items := strings.FieldsFunc(s, func(r rune) bool { return r == ',' || r == ';' || r == '\n' })
+	return convert.Filter(convert.All(items, func(item string) string { return strings.Trim(item, " `") }), notEmpty)
 }
 
-func splitList(s string) []string {
-	var items []string
-	for item := range strings.FieldsFuncSeq(s, func(r rune) bool { return r == ',' || r == ';' || r == '\n' }) {
-		if item = strings.Trim(item, " `"); item != "" {
-			items = append(items, item)
-		}
-	}
-	return items
-}
+func notEmpty(s string) bool { return s != "" }
 
 func relationOf(edge *node) Relation {
 	return Relation{
-		Kind:   relationKind(keyOf(edge.get("relationship", "relation", "type", "kind").String())),
+		Kind:   relationKinds[keyOf(edge.get("relationship", "relation", "type", "kind").String())],
 		Target: edge.get("targetid", "target", "to", "id").String(),
 	}
 }
 
 // addEdges gives each claim the relations that a list beside the findings states.
 func addEdges(claims []Claim, edges *node) {
-	if edges == nil {
-		return
-	}
 	byID := map[string]*Claim{}
 	for i := range claims {
 		byID[claims[i].StatedID] = &claims[i]

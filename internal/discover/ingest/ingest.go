@@ -241,21 +241,14 @@ const (
 
 func extOf(name string) string { return strings.ToLower(path.Ext(name)) }
 
-func kindOf(ext string) kind {
-	switch classify.FormatOf(ext).Name {
-	case "markdown", "mdx", "txt", "rst":
-		return proseKind
-	case "yaml", "json", "jsonl":
-		return dataKind
-	case "html":
-		return pageKind
-	case "pdf":
-		return pdfKind
-	case "shortcut":
-		return shortcutKind
-	}
-	return unknownKind
+// kinds are by the names of formats.
+var kinds = map[string]kind{
+	"markdown": proseKind, "mdx": proseKind, "txt": proseKind, "rst": proseKind,
+	"yaml": dataKind, "json": dataKind, "jsonl": dataKind,
+	"html": pageKind, "pdf": pdfKind, "shortcut": shortcutKind,
 }
+
+func kindOf(ext string) kind { return kinds[classify.FormatOf(ext).Name] }
 
 // cleaned masks and bounds a claim, since it goes into files that are committed.
 func (c Claim) cleaned() Claim {

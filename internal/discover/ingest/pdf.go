@@ -197,9 +197,7 @@ func (p textPage) word(spelling string, first, last int) (pdfLine, error) {
 	}
 	// A font without a name is taken as regular.
 	if font, err := p.engine.FPDFText_GetFontInfo(&requests.FPDFText_GetFontInfo{TextPage: p.ref, Index: first}); err == nil {
-		for _, mark := range []string{"bold", "-medi", "black", "heavy", "demi", "cmbx", "sfbx", "libertinetb", "biolinumtb"} {
-			word.bold = word.bold || strings.Contains(strings.ToLower(font.FontName), mark)
-		}
+		word.bold = text.HasAny(strings.ToLower(font.FontName), "bold", "-medi", "black", "heavy", "demi", "cmbx", "sfbx", "libertinetb", "biolinumtb")
 	}
 	return word, nil
 }

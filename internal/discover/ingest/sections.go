@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 )
 
@@ -129,7 +130,7 @@ func (s section) isList() bool {
 		}
 	}
 	words := letterRuns(s.heading.text)
-	announced := slices.ContainsFunc(words, func(word string) bool { return slices.Contains(listWords, word) })
+	announced := convert.Shares(words, listWords...)
 	telling := len(slices.DeleteFunc(words, func(word string) bool { return unicode.IsDigit(rune(word[0])) })) >= tellingWords
 	if announced && !telling {
 		return items > 0 && inItems > inProse/2
@@ -239,10 +240,7 @@ func (s *section) takeFields() Claim {
 				lines = append(lines, line)
 				continue
 			}
-			values := &node{isList: true}
-			for _, item := range splitList(value) {
-				values.items = append(values.items, &node{text: item})
-			}
+			values := &node{isList: true, items: convert.All(splitList(value), func(item string) *node { return &node{text: item} })}
 			entry.fields = append(entry.fields, field{key: key, value: values})
 		}
 		if b.text = strings.Join(lines, "\n"); b.text != "" {
@@ -263,6 +261,6 @@ func cutField(line string) (key, value string, ok bool) {
 	}
 	key = keyOf(label)
 	short := wordCount(value) <= 2*len(splitList(value))
-	return key, value, short && (relationKind(key) != "" || slices.Contains(pathKeys, key) ||
+	return key, value, short && (relationKinds[key] != "" || slices.Contains(pathKeys, key) ||
 		slices.Contains([]string{"id", "priority", "severity", "category", "importance"}, key))
 }

@@ -13,6 +13,9 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/sys/safefile"
 )
 
 // notSources begins the names of files that describe a project, and report no problem.
@@ -35,12 +38,7 @@ func Named(names []string, options Options) []Source {
 			sources = append(sources, options.named(name)...)
 		}
 	}
-	seen := map[string]bool{}
-	return slices.DeleteFunc(sources, func(s Source) bool {
-		again := seen[s.name]
-		seen[s.name] = true
-		return again
-	})
+	return convert.UniqueBy(sources, func(s Source) string { return s.name })
 }
 
 func (o Options) named(name string) []Source {
@@ -178,17 +176,14 @@ func (o Options) wanted(at place, incidental bool) bool {
 	return kindOf(ext) != pageKind && ext != ".txt" && ext != ".rst" &&
 		!classify.Changelog(base) && !classify.Lockfile(base) && !classify.Manifest(base) && !slices.Contains(alsoNotSources, stem) &&
 		!strings.HasSuffix(stem, "guide") && !strings.HasSuffix(stem, "tutorial") && !isWorkSummary(base) &&
-		!slices.ContainsFunc(notSources, func(start string) bool { return strings.HasPrefix(stem, start) }) &&
+		!text.HasAnyPrefix(stem, notSources...) &&
 		(o.PassOver == nil || !o.PassOver(at.name))
 }
 
 // isWorkSummary knows an account of finished work, whose problems are solved.
 func isWorkSummary(name string) bool {
 	words := letterRuns(classify.Stem(name))
-	has := func(list ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(list, word) })
-	}
-	return has("summary", "session", "handoff", "complete", "completed") && !has(reportWords...)
+	return convert.Shares(words, "summary", "session", "handoff", "complete", "completed") && !convert.Shares(words, reportWords...)
 }
 
 func failing(name string, err error) Source {
@@ -199,10 +194,7 @@ func describe(err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return errors.New("does not exist; check the name")
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	if strings.Contains(err.Error(), "escapes") {
+	if err = safefile.Cause(err); strings.Contains(err.Error(), "escapes") {
 		return errors.New("is a link that leads out of the repository, which is never followed; name its target")
 	}
 	return fmt.Errorf("cannot be read (%w); check its permissions", err)

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/looseyaml"
 )
 
@@ -60,10 +62,7 @@ func (n *node) String() string {
 	if n == nil {
 		return ""
 	}
-	parts := []string{n.text}
-	for _, item := range n.items {
-		parts = append(parts, item.String())
-	}
+	parts := append([]string{n.text}, convert.All(n.items, (*node).String)...)
 	for _, f := range n.fields {
 		parts = append(parts, f.label+": "+f.value.String())
 	}
@@ -71,13 +70,7 @@ func (n *node) String() string {
 }
 
 func (n *node) strings() []string {
-	var texts []string
-	for _, item := range n.list() {
-		if s := item.String(); s != "" {
-			texts = append(texts, s)
-		}
-	}
-	return texts
+	return convert.Filter(convert.All(n.list(), (*node).String), notEmpty)
 }
 
 func parseYAML(source string) ([]*node, error) {
@@ -114,12 +107,10 @@ func fromYAML(v looseyaml.Value) *node {
 	case v.IsEmpty():
 		return nil
 	case v.IsList():
-		for _, item := range v.Items() {
-			n.items = append(n.items, fromYAML(item))
-		}
+		n.items = convert.All(v.Items(), fromYAML)
 	case v.IsMap():
 		for _, pair := range v.Pairs() {
-			n.fields, n.line = append(n.fields, field{keyOf(pair.Key), pair.Key, fromYAML(pair.Value)}), firstLine(n.line, pair.Line)
+			n.fields, n.line = append(n.fields, field{keyOf(pair.Key), pair.Key, fromYAML(pair.Value)}), cmp.Or(n.line, pair.Line)
 		}
 	default:
 		if n.text = v.Text(); n.text == "" {
@@ -127,13 +118,6 @@ func fromYAML(v looseyaml.Value) *node {
 		}
 	}
 	return n
-}
-
-func firstLine(known, next int) int {
-	if known == 0 {
-		return next
-	}
-	return known
 }
 
 // parseJSON allows comments and trailing commas, and one value a line.

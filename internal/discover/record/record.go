@@ -10,7 +10,6 @@
 package record
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,6 +19,7 @@ import (
 	"time"
 
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/know/findings"
 	"github.com/dossier/dossier/internal/sys/safefile"
 )
 
@@ -47,7 +47,7 @@ func (d Dir) readJSON(name string, value any) error {
 }
 
 func (d Dir) write(name string, value any) error {
-	data, err := encode(value, "  ")
+	data, err := text.JSON(value, "  ")
 	if err != nil {
 		return err
 	}
@@ -66,22 +66,13 @@ func (d Dir) create(name string, data []byte) error {
 func (d Dir) appendLines(name string, values ...any) error {
 	var lines []byte
 	for _, value := range values {
-		line, err := encode(value, "")
+		line, err := text.JSON(value, "")
 		if err != nil {
 			return err
 		}
 		lines = append(lines, line...)
 	}
 	return safefile.Append(d.Root, d.at(name), lines)
-}
-
-func encode(value any, indent string) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
-	err := encoder.Encode(value)
-	return out.Bytes(), err
 }
 
 // Timestamp is a time as the pipeline writes it.
@@ -112,4 +103,45 @@ func (o object) text(key string) string {
 
 func (o object) set(key string, value any) {
 	o[o.find(key)], o[key] = value, value
+}
+
+const patternsPath = "experience/patterns.json"
+
+// Patterns is the experience that other programs have stored in the data folder.
+type Patterns struct {
+	Read []findings.Pattern
+
+	dir Dir
+	raw []any // each as it was written, understood or not
+}
+
+// Patterns leaves out Dossier's own, which are derived anew from the queue.
+func (d Dir) Patterns(now time.Time) (*Patterns, error) {
+	var entries []json.RawMessage
+	if err := d.readJSON(patternsPath, &entries); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	stored := &Patterns{dir: d, raw: []any{}}
+	for _, entry := range entries {
+		p := findings.Pattern{Initial: 1, HalfLifeDays: findings.HalfLifeDays, Count: 1, LastSeenAt: now}
+		if err := json.Unmarshal(entry, &p); p.Derived() {
+			continue
+		} else if err == nil {
+			stored.Read = append(stored.Read, p)
+		}
+		stored.raw = append(stored.raw, entry)
+	}
+	return stored, nil
+}
+
+// Save stores Dossier's patterns after the others.
+func (p *Patterns) Save(own []findings.Pattern) error {
+	entries := p.raw
+	for _, pattern := range own {
+		entries = append(entries, struct {
+			findings.Pattern
+			Format int `json:"dossier_format"`
+		}{pattern, Format})
+	}
+	return p.dir.write(patternsPath, entries)
 }

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/know/findings"
 	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/sys/safefile"
@@ -50,7 +51,7 @@ func (s *Session) Begin(report map[string]any, now time.Time) error {
 		}
 	}
 	report["format"], report["tool"], report["timestamp"] = Format, "dossier", Timestamp(now)
-	data, err := encode(report, "  ")
+	data, err := text.JSON(report, "  ")
 	if err == nil {
 		err = s.dir.create(healthPath, data)
 	}
@@ -86,7 +87,7 @@ func (s *Session) Finish(outcome Outcome, now time.Time) ([]Checkpoint, error) {
 	if err := s.dir.write(contextPath(s.Finding, findings.Stage), outcome.Artifact); err != nil {
 		return nil, err
 	}
-	written, _ := encode(outcome.Artifact, "  ") // it was encoded above
+	written, _ := text.JSON(outcome.Artifact, "  ") // it was encoded above
 	checkpoints := []Checkpoint{
 		{"observe", "At least one finding above 0.6", outcome.ReachedGate},
 		{"observe", "No duplicates in active queue", outcome.NoDuplicates},

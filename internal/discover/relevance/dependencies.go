@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/discover/keywords"
 	"github.com/dossier/dossier/internal/know/findings"
@@ -98,9 +99,5 @@ var asLibrary = sync.OnceValue(func() *regexp.Regexp {
 
 // libraryNames lists the words that a report uses as names of libraries, however usual they are.
 func libraryNames(text string) []string {
-	var names []string
-	for _, match := range asLibrary().FindAllStringSubmatch(text, -1) {
-		names = append(names, match[1])
-	}
-	return names
+	return convert.All(asLibrary().FindAllStringSubmatch(text, -1), func(match []string) string { return match[1] })
 }

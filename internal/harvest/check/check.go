@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -182,5 +183,73 @@ func (c *checker) checkDocument(d document) {
 		case m.Setting != mention.InCode:
 			c.checkPath(d, m)
 		}
+	}
+}
+
+// Request says which knowledge and rule files to check. The zero value means all.
+type Request struct {
+	Paths []string // files or folders
+}
+
+// Report is what knowledge and rule files say that the code does not bear out.
+type Report struct {
+	Schema   int             `json:"schema"`
+	Problems []Problem       `json:"problems"` // by path and line
+	Errors   int             `json:"errors"`
+	Warnings int             `json:"warnings"`
+	Checked  []string        `json:"checked"`
+	Skipped  []snapshot.Skip `json:"skipped"`
+}
+
+// Problem is one thing to mend.
+type Problem struct {
+	Severity string `json:"severity"` // "error" or "warning"
+	// Kind is missing_path, missing_symbol, broken_link, empty_glob, not_in_navigation or oversize.
+	Kind        string `json:"kind"`
+	Path        string `json:"path"`
+	Line        int    `json:"line"`
+	Subject     string `json:"subject"`     // the path, name or glob, as written
+	Replacement string `json:"replacement"` // what it is called now, if that is known
+	Message     string `json:"message"`
+}
+
+// checkNavigation warns of each knowledge file that no navigation page leads to.
+func (c *checker) checkNavigation(pages []*knowledge.Document) {
+	listed, homes := map[string]bool{}, map[string]string{}
+	for _, page := range pages {
+		if !knowledge.IsNavigation(page.Path) {
+			continue
+		}
+		folder := path.Dir(page.Path)
+		if path.Base(page.Path) == "navigation.md" {
+			homes[folder] = page.Path
+		}
+		for _, m := range page.Mentions {
+			if !strings.HasSuffix(m.Path, ".md") {
+				continue
+			}
+			// A drawn tree gives only names, which stand for files below the page.
+			for _, name := range c.code.Find(m.Path, page.Path) {
+				listed[name] = listed[name] || m.Setting != mention.InCode || strings.HasPrefix(name, folder+"/")
+			}
+			if m.Setting == mention.InCode {
+				listed[folder+"//"+m.Path] = true
+			}
+		}
+	}
+	for _, page := range pages {
+		home, drawn := "", false
+		for folder := path.Dir(page.Path); folder != path.Dir(c.Config.Knowledge); folder = path.Dir(folder) {
+			if drawn = drawn || listed[folder+"//"+path.Base(page.Path)]; home == "" {
+				home = homes[folder]
+			}
+		}
+		if listed[page.Path] || drawn || knowledge.IsNavigation(page.Path) || !c.wanted(page.Path) || strings.EqualFold(path.Base(page.Path), "README.md") {
+			continue
+		}
+		if home == "" {
+			home = "a navigation.md in " + c.Config.Knowledge
+		}
+		c.report(document{Document: page}, Problem{Severity: Warning, Kind: unlisted, Line: 1, Subject: page.Path, Message: "no navigation page leads to it; add it to " + home})
 	}
 }

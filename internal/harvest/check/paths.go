@@ -68,21 +68,12 @@ func (c *checker) exists(d document, m knowledge.Mention) bool {
 	}
 	return slices.ContainsFunc(places(d, m), func(name string) bool {
 		resolved, err := config.Resolve(c.View.Snapshot(), name)
-		if err != nil || c.inSubmodule(name) {
+		if err != nil || c.View.Snapshot().Enclosing(name).Mode == snapshot.Submodule {
 			return true // it is beyond what we may read
 		}
 		_, err = os.Lstat(filepath.Join(c.Root, resolved))
 		return err == nil
 	})
-}
-
-func (c *checker) inSubmodule(name string) bool {
-	for ; name != "."; name = path.Dir(name) {
-		if file, ok := c.View.Snapshot().Lookup(name); ok {
-			return file.Mode == snapshot.Submodule
-		}
-	}
-	return false
 }
 
 func (c *checker) checkPath(d document, m knowledge.Mention) {

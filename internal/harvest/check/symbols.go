@@ -8,6 +8,7 @@ import (
 	"sort"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/mention"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
@@ -188,12 +189,8 @@ func replacement(before, after version, was knowledge.Symbol) string {
 		if d.Kind != old.Kind || d.Owner != old.Owner || len(knowledge.Definitions("", before.facts, d.Name)) > 0 {
 			continue
 		}
-		now, shared := after.words(d), 0
-		for word := range now {
-			if words[word] {
-				shared++
-			}
-		}
+		now := after.words(d)
+		shared := convert.Count(slices.Collect(maps.Keys(now)), func(word string) bool { return words[word] })
 		if share := float64(shared) / float64(max(1, len(now), len(words))); share > bestShare {
 			best, bestShare = d.Name, share
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/know/knowledge"
@@ -51,9 +52,7 @@ func profileOf(n *node, pieces []*piece) *profile {
 	}
 	for _, piece := range pieces {
 		if piece.noise != "" {
-			if !piece.role.has(noise) {
-				p.noisy++
-			}
+			p.noisy += convert.Bit(!piece.role.has(noise))
 			p.noise[piece.noise] += max(1, piece.words)
 			continue
 		}
@@ -76,24 +75,14 @@ func (p *profile) note(piece *piece) {
 	if piece.form == steps && (p.steps == nil || piece.cues.has(orders)) {
 		p.steps = piece
 	}
-	if piece.form != leadIn {
-		p.statements++
-	}
-	if _, _, ok := asRow(piece); ok {
-		p.named++
-	}
-	if piece.cues.has(fails) || showsFailure(piece.text) {
-		p.failing++
-	}
-	if label, _ := cutLabel(piece.text); label != "" && piece.form != leadIn {
-		p.fields++
-	}
-	if piece.cues.has(orders) {
-		p.ordering++
-	}
-	if piece.cues.has(logs) {
-		p.logged++
-	}
+	_, _, isRow := asRow(piece)
+	label, _ := cutLabel(piece.text)
+	p.statements += convert.Bit(piece.form != leadIn)
+	p.named += convert.Bit(isRow)
+	p.failing += convert.Bit(piece.cues.has(fails) || showsFailure(piece.text))
+	p.fields += convert.Bit(label != "" && piece.form != leadIn)
+	p.ordering += convert.Bit(piece.cues.has(orders))
+	p.logged += convert.Bit(piece.cues.has(logs))
 }
 
 // skip says why the section is not worth keeping, if it is not.
@@ -143,10 +132,8 @@ func (p *profile) skip(kind knowledge.Kind) string {
 
 // instructs rescues a section such as Testing, when it says how and not how well.
 func (p *profile) instructs() bool {
-	return headingOnly(p.own) && (p.steps != nil && p.steps.cues.has(orders) || slices.ContainsFunc(p.code, func(c *piece) bool { return commandsIn(c.blocks[0]) > 0 && !ticked(c.blocks[0]) }))
+	return p.own&noise == status && (p.steps != nil && p.steps.cues.has(orders) || slices.ContainsFunc(p.code, func(c *piece) bool { return commandsIn(c.blocks[0]) > 0 && !ticked(c.blocks[0]) }))
 }
-
-func headingOnly(c cue) bool { return c&noise == status }
 
 func ticked(b markdown.Block) bool {
 	return strings.ContainsAny(strings.Join(b.Lines, ""), "✅✔✓")
@@ -232,7 +219,7 @@ func isOutput(b markdown.Block) bool {
 	if b.Language != "" {
 		return slices.Contains([]string{"text", "txt", "plain", "plaintext", "log", "output", "tree", "mermaid"}, b.Language)
 	}
-	return 3*count(b.Lines, func(line string) bool { return strings.ContainsAny(line, "{};=") }) < len(b.Lines)
+	return 3*convert.Count(b.Lines, func(line string) bool { return strings.ContainsAny(line, "{};=") }) < len(b.Lines)
 }
 
 func isMessage(b markdown.Block) bool {
@@ -243,7 +230,7 @@ func commandsIn(b markdown.Block) int {
 	if !isShell(b) {
 		return 0
 	}
-	return count(b.Lines, func(line string) bool {
+	return convert.Count(b.Lines, func(line string) bool {
 		line = strings.TrimSpace(line)
 		return line != "" && line[0] != '#' && !strings.HasPrefix(line, "cd ") && !strings.HasSuffix(line, `\`)
 	})

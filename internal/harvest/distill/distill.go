@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/words"
@@ -44,8 +45,9 @@ type Section struct {
 
 // Todo is a task that a summary leaves open.
 type Todo struct {
-	Line int
-	Text string
+	Source string `json:"source"`
+	Line   int    `json:"line"`
+	Text   string `json:"text"`
 }
 
 // Read analyses a document, whose secrets are already masked.
@@ -53,7 +55,7 @@ func Read(d *knowledge.Document) *Summary {
 	root := outline(d.Blocks)
 	s := &Summary{Topic: cmp.Or(topicOf(cleanTitle(root.title, d)), topicOf(titleOfName(d.Path)))}
 	s.visit(root, d, nil)
-	s.findTodos(root, false)
+	s.findTodos(root, d.Path, false)
 	return s
 }
 
@@ -86,9 +88,7 @@ func (s *Summary) add(section *Section, d *knowledge.Document) {
 	for group != nil && !group.cues.has(noise) {
 		group = group.parent
 	}
-	if group == nil || section.Skip != noiseOf(group.cues) {
-		s.Sections = append(s.Sections, section)
-	} else if last := len(s.Sections) - 1; last >= 0 && s.Sections[last].From >= group.from && s.Sections[last].Skip == section.Skip {
+	if last := len(s.Sections) - 1; group != nil && section.Skip == noiseOf(group.cues) && last >= 0 && s.Sections[last].From >= group.from && s.Sections[last].Skip == section.Skip {
 		s.Sections[last].To, s.Sections[last].Title = section.To, cleanTitle(group.title, d)
 	} else {
 		s.Sections = append(s.Sections, section)
@@ -98,16 +98,13 @@ func (s *Summary) add(section *Section, d *knowledge.Document) {
 // ReportMarks counts the kinds of section by which a report of work is known: open tasks,
 // changed files, status, an account of what was tried. A few in a long manual count for nothing.
 func (s *Summary) ReportMarks() int {
-	reasons, reporting := map[string]bool{}, 0
-	for _, section := range s.Sections {
-		if slices.Contains([]string{skipTodo, skipFiles, skipStatus, skipDiary}, section.Skip) {
-			reasons[section.Skip], reporting = true, reporting+1
-		}
-	}
-	if 6*reporting < len(s.Sections) {
+	reporting := convert.Filter(s.Sections, func(section *Section) bool {
+		return slices.Contains([]string{skipTodo, skipFiles, skipStatus, skipDiary}, section.Skip)
+	})
+	if 6*len(reporting) < len(s.Sections) {
 		return 0
 	}
-	return len(reasons)
+	return len(convert.UniqueBy(reporting, func(section *Section) string { return section.Skip }))
 }
 
 // Reclassify takes another's word for what the section is, and cuts it accordingly.
@@ -118,7 +115,7 @@ func (s *Section) Reclassify(kind knowledge.Kind) {
 }
 
 // findTodos lists unticked boxes, lines that say TODO, and the items under headings such as Next steps.
-func (s *Summary) findTodos(n *node, listed bool) {
+func (s *Summary) findTodos(n *node, source string, listed bool) {
 	listed = listed || n.cues.has(todo)
 	var visit func(blocks []markdown.Block, listed bool)
 	visit = func(blocks []markdown.Block, inList bool) {
@@ -136,14 +133,14 @@ func (s *Summary) findTodos(n *node, listed bool) {
 				continue
 			case (inList || labelled) && b.Kind == markdown.Item, judge(b.Text, true).noise == skipTodo, roleOf(label).has(todo):
 				const longest = 200
-				s.Todos = append(s.Todos, Todo{b.From, text.Clip(strings.TrimSuffix(markdown.Plain(strings.TrimPrefix(b.Text, "[ ]")), ":"), longest)})
+				s.Todos = append(s.Todos, Todo{source, b.From, text.Clip(strings.TrimSuffix(markdown.Plain(strings.TrimPrefix(b.Text, "[ ]")), ":"), longest)})
 			}
 			visit(b.Children, false)
 		}
 	}
 	visit(n.blocks, listed)
 	for _, child := range n.children {
-		s.findTodos(child, listed)
+		s.findTodos(child, source, listed)
 	}
 }
 

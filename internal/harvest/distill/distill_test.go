@@ -125,7 +125,7 @@ func TestTopicsAndTodos(t *testing.T) {
 		}
 	}
 	got := read("# S\n## Cart\n- [x] Sum\n- [ ] Round\n\nTODO: tax\n## Next steps\n1. Coupons\n   - of two kinds\n2. ✅ Refunds").Todos
-	if want := []Todo{{4, "Round"}, {6, "TODO: tax"}, {8, "Coupons"}}; !slices.Equal(got, want) {
+	if want := []Todo{{"work/NOTES.md", 4, "Round"}, {"work/NOTES.md", 6, "TODO: tax"}, {"work/NOTES.md", 8, "Coupons"}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/words"
@@ -132,7 +133,7 @@ func (e *extractor) keep(p *piece, room map[form]int) bool {
 
 // isOutdated knows the "before" of a before and after, which alone would read as advice.
 func (e *extractor) isOutdated(p *piece) bool {
-	if p.form != code || isOutput(p.blocks[0]) || count(e.pieces, func(q *piece) bool { return q.form == code }) < 2 {
+	if p.form != code || isOutput(p.blocks[0]) || convert.Count(e.pieces, func(q *piece) bool { return q.form == code }) < 2 {
 		return false
 	}
 	first := p.blocks[0].Lines[0]
@@ -145,8 +146,8 @@ func (e *extractor) isOutdated(p *piece) bool {
 
 // tabular reports whether the points are all names with their meanings, which a lookup keeps as a table.
 func (e *extractor) tabular() bool {
-	points := count(e.pieces, func(p *piece) bool { return p.form == point && p.noise == "" })
-	return e.kind == knowledge.Lookup && points > maxPoints && points == count(e.pieces, func(p *piece) bool { _, _, ok := asRow(p); return ok && p.noise == "" })
+	points := convert.Count(e.pieces, func(p *piece) bool { return p.form == point && p.noise == "" })
+	return e.kind == knowledge.Lookup && points > maxPoints && points == convert.Count(e.pieces, func(p *piece) bool { _, _, ok := asRow(p); return ok && p.noise == "" })
 }
 
 func (e *extractor) gap() {
@@ -228,10 +229,7 @@ func (e *extractor) whole(blocks []markdown.Block, indent string) {
 }
 
 func (e *extractor) table(b markdown.Block) []string {
-	var lines []string
-	for _, row := range b.Lines[:min(len(b.Lines), 1+maxRows)] {
-		lines = append(lines, e.relocatable(row))
-	}
+	lines := convert.All(b.Lines[:min(len(b.Lines), 1+maxRows)], e.relocatable)
 	lines = slices.Insert(lines, 1, "|"+strings.Repeat("---|", len(markdown.Cells(b.Lines[0]))))
 	if more := len(b.Lines) - 1 - maxRows; more > 0 {
 		lines = append(lines, "", "("+text.Count(more, "more row")+" in"+remarkEnd)
@@ -241,13 +239,12 @@ func (e *extractor) table(b markdown.Block) []string {
 
 func (e *extractor) code(b markdown.Block) []string {
 	if len(b.Lines) <= maxCodeLines && len(strings.Join(b.Lines, "")) <= maxCodeLines*longestStatement {
-		return markdown.Fenced(strings.Map(func(r rune) rune { return map[bool]rune{true: -1, false: r}[r == '`'] }, b.Language), b.Lines)
+		return markdown.Fenced(strings.ReplaceAll(b.Language, "`", ""), b.Lines)
 	}
-	if rows := commandTable(b); rows != nil && e.kind == knowledge.Lookup {
-		return rows
-	}
-	if rows := treeTable(b); rows != nil && e.kind == knowledge.Lookup {
-		return rows
+	for _, asTable := range []func(markdown.Block) []string{commandTable, treeTable} {
+		if rows := asTable(b); rows != nil && e.kind == knowledge.Lookup {
+			return rows
+		}
 	}
 	what := cmp.Or(strings.Join(words.Split(b.Language), ""), "text")
 	if i := slices.IndexFunc(b.Lines, tellsWhat); i >= 0 && !isOutput(b) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/words"
@@ -25,12 +26,7 @@ type node struct {
 // outline gives the document's root, which has its title if one heading is above all the rest.
 func outline(blocks []markdown.Block) *node {
 	root := &node{from: 1}
-	headings := 0
-	for _, b := range blocks {
-		if b.Kind == markdown.Heading {
-			headings++
-		}
-	}
+	headings := convert.Count(blocks, func(b markdown.Block) bool { return b.Kind == markdown.Heading })
 	at := root
 	for _, b := range blocks {
 		if label, rest := cutLabel(b.Text); headings <= 1 && b.Kind == markdown.Paragraph && strings.HasPrefix(b.Text, "**") && label != "" && rest == "" && !roleOf(label).has(story) {
@@ -55,9 +51,7 @@ func outline(blocks []markdown.Block) *node {
 
 func (n *node) add(title string, level, from, to int) *node {
 	child := &node{title: title, level: level, from: from, to: to, cues: headingCues(withoutNumber(markdown.Plain(title))), parent: n}
-	if label, _ := cutLabel(title); headingCues(label).has(choice) && !slices.ContainsFunc(words.Split(title), func(word string) bool {
-		return word == "recommended" || word == "chosen" || word == "selected"
-	}) {
+	if label, _ := cutLabel(title); headingCues(label).has(choice) && !convert.Shares(words.Split(title), "recommended", "chosen", "selected") {
 		child.cues = choice
 	}
 	plain := withoutNumber(markdown.Plain(title))
@@ -161,11 +155,12 @@ func (n *node) isProcedure() bool {
 // splitStories gives each of several errors under one heading its own node, so that no symptom gets another's fix.
 func (n *node) splitStories() {
 	var starts []int
+	start := 0 // of the story being read
 	for i, b := range n.blocks {
 		label, _ := cutLabel(b.Text)
-		if roleOf(label) == symptom && rolesIn(n.blocks[lastOr(starts, i):i]).has(remedy|cause) || roleOf(label) == symptom && starts == nil ||
+		if roleOf(label) == symptom && (starts == nil || rolesIn(n.blocks[start:i]).has(remedy|cause)) ||
 			b.Kind == markdown.Item && !roleOf(label).has(story) && rolesIn(b.Children).has(remedy) {
-			starts = append(starts, i)
+			starts, start = append(starts, i), i
 		}
 	}
 	if len(starts) < 2 || n.stepped {
@@ -187,13 +182,6 @@ func (n *node) splitStories() {
 		child.cues |= trouble
 	}
 	n.children = append(n.children, later...)
-}
-
-func lastOr(list []int, otherwise int) int {
-	if len(list) == 0 {
-		return otherwise
-	}
-	return list[len(list)-1]
 }
 
 // rolesIn gathers what the blocks' labels announce.

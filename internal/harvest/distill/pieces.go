@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/words"
 )
@@ -45,11 +46,11 @@ type reader struct {
 	lead     *piece
 }
 
+var sequenceWords = []string{"flow", "process", "order", "sequence", "lifecycle", "pipeline", "works", "algorithm", "流"}
+
 func piecesOf(n *node) *reader {
 	blocks := n.blocks
-	r := &reader{sequence: n.cues.has(howTo) || slices.ContainsFunc(words.Split(n.title), func(word string) bool {
-		return slices.Contains([]string{"flow", "process", "order", "sequence", "lifecycle", "pipeline", "works", "algorithm", "流"}, word)
-	})}
+	r := &reader{sequence: n.cues.has(howTo) || convert.Shares(words.Split(n.title), sequenceWords...)}
 	markdown.Walk(blocks, func(b *markdown.Block) { r.crosses = r.crosses || hasCross(b.Text) })
 	// Under a heading on design, ticks are only bullets.
 	r.ticksAreBullets = r.crosses || n.parent != nil && (n.cues|n.parent.cues)&^general == idea && !n.parent.cues.has(noise)
@@ -95,7 +96,7 @@ func (r *reader) read(blocks []markdown.Block) {
 			r.add(&piece{form: code, blocks: blocks[i : i+1], statement: statement{noise: noiseInCode(b)}})
 		case b.Kind == markdown.Table:
 			p := r.add(&piece{form: table, blocks: blocks[i : i+1]})
-			if ticked := count(b.Lines[1:], func(row string) bool { return strings.ContainsAny(row, "✅✔✓") }); ticked == len(b.Lines)-1 && !hasCross(strings.Join(b.Lines, "")) {
+			if ticked := convert.Count(b.Lines[1:], func(row string) bool { return strings.ContainsAny(row, "✅✔✓") }); ticked == len(b.Lines)-1 && !hasCross(strings.Join(b.Lines, "")) {
 				p.noise = skipStatus
 			}
 		case b.Kind == markdown.Item && b.Numbered:
@@ -112,26 +113,17 @@ func (r *reader) read(blocks []markdown.Block) {
 
 // noiseInCode knows a list of commits, and a run's output with its ticks.
 func noiseInCode(b markdown.Block) string {
-	commits := count(b.Lines, func(line string) bool {
+	commits := convert.Count(b.Lines, func(line string) bool {
 		id, _, _ := strings.Cut(line, " ")
 		return len(id) >= 7 && strings.Trim(id, "0123456789abcdef") == "" && strings.Trim(id, "0123456789") != ""
 	})
 	switch {
 	case 2*commits > len(b.Lines):
 		return skipFiles
-	case isOutput(b) && 3*count(b.Lines, func(line string) bool { return strings.ContainsAny(line, "✅✔✓") }) > len(b.Lines) && !hasCross(strings.Join(b.Lines, "")) && !strings.ContainsAny(strings.Join(b.Lines, ""), "↓▼"):
+	case isOutput(b) && 3*convert.Count(b.Lines, func(line string) bool { return strings.ContainsAny(line, "✅✔✓") }) > len(b.Lines) && !hasCross(strings.Join(b.Lines, "")) && !strings.ContainsAny(strings.Join(b.Lines, ""), "↓▼"):
 		return skipStatus
 	}
 	return ""
-}
-
-func count[T any](list []T, is func(T) bool) (n int) {
-	for _, element := range list {
-		if is(element) {
-			n++
-		}
-	}
-	return n
 }
 
 // numbered takes a numbered list, with whatever its writer did not indent between and after its items.
@@ -157,14 +149,12 @@ func (r *reader) readNumbered(list []markdown.Block) {
 	titled := 0
 	for _, b := range list {
 		if b.Numbered {
-			items = append(items, judge(b.Text, r.ticksAreBullets))
-			p.cues, p.words, p.specific = p.cues|items[len(items)-1].cues&^(orders|logs), p.words+items[len(items)-1].words, p.specific || items[len(items)-1].specific
-		}
-		if b.Numbered && strings.HasPrefix(markdown.Undecorated(b.Text), "**") {
-			titled++
+			item := judge(b.Text, r.ticksAreBullets)
+			items, titled = append(items, item), titled+convert.Bit(strings.HasPrefix(markdown.Undecorated(b.Text), "**"))
+			p.cues, p.words, p.specific = p.cues|item.cues&^(orders|logs), p.words+item.words, p.specific || item.specific
 		}
 	}
-	most := func(is func(statement) bool) bool { return 2*count(items, is) > len(items) }
+	most := func(is func(statement) bool) bool { return 2*convert.Count(items, is) > len(items) }
 	hasCode, lines := false, 0
 	markdown.Walk(list, func(b *markdown.Block) {
 		if hasCode, lines = hasCode || b.Kind == markdown.Code, lines+1; !b.Numbered {
@@ -176,7 +166,7 @@ func (r *reader) readNumbered(list []markdown.Block) {
 		p.noise = items[slices.IndexFunc(items, func(st statement) bool { return st.noise != "" })].noise
 	case most(func(st statement) bool { return st.cues.has(logs) }):
 		p.cues |= logs
-	case 2*count(items, func(st statement) bool { return st.cues.has(orders) }) >= len(items) || hasCode && titled < len(items):
+	case 2*convert.Count(items, func(st statement) bool { return st.cues.has(orders) }) >= len(items) || hasCode && titled < len(items):
 		p.cues |= orders
 	}
 	if titled == len(list) && lines > maxPoints && !r.sequence && !p.cues.has(orders) && !hasCode && r.role != remedy || len(list) == 1 {

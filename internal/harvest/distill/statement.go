@@ -1,10 +1,10 @@
 package distill
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/mention"
 	"github.com/dossier/dossier/internal/base/text"
@@ -73,13 +73,7 @@ func (st statement) informs(s string) bool {
 
 // length counts two characters of an unspaced script as a word.
 func length(list []string) int {
-	halves := 0
-	for _, word := range list {
-		if halves++; !strings.ContainsFunc(word, words.Unspaced) {
-			halves++
-		}
-	}
-	return (halves + 1) / 2
+	return len(list) - convert.Count(list, func(word string) bool { return strings.ContainsFunc(word, words.Unspaced) })/2
 }
 
 func isSpecific(s string) bool {
@@ -98,12 +92,8 @@ func isSpecific(s string) bool {
 // worth is how much the statement tells someone who was not there.
 func (st statement) worth() int {
 	const phrase, sentence = 4, 8
-	worth := 0
-	for _, merit := range []bool{st.cues.has(explains) && st.words >= phrase, st.cues.has(decides), st.specific && st.words >= phrase, st.words >= sentence} {
-		if merit {
-			worth++
-		}
-	}
+	worth := convert.Bit(st.cues.has(explains) && st.words >= phrase) + convert.Bit(st.cues.has(decides)) +
+		convert.Bit(st.specific && st.words >= phrase) + convert.Bit(st.words >= sentence)
 	if st.cues.has(explains | decides) {
 		return worth + 1
 	} else if st.cues.has(logs) {
@@ -139,10 +129,6 @@ func hasCross(s string) bool { return strings.ContainsAny(s, "❌✗✘✖🚫�
 
 // showsFailure knows the look of an error message, whatever language surrounds it.
 func showsFailure(s string) bool {
-	for _, mark := range []string{"Traceback (most", "panic: ", "fatal: ", "FATAL", "error: ", "Error: ", "ERROR", "Exception: ", "Exception in ", "error[E", "ERR!", "Segmentation fault", "error TS", "error CS"} {
-		if strings.Contains(s, mark) {
-			return true
-		}
-	}
-	return slices.ContainsFunc([]string{"ENOENT", "EACCES", "EADDRINUSE", "ECONN", "ETIMEDOUT", "EMFILE", "SIGSEGV"}, func(code string) bool { return strings.Contains(s, code) })
+	return text.HasAny(s, "Traceback (most", "panic: ", "fatal: ", "FATAL", "error: ", "Error: ", "ERROR", "Exception: ", "Exception in ", "error[E", "ERR!",
+		"Segmentation fault", "error TS", "error CS", "ENOENT", "EACCES", "EADDRINUSE", "ECONN", "ETIMEDOUT", "EMFILE", "SIGSEGV")
 }

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/dossier/dossier/internal/base/convert"
 )
 
 // Status is where a finding stands.
@@ -154,16 +156,11 @@ func (f *Finding) Record(event Event) {
 // Files lists the files that the finding is about: those with firm evidence,
 // or else the one that matches its words best.
 func (f *Finding) Files() []string {
-	var files []string
-	for _, e := range f.Evidence {
-		if IsFirm(e) && !slices.Contains(files, e.Path) {
-			files = append(files, e.Path)
-		}
-	}
+	files := convert.Filter(f.Evidence, IsFirm)
 	if i := slices.IndexFunc(f.Evidence, func(e Evidence) bool { return e.Kind == Text }); i >= 0 && files == nil {
 		return []string{f.Evidence[i].Path}
 	}
-	return files
+	return convert.Unique(convert.All(files, func(e Evidence) string { return e.Path }))
 }
 
 // Rank sorts findings by falling score, then by id.

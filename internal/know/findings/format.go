@@ -91,20 +91,18 @@ func decode(raw []byte) (*Finding, error) {
 }
 
 func encode(f *Finding) ([]byte, error) {
-	var compact, out bytes.Buffer
-	encoder := json.NewEncoder(&compact)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(file{Format, f}); err != nil {
+	compact, err := text.JSON(file{Format, f}, "")
+	if err != nil {
 		return nil, err
 	}
 	if len(f.unknown) > 0 {
-		compact.Truncate(compact.Len() - len("}\n"))
-		seam := compact.Len()
-		if err := encoder.Encode(f.unknown); err != nil {
+		more, err := text.JSON(f.unknown, "")
+		if err != nil {
 			return nil, err
 		}
-		compact.Bytes()[seam] = ',' // joins the two objects
+		compact = slices.Concat(bytes.TrimSuffix(compact, []byte("}\n")), []byte(","), more[1:]) // joins the two objects
 	}
-	err := json.Indent(&out, compact.Bytes(), "", "  ")
+	var out bytes.Buffer
+	err = json.Indent(&out, compact, "", "  ")
 	return out.Bytes(), err
 }

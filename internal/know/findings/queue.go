@@ -3,11 +3,13 @@ package findings
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/sys/safefile"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
@@ -85,7 +87,7 @@ func About(snap *snapshot.Snapshot, files []string) (about []*Finding, faults []
 		}
 		if f, err := Decode(entry.Path, []byte(content)); err != nil {
 			faults = append(faults, err)
-		} else if f.Status.Active() && slices.ContainsFunc(f.Files(), func(file string) bool { return slices.Contains(files, file) }) {
+		} else if f.Status.Active() && convert.Shares(f.Files(), files...) {
 			about = append(about, f)
 		}
 	}
@@ -95,12 +97,7 @@ func About(snap *snapshot.Snapshot, files []string) (about []*Finding, faults []
 
 // Warnings names the files that could not be read, in order.
 func (q *Queue) Warnings() []string {
-	var warnings []string
-	for _, err := range q.Unreadable {
-		warnings = append(warnings, err.Error())
-	}
-	slices.Sort(warnings)
-	return warnings
+	return slices.Sorted(slices.Values(convert.All(slices.Collect(maps.Values(q.Unreadable)), error.Error)))
 }
 
 // Find takes an id, the start of one, or the id that a source gave, in any letter case.

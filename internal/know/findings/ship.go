@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/sys/git"
 )
 
@@ -57,13 +58,11 @@ func ShipBy(commits []git.Match, list []*Finding) []*Finding {
 			if f == nil || slices.ContainsFunc(f.History, func(e Event) bool { return e.Commit == commit.Commit }) {
 				continue
 			}
-			if !slices.Contains(shipped, f) {
-				shipped = append(shipped, f)
-			}
+			shipped = append(shipped, f)
 			f.Record(Event{Status: Shipped, At: time.Unix(commit.Time, 0), Reason: "commit " + git.Short(commit.Commit) + " fixes it", Commit: commit.Commit})
 		}
 	}
-	return shipped
+	return convert.Unique(shipped)
 }
 
 // defaultTips finds the default branch, here and on the remote: the remote's

@@ -1,3 +1,5 @@
+// Package doctor checks what Dossier works with, by using it. A checkout goes in,
+// and a list of checks comes out, with a remedy for each fault.
 package doctor
 
 import (
@@ -11,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/know/findings"
@@ -21,6 +24,40 @@ import (
 	"github.com/dossier/dossier/internal/sys/llm"
 	"github.com/dossier/dossier/internal/sys/safefile"
 )
+
+// Request says what else to check.
+type Request struct {
+	// DataDir is where discovery keeps its record, from the repository's root; .dossier by default.
+	DataDir string
+	LLM     project.LLM
+	NoModel bool // leave the language model alone, even if one is set up
+}
+
+// Health is what works, and how to mend what does not.
+type Health struct {
+	Schema  int     `json:"schema"`
+	Healthy bool    `json:"healthy"` // no check failed
+	Checks  []Check `json:"checks"`
+}
+
+// Check is one thing that was tried.
+type Check struct {
+	Name   string `json:"name"`
+	Status string `json:"status"` // ok; off, for what is optional; warning; or failed, which blocks discovery
+	Detail string `json:"detail"`
+	Remedy string `json:"remedy"`
+}
+
+// Diagnose tries everything. A check that fails is no error.
+func Diagnose(ctx context.Context, c *project.Checkout, req Request) (*Health, error) {
+	report, err := Examine(ctx, c, req)
+	if err != nil {
+		return nil, err
+	}
+	report.Project.Done()
+	_, blocked := report.Blocking()
+	return &Health{project.Schema, !blocked, report.Checks}, nil
+}
 
 // The statuses. Only Failed blocks.
 const (
@@ -112,12 +149,7 @@ func (r *Report) index(ctx context.Context) Check {
 	if err != nil {
 		return Fault("index", Failed, err, "set DOSSIER_CACHE_DIR to an empty folder")
 	}
-	parsed := 0
-	for _, file := range r.View.Files() {
-		if file.Language != nil {
-			parsed++
-		}
-	}
+	parsed := convert.Count(r.View.Files(), func(file *index.File) bool { return file.Language != nil })
 	detail := fmt.Sprintf("%s, %d of them parsed as code", text.Count(len(r.View.Files()), "file"), parsed)
 	switch {
 	case r.View.Cache().Dir() == "":

@@ -2,12 +2,14 @@ package verify
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/mention"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/words"
@@ -164,12 +166,7 @@ func states(source string, words map[string]bool) bool {
 				lastSeen[word] = number
 			}
 		}
-		near := 0
-		for _, seen := range lastSeen {
-			if number-seen < ruleLines {
-				near++
-			}
-		}
+		near := convert.Count(slices.Collect(maps.Values(lastSeen)), func(seen int) bool { return number-seen < ruleLines })
 		if float64(near) >= ruleWording*float64(len(words)) {
 			return true
 		}

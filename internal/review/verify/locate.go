@@ -241,17 +241,11 @@ func (m match) weigh(quote wanted, line int, statedSide string) (cost int) {
 	// White space cannot rule a place out, but it tells a line from its re-indented twin.
 	quoted, _, _ := strings.Cut(strings.TrimLeft(quote.text, "\r\n"), "\n")
 	actual := m.side.file.Unmasked(facts.Span{Start: m.span.Start, End: m.span.Start})
-	if indent := indentOf(quoted); indent > 0 && indent != indentOf(actual) {
+	if indent := text.Indentation(quoted); indent > 0 && indent != text.Indentation(actual) {
 		cost += costOtherIndent
 	}
 	if !strings.Contains(actual, strings.TrimSpace(quoted)) {
 		cost += costOtherSpaces
 	}
 	return cost + [...]int{outside: costOutside, inHunk: costInHunk, edited: 0}[m.side.nearness(m.span)]
-}
-
-// indentOf counts a tab as four spaces.
-func indentOf(line string) int {
-	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-	return len(indent) + 3*strings.Count(indent, "\t")
 }

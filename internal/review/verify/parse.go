@@ -13,6 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/sys/llm"
@@ -71,7 +72,7 @@ func Parse(raw []byte) ([]Comment, error) {
 		if err != nil {
 			return nil, err
 		}
-		if found == nil && admitsFailure(parsed) {
+		if len(found) == 0 && admitsFailure(parsed) {
 			return nil, errors.New("there are no comments because the reviewer failed or did not run; run it again")
 		}
 		comments = append(comments, found...)
@@ -102,10 +103,7 @@ func parseDocument(document gjson.Result) (comments []Comment, err error) {
 	case !document.IsArray():
 		return nil, errors.New("the JSON has no list of comments; " + shape)
 	}
-	for _, element := range list.Array() {
-		comments = append(comments, parseComment(element))
-	}
-	return comments, nil
+	return convert.All(list.Array(), parseComment), nil
 }
 
 // fields is an object's values, by key in lower case and without separators.
@@ -160,11 +158,7 @@ func parseComment(element gjson.Result) Comment {
 
 // joined is a text that may be given as a list of lines.
 func joined(value gjson.Result) string {
-	var lines []string
-	for _, line := range value.Array() {
-		lines = append(lines, line.String())
-	}
-	return strings.Join(lines, "\n")
+	return strings.Join(convert.All(value.Array(), gjson.Result.String), "\n")
 }
 
 func sarifComment(run, result gjson.Result) Comment {

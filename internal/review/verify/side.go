@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/excerpt"
 	"github.com/dossier/dossier/internal/code/facts"
@@ -129,16 +130,13 @@ func (c *checker) resolve(name string) (string, bool) {
 			}
 		}
 	}
-	var endings []string
-	for _, file := range c.ChangedFiles() {
+	endings := convert.Filter(c.ChangedFiles(), func(file change.File) bool {
 		// The second is a full path on the machine where the reviewer ran.
-		if strings.HasSuffix(strings.ToLower("/"+file.Path), strings.ToLower("/"+slashed)) ||
-			(name[0] == '/' || strings.Contains(name, ":")) && strings.HasSuffix(slashed, "/"+file.Path) {
-			endings = append(endings, file.Path)
-		}
-	}
+		return strings.HasSuffix(strings.ToLower("/"+file.Path), strings.ToLower("/"+slashed)) ||
+			(name[0] == '/' || strings.Contains(name, ":")) && strings.HasSuffix(slashed, "/"+file.Path)
+	})
 	if len(endings) != 1 {
 		return "", false
 	}
-	return endings[0], true
+	return endings[0].Path, true
 }

@@ -7,9 +7,11 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/secrets"
 	"github.com/dossier/dossier/internal/code/excerpt"
 	"github.com/dossier/dossier/internal/code/facts"
@@ -217,11 +219,6 @@ func (c *checker) mask(v *Verdict) {
 
 func sameRemark(a, b string) bool {
 	first, second := wordSet(a), wordSet(b)
-	shared := 0
-	for word := range first {
-		if second[word] {
-			shared++
-		}
-	}
+	shared := convert.Count(slices.Collect(maps.Keys(first)), func(word string) bool { return second[word] })
 	return a == b || shared > 0 && float64(shared) >= sameWording*float64(len(first)+len(second)-shared)
 }

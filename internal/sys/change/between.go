@@ -14,10 +14,7 @@ import (
 // Between is the change from one snapshot to another, judged by the rules of the first.
 func Between(ctx context.Context, before, after *snapshot.Snapshot) (*Change, error) {
 	c := &Change{Old: before, New: after, Rules: before}
-	if err := c.compare(ctx, Request{}); err != nil {
-		return nil, err
-	}
-	return c, nil
+	return c, c.compare(ctx, Request{})
 }
 
 // compare fills in what differs between c.Old and c.New, for the files that req selects.

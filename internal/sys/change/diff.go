@@ -7,6 +7,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 )
 
@@ -42,11 +43,7 @@ func diffText(before, after string) []Hunk {
 // CountLines returns how many lines a diff of two decoded texts adds and removes.
 func CountLines(before, after string) (added, removed int) {
 	a, b := matchLines(withoutCommonLines(before, after))
-	for _, changed := range b.changed {
-		if changed {
-			added++
-		}
-	}
+	added = convert.Count(b.changed, func(changed bool) bool { return changed })
 	return added, added + len(a.lines) - len(b.lines)
 }
 
@@ -149,13 +146,7 @@ func matchable(tokens []token, other map[rune]int) []token {
 	return slices.DeleteFunc(slices.Clone(tokens), func(t token) bool { return other[t.id] == 0 })
 }
 
-func idsOf(tokens []token) []rune {
-	ids := make([]rune, len(tokens))
-	for i, t := range tokens {
-		ids[i] = t.id
-	}
-	return ids
-}
+func idsOf(tokens []token) []rune { return convert.All(tokens, func(t token) rune { return t.id }) }
 
 // gapsBetweenAnchors finds the longest run of unique lines that keep their
 // order, by patience sorting, and returns what lies around them; nil if there is none.

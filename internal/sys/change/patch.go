@@ -3,7 +3,9 @@ package change
 import (
 	"context"
 	"fmt"
+	"maps"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/sys/git"
 	"github.com/dossier/dossier/internal/sys/snapshot"
@@ -52,13 +54,11 @@ func (r *resolver) patch() (c *Change, err error) {
 		return nil, err
 	}
 	// A patch that is applied already must not have rewritten what judges it.
-	var rewritten []string
-	for _, path := range snapshot.Differences(c.Old, c.New) {
+	rewritten := convert.Filter(snapshot.Differences(c.Old, c.New), func(path string) bool {
 		rule, _ := c.Rules.Lookup(path)
-		if patched, _ := c.New.Lookup(path); rule == patched {
-			rewritten = append(rewritten, path)
-		}
-	}
+		patched, _ := c.New.Lookup(path)
+		return rule == patched
+	})
 	c.Rules = c.Rules.Overlay(c.Old, rewritten)
 	return c, nil
 }
@@ -85,10 +85,10 @@ func (c *Change) applyPatch(raw []byte, at place) error {
 		forwardErr, backwardErr := forward.apply(edits), backward.apply(reversed(edits))
 		switch {
 		case backwardErr == nil && (forwardErr != nil || backward.fitsBetter(forward)):
-			before.absorb(backward)
+			maps.Copy(before.files, backward.files)
 			undone++
 		case forwardErr == nil:
-			after.absorb(forward)
+			maps.Copy(after.files, forward.files)
 		default:
 			return fmt.Errorf("the patch does not fit %s: %w; check out the commit that it was made for, or name that with --base", at.name, forwardErr)
 		}

@@ -68,16 +68,8 @@ func newPatchedTree(base *snapshot.Snapshot) *patchedTree {
 
 // fitsBetter decides between a patch and its reverse where both apply, as when it only appends lines.
 func (t *patchedTree) fitsBetter(other *patchedTree) bool {
-	if t.exact != other.exact {
-		return t.exact > other.exact
-	}
-	if t.drift != other.drift {
-		return t.drift < other.drift
-	}
-	return t.matched > other.matched
+	return cmp.Or(t.exact-other.exact, other.drift-t.drift, t.matched-other.matched) > 0
 }
-
-func (t *patchedTree) absorb(other *patchedTree) { maps.Copy(t.files, other.files) }
 
 func (t *patchedTree) lookup(path string) *patchedFile {
 	if file, edited := t.files[path]; edited {
@@ -147,12 +139,7 @@ func (t *patchedTree) applyOne(e edit) error {
 
 func (f *patchedFile) setContent(content string) {
 	f.ID = snapshot.BlobID([]byte(content))
-	f.read = func(limit int64) ([]byte, error) {
-		if int64(len(content)) > limit {
-			return nil, snapshot.ErrTooLarge
-		}
-		return []byte(content), nil
-	}
+	f.read = func(limit int64) ([]byte, error) { return snapshot.Bounded(content, limit) }
 }
 
 // rewrite applies hunks to a file's decoded text, each as near as it can to where the last one suggests.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
@@ -49,7 +50,7 @@ func parsePatch(raw []byte, at place, files *snapshot.Snapshot) ([]edit, []Messa
 	for _, part := range splitCommits(strings.TrimSuffix(content, "\n") + "\n") {
 		parsed, preamble, err := gitdiff.Parse(strings.NewReader(addPrefixes(part)))
 		if err != nil {
-			return nil, nil, fmt.Errorf("the patch is malformed (%.200s); make it again with git diff or diff -u", strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "gitdiff: ")), " "))
+			return nil, nil, fmt.Errorf("the patch is malformed (%.200s); make it again with git diff or diff -u", text.Squeeze(strings.TrimPrefix(err.Error(), "gitdiff: ")))
 		}
 		for _, file := range parsed {
 			edits = append(edits, editOf(file))
@@ -176,12 +177,10 @@ func locate(edits []edit, at place, files *snapshot.Snapshot, fromGit bool) erro
 	bestStrip, bestPrefix, most := strips[0], "", 0
 	for _, strip := range strips {
 		for _, prefix := range []string{"", at.prefix} {
-			found := 0
-			for _, name := range names {
-				if _, ok := files.Lookup(relocate(*name, strip, prefix)); ok {
-					found++
-				}
-			}
+			found := convert.Count(names, func(name *string) bool {
+				_, exists := files.Lookup(relocate(*name, strip, prefix))
+				return exists
+			})
 			if found > most {
 				bestStrip, bestPrefix, most = strip, prefix, found
 			}

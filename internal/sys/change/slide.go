@@ -1,6 +1,11 @@
 package change
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/text"
+)
 
 // maxSlide bounds the places that are weighed for one run of lines.
 const maxSlide = 100
@@ -106,10 +111,10 @@ func (v *version) cutCost(at int) int {
 		lookAround   = 20
 	)
 	cost, below := 0, at
-	for below < min(len(v.lines), at+lookAround) && isBlank(v.lines[below]) {
+	for below < min(len(v.lines), at+lookAround) && markdown.IsBlank(v.lines[below]) {
 		below++
 	}
-	if at > 0 && !isBlank(v.lines[at-1]) {
+	if at > 0 && !markdown.IsBlank(v.lines[at-1]) {
 		cost += noBlankAbove
 		if below > at || below == len(v.lines) {
 			cost = blankBelow
@@ -121,16 +126,8 @@ func (v *version) cutCost(at int) int {
 		return cost
 	}
 	next := v.lines[below]
-	if strings.IndexAny(strings.TrimSpace(next), "})]") == 0 || below == at && at > 0 && !isBlank(v.lines[at-1]) && indentOf(next) > indentOf(v.lines[at-1]) {
+	if strings.IndexAny(strings.TrimSpace(next), "})]") == 0 || below == at && at > 0 && !markdown.IsBlank(v.lines[at-1]) && text.Indentation(next) > text.Indentation(v.lines[at-1]) {
 		cost += insideBlock
 	}
-	return cost + perColumn*indentOf(next)
-}
-
-func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
-
-func indentOf(line string) int {
-	const tabWidth = 4
-	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-	return len(indent) + (tabWidth-1)*strings.Count(indent, "\t")
+	return cost + perColumn*text.Indentation(next)
 }

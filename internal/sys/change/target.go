@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/sys/git"
 )
 
@@ -227,15 +228,10 @@ func (r *resolver) remotes(branch string) []string {
 			all = append(all, strings.TrimSuffix(rest, ".url"))
 		}
 	}
-	var usual []string
-	for _, remote := range []string{config["branch."+branch+".remote"], "origin", "upstream"} {
-		if slices.Contains(all, remote) && !slices.Contains(usual, remote) {
-			usual = append(usual, remote)
-		}
-	}
+	usual := convert.Filter([]string{config["branch."+branch+".remote"], "origin", "upstream"}, func(remote string) bool { return slices.Contains(all, remote) })
 	switch {
 	case len(usual) > 0:
-		return usual
+		return convert.Unique(usual)
 	case len(all) > 0:
 		return all
 	}

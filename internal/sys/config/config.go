@@ -11,8 +11,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/glob"
+	"github.com/dossier/dossier/internal/base/looseyaml"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
@@ -169,3 +172,93 @@ func (c *Config) Excludes(name string) bool { return c.excluded.Matches(name) }
 
 // Silenced reports whether the project wants no alert of this kind about the file.
 func (c *Config) Silenced(alertKind, name string) bool { return c.silenced[alertKind].Matches(name) }
+
+const (
+	defaultKnowledge = ".opencode/context"
+	// openAgentsPaths is where OpenAgents Control says that it has moved the folder.
+	openAgentsPaths = defaultKnowledge + "/core/config/paths.json"
+)
+
+func (c *Config) knowledgeFolder(v looseyaml.Value) error {
+	var name string
+	if err := onePath(&name)(v); err != nil {
+		return err
+	}
+	if c.Knowledge = folderInside(name); c.Knowledge == "" {
+		return errors.New("must be a folder below the repository's root, such as docs/knowledge")
+	}
+	return nil
+}
+
+// folderInside cleans a path, or gives "" for one that we must not write under.
+func folderInside(name string) string {
+	clean := path.Clean(strings.ReplaceAll(name, `\`, "/"))
+	if Outside(name) || clean == "." || !snapshot.SafePath(clean) {
+		return ""
+	}
+	return clean
+}
+
+// locateKnowledge fills in the folder where our own config names none, and follows links inside the repository.
+func (c *Config) locateKnowledge(snap *snapshot.Snapshot) {
+	if c.Knowledge == "" {
+		settings, _, _ := ReadText(snap, openAgentsPaths) // most projects have none
+		for _, name := range []string{gjson.Get(settings, "custom_dir").Str, gjson.Get(settings, "paths.local").Str, defaultKnowledge} {
+			if c.Knowledge = folderInside(name); c.Knowledge != "" {
+				break
+			}
+		}
+	}
+	if target, err := Resolve(snap, c.Knowledge); err == nil && folderInside(target) != "" {
+		c.Knowledge = target
+	}
+}
+
+// ErrOutside marks a path or symlink that is never read.
+var ErrOutside = errors.New("leads out of the repository")
+
+// Outside reports whether a path, taken from the root, names something beyond it.
+func Outside(name string) bool {
+	name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
+	return name == ".." || name == "~" || strings.HasPrefix(name, "../") || strings.HasPrefix(name, "/") ||
+		strings.HasPrefix(name, "~/") || len(name) > 2 && name[1:3] == ":/"
+}
+
+// Resolve follows the symlinks in a path that the repository names, inside the
+// snapshot only. What the result names need not exist.
+func Resolve(snap *snapshot.Snapshot, name string) (string, error) {
+	const maxLinks, maxTarget = 16, 4096
+	for range maxLinks {
+		if Outside(name) {
+			return "", ErrOutside
+		}
+		name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
+		link := snap.Enclosing(name)
+		if link.Mode != snapshot.Symlink {
+			return name, nil
+		}
+		raw, err := snap.Read(link, maxTarget)
+		if err != nil {
+			return "", err
+		}
+		target := strings.TrimSpace(string(raw))
+		if Outside(target) && !strings.HasPrefix(target, ".") {
+			return "", ErrOutside
+		}
+		name = path.Join(path.Dir(link.Path), target, name[len(link.Path):])
+	}
+	return "", errors.New("is a loop of symlinks")
+}
+
+// ReadText decodes the file that name leads to, and gives its real path. An
+// absent file gives fs.ErrNotExist.
+func ReadText(snap *snapshot.Snapshot, name string) (content, realPath string, err error) {
+	if realPath, err = Resolve(snap, name); err != nil {
+		return "", "", err
+	}
+	content, err = snap.Text(realPath)
+	if _, listed := snap.Lookup(realPath); listed && errors.Is(err, fs.ErrNotExist) {
+		err = snapshot.ErrMissing
+	}
+	return content, realPath, err
+}

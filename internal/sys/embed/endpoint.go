@@ -1,6 +1,7 @@
 package embed
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/dossier/dossier/internal/base/secrets"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/sys/userconfig"
 	"github.com/dossier/dossier/internal/sys/webapi"
 )
@@ -45,9 +47,7 @@ func openEndpoint(ctx context.Context, settings userconfig.Embeddings, backoff t
 	}
 	base, key := settings.URL, settings.APIKey
 	if address, err := url.Parse(base); err == nil {
-		if address.Path = strings.TrimSuffix(strings.TrimRight(address.Path, "/"), "/embeddings"); address.Path == "" {
-			address.Path = "/v1"
-		}
+		address.Path = cmp.Or(strings.TrimSuffix(strings.TrimRight(address.Path, "/"), "/embeddings"), "/v1")
 		if base = address.String(); key == "" && address.Scheme == "https" && address.Host == "api.openai.com" {
 			key = os.Getenv("OPENAI_API_KEY")
 		}
@@ -130,8 +130,7 @@ func isTooLarge(err error) bool {
 	if code != http.StatusBadRequest && code != http.StatusUnprocessableEntity && code != http.StatusInternalServerError {
 		return code == http.StatusRequestEntityTooLarge
 	}
-	signs := []string{"too large", "too long", "too many", "larger than", "maximum", "context length", "context size", "batch size", "tokens per request"}
-	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(strings.ToLower(message), sign) })
+	return text.HasAny(strings.ToLower(message), "too large", "too long", "too many", "larger than", "maximum", "context length", "context size", "batch size", "tokens per request")
 }
 
 func (e *endpoint) request(ctx context.Context, inputs []string) ([]Vector, error) {

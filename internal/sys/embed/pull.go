@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/sys/embed/hub"
 	"github.com/dossier/dossier/internal/sys/safefile"
 	"github.com/dossier/dossier/internal/sys/userconfig"
@@ -79,11 +80,7 @@ func obtain(ctx context.Context, name string, progress hub.Progress) (pulled, er
 	if err != nil {
 		return pulled{}, fmt.Errorf("%.200q is neither a folder nor a model's name; give one such as %s", name, DefaultName)
 	}
-	choices := make([][]string, len(layouts))
-	for i, l := range layouts {
-		choices[i] = l.files()
-	}
-	dir, err := repo.Download(ctx, choices, progress)
+	dir, err := repo.Download(ctx, convert.All(layouts, layout.files), progress)
 	return pulled{Name: repo.Name, Dir: dir}, err
 }
 

@@ -69,50 +69,38 @@ func (t *tensor) check(name string, axes int) error {
 	return nil
 }
 
-// width is the size of one number in bytes, or 0 for an unknown type.
-func (t *tensor) width() int {
-	switch t.DType {
-	case "I8":
-		return 1
-	case "F16", "BF16":
-		return 2
-	case "F32", "I32", "U32":
-		return 4
-	case "F64", "I64", "U64":
-		return 8
-	}
-	return 0
+// numberTypes gives, by a tensor's type, the size of one number in bytes and how to read it.
+var numberTypes = map[string]struct {
+	width int
+	value func(number []byte) float32
+}{
+	"I8":  {1, func(number []byte) float32 { return float32(int8(number[0])) }},
+	"F16": {2, func(number []byte) float32 { return fromHalf(binary.LittleEndian.Uint16(number)) }},
+	"BF16": {2, func(number []byte) float32 {
+		return math.Float32frombits(uint32(binary.LittleEndian.Uint16(number)) << 16)
+	}},
+	"F32": {4, func(number []byte) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(number)) }},
+	"F64": {8, func(number []byte) float32 { return float32(math.Float64frombits(binary.LittleEndian.Uint64(number))) }},
+	"I32": {4, fromInt32}, "U32": {4, fromInt32},
+	"I64": {8, fromInt64}, "U64": {8, fromInt64},
 }
+
+func fromInt32(number []byte) float32 { return float32(int32(binary.LittleEndian.Uint32(number))) }
+func fromInt64(number []byte) float32 { return float32(int64(binary.LittleEndian.Uint64(number))) }
+
+// width is the size of one number in bytes, or 0 for an unknown type.
+func (t *tensor) width() int { return numberTypes[t.DType].width }
 
 // read fills values with the numbers from index first on. Whole numbers are
 // exact up to 2^24, which is more than any table has rows.
 func (t *tensor) read(values []float32, first int64) error {
-	width := t.width()
+	width, value := t.width(), numberTypes[t.DType].value
 	raw := make([]byte, width*len(values))
 	if _, err := t.data.ReadAt(raw, first*int64(width)); err != nil {
 		return err
 	}
-	order := binary.LittleEndian
-	fill := func(value func(number []byte) float32) {
-		for i := range values {
-			values[i] = value(raw[i*width:])
-		}
-	}
-	switch t.DType {
-	case "I8":
-		fill(func(number []byte) float32 { return float32(int8(number[0])) })
-	case "F16":
-		fill(func(number []byte) float32 { return fromHalf(order.Uint16(number)) })
-	case "BF16":
-		fill(func(number []byte) float32 { return math.Float32frombits(uint32(order.Uint16(number)) << 16) })
-	case "F32":
-		fill(func(number []byte) float32 { return math.Float32frombits(order.Uint32(number)) })
-	case "F64":
-		fill(func(number []byte) float32 { return float32(math.Float64frombits(order.Uint64(number))) })
-	case "I32", "U32":
-		fill(func(number []byte) float32 { return float32(int32(order.Uint32(number))) })
-	case "I64", "U64":
-		fill(func(number []byte) float32 { return float32(int64(order.Uint64(number))) })
+	for i := range values {
+		values[i] = value(raw[i*width:])
 	}
 	return nil
 }

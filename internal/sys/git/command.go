@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +8,8 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+
+	"github.com/dossier/dossier/internal/base/text"
 )
 
 // guards override whatever in a repository's config would run a program. Only
@@ -43,8 +44,7 @@ var inherited = []string{
 
 func command(ctx context.Context, dir string, variables []string, args ...string) *exec.Cmd {
 	environment := slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		return strings.HasPrefix(variable, "GIT_") &&
-			!slices.ContainsFunc(inherited, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
+		return strings.HasPrefix(variable, "GIT_") && !text.HasAnyPrefix(variable, inherited...)
 	})
 	cmd := exec.CommandContext(ctx, "git", slices.Concat(guards, args)...)
 	cmd.Dir = dir
@@ -58,30 +58,28 @@ func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 
 // run returns what a git command printed.
 func (r *Repo) run(ctx context.Context, args ...string) (string, error) {
-	out, err := output(ctx, r.command(ctx, args...))
-	return string(out), err
+	return output(ctx, r.command(ctx, args...))
 }
 
 // runWithInput is run with standard input.
 func (r *Repo) runWithInput(ctx context.Context, input string, args ...string) (string, error) {
 	cmd := r.command(ctx, args...)
 	cmd.Stdin = strings.NewReader(input)
-	out, err := output(ctx, cmd)
-	return string(out), err
+	return output(ctx, cmd)
 }
 
 // output returns what cmd printed, even if it then failed.
-func output(ctx context.Context, cmd *exec.Cmd) ([]byte, error) {
-	var stdout, stderr bytes.Buffer
+func output(ctx context.Context, cmd *exec.Cmd) (string, error) {
+	var stdout, stderr strings.Builder
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	err := cmd.Run()
 	if ctx.Err() != nil {
-		return nil, ctx.Err()
+		return "", ctx.Err()
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		err = &commandError{name: cmd.Args[1+len(guards)], code: exit.ExitCode(), stderr: stderr.String()}
 	}
-	return stdout.Bytes(), err
+	return stdout.String(), err
 }
 
 // commandError is a git command that ran and failed.

@@ -4,9 +4,12 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/dossier/dossier/internal/base/convert"
 )
 
 // The modes of entries that are not plain files.
@@ -33,14 +36,11 @@ func (r *Repo) Tree(ctx context.Context, commit string) ([]Entry, error) {
 }
 
 func parseTree(out string) []Entry {
-	records := splitNUL(out)
-	entries := make([]Entry, len(records))
-	for i, record := range records {
+	return convert.All(splitNUL(out), func(record string) Entry {
 		head, path, _ := strings.Cut(record, "\t")
 		mode, _, _ := strings.Cut(head, " ")
-		entries[i] = Entry{Path: path, ID: head[strings.LastIndexByte(head, ' ')+1:], Mode: mode}
-	}
-	return entries
+		return Entry{Path: path, ID: head[strings.LastIndexByte(head, ' ')+1:], Mode: mode}
+	})
 }
 
 // Stat is what the file system said of a file, cut to 32 bits as the index keeps it.
@@ -198,9 +198,35 @@ func (c Config) Enabled(key string, otherwise bool) bool {
 	if !ok {
 		return otherwise
 	}
-	switch strings.ToLower(value) {
-	case "", "false", "no", "off", "0":
-		return false
+	return !slices.Contains([]string{"", "false", "no", "off", "0"}, strings.ToLower(value))
+}
+
+// Ignored lists those of the paths that git ignores, or would if they existed.
+func (r *Repo) Ignored(ctx context.Context, paths []string) ([]string, error) {
+	if len(paths) == 0 {
+		return nil, nil
 	}
-	return true
+	// This command refuses literal pathspecs; the ./ keeps a leading colon from being magic.
+	cmd := r.command(ctx, "check-ignore", "--no-index", "-z", "--stdin")
+	cmd.Args = slices.DeleteFunc(cmd.Args, func(arg string) bool { return arg == "--literal-pathspecs" })
+	cmd.Stdin = strings.NewReader("./" + strings.Join(paths, "\x00./") + "\x00")
+	out, err := output(ctx, cmd)
+	if answeredNo(err) {
+		return nil, nil
+	}
+	return splitWithout(out, "./"), err
+}
+
+// Holding lists the text files of a commit, given by its id, that hold any of the words.
+func (r *Repo) Holding(ctx context.Context, commit string, words []string) ([]string, error) {
+	out, err := r.runWithInput(ctx, strings.Join(words, "\n")+"\n", "grep", "-l", "-z", "-I", "-w", "-F", "--no-textconv", "--no-color", "--no-recurse-submodules", "-f", "-", commit, "--")
+	if answeredNo(err) {
+		return nil, nil
+	}
+	return splitWithout(out, commit+":"), err
+}
+
+// splitWithout is splitNUL for fields that each start with a prefix, which it drops.
+func splitWithout(out, prefix string) []string {
+	return convert.All(splitNUL(out), func(field string) string { return strings.TrimPrefix(field, prefix) })
 }

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"github.com/dossier/dossier/internal/base/convert"
 )
 
 // Commit is what a log says of one commit. At the edge of a shallow clone it has no parents.
@@ -90,11 +92,25 @@ func parseDeltas(out string, commits []string) [][]Delta {
 // Packs names the clone's pack files. It changes whenever a partial clone fetches something.
 func (r *Repo) Packs() []string {
 	entries, _ := os.ReadDir(filepath.Join(r.CommonDir, "objects", "pack")) // there may be none
-	var names []string
-	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), ".pack") {
-			names = append(names, entry.Name())
-		}
+	return convert.Filter(convert.All(entries, os.DirEntry.Name), func(name string) bool { return strings.HasSuffix(name, ".pack") })
+}
+
+// Match is a commit whose message fits a pattern.
+type Match struct {
+	Commit string
+	Time   int64 // when it was committed, in Unix seconds
+	Text   string
+}
+
+// Grep lists, oldest first, the commits that lead to tips and whose message
+// fits an extended regular expression in any letter case.
+func (r *Repo) Grep(ctx context.Context, tips []string, pattern string) ([]Match, error) {
+	out, err := r.runWithInput(ctx, strings.Join(tips, "\n")+"\n", "rev-list", "--stdin", "--reverse", "--encoding=UTF-8",
+		"--extended-regexp", "--regexp-ignore-case", "--grep="+pattern, "--format=%x00%H%x00%ct%x00%B%x00")
+	var matches []Match
+	for fields := splitNUL(out); len(fields) >= 4; fields = fields[4:] {
+		seconds, _ := strconv.ParseInt(fields[2], 10, 64) // a malformed date counts as 1970
+		matches = append(matches, Match{Commit: fields[1], Time: seconds, Text: fields[3]})
 	}
-	return names
+	return matches, err
 }

@@ -40,7 +40,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if err != nil {
 		return nil, explainOpen(dir, err)
 	}
-	lines := strings.Split(strings.TrimSuffix(string(out), "\n"), "\n")
+	lines := strings.Split(strings.TrimSuffix(out, "\n"), "\n")
 	if len(lines) != 4 || !strings.HasPrefix(lines[1], "sha") {
 		return nil, fmt.Errorf("git gave an unexpected answer about %q; Dossier needs git 2.30 or later and a path without line breaks", dir)
 	}
@@ -138,4 +138,34 @@ func absoluteFrom(dir, path string) string {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(dir, path)
+}
+
+// Worktree is one working tree of a repository.
+type Worktree struct {
+	Root   string // absolute, without symbolic links
+	Branch string // empty if HEAD is detached
+}
+
+// Worktrees lists the working trees that git knows of and that are still on disk.
+// The list is the repository's own word: open one and compare CommonDir before trusting it.
+func (r *Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
+	out, err := r.run(ctx, "worktree", "list", "--porcelain")
+	if err != nil {
+		return nil, err
+	}
+	var worktrees []Worktree
+	for record := range strings.SplitSeq(out, "\n\n") {
+		fields := map[string]string{}
+		for line := range strings.SplitSeq(record, "\n") {
+			name, value, _ := strings.Cut(line, " ")
+			fields[name] = value
+		}
+		if _, bare := fields["bare"]; bare || fields["worktree"] == "" {
+			continue
+		}
+		if root, err := filepath.EvalSymlinks(fields["worktree"]); err == nil {
+			worktrees = append(worktrees, Worktree{root, strings.TrimPrefix(fields["branch"], "refs/heads/")})
+		}
+	}
+	return worktrees, nil
 }

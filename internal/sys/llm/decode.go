@@ -10,6 +10,8 @@ import (
 
 	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
+
+	"github.com/dossier/dossier/internal/base/convert"
 )
 
 var (
@@ -63,12 +65,7 @@ func likeliestObject(answer string, required []gjson.Result) (best string) {
 		}
 		object := answer[at[0]:]
 		object = object[:objectLength(object)]
-		keys := 0
-		for _, key := range required {
-			if strings.Contains(object, key.Str) {
-				keys++
-			}
-		}
+		keys := convert.Count(required, func(key gjson.Result) bool { return strings.Contains(object, key.Str) })
 		if keys > mostKeys || keys == mostKeys && len(object) > len(best) {
 			best, mostKeys = object, keys
 		}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/sys/userconfig"
 	"github.com/dossier/dossier/internal/sys/webapi"
 )
@@ -147,9 +148,5 @@ func textOf(content gjson.Result) string {
 	if !content.IsArray() {
 		return content.String()
 	}
-	var all strings.Builder
-	for _, block := range content.Get(`#(type=="text")#.text`).Array() {
-		all.WriteString(block.String())
-	}
-	return all.String()
+	return strings.Join(convert.All(content.Get(`#(type=="text")#.text`).Array(), gjson.Result.String), "")
 }

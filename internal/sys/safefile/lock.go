@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/dossier/dossier/internal/base/convert"
 )
 
 // Lock waits until this caller alone holds the named lock file, which it makes
@@ -81,9 +83,5 @@ func List(root, name string) ([]string, error) {
 	}
 	defer folder.Close()
 	entries, err := fs.ReadDir(folder.FS(), ".")
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
-	}
-	return names, describe(name, err)
+	return convert.All(entries, fs.DirEntry.Name), describe(name, err)
 }

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -57,10 +58,7 @@ func (w *worktree) clean(ctx context.Context, entry File, attributes map[string]
 
 // storesLF reports whether git turns the file's CRLF into LF, as gitattributes(5) sets out.
 func (w *worktree) storesLF(content []byte, attributes map[string]string, stored func() []byte) bool {
-	setting := attributes["text"]
-	if setting == "" {
-		setting = attributes["crlf"]
-	}
+	setting := cmp.Or(attributes["text"], attributes["crlf"])
 	switch {
 	case setting == "unset":
 		return false

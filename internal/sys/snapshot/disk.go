@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -91,12 +90,6 @@ func (d disk) streamID(path string) (string, error) {
 	return hex.EncodeToString(sum.Sum(nil)), err
 }
 
-// oversizeID stands in for the id of a new file that is too large ever to be
-// read, so that a stray data set is not hashed on every call.
-func (d disk) oversizeID(path string, size int64) string {
-	return d.id(fmt.Appendf(nil, "\x00oversize %d %s", size, path))
-}
-
 // diskBlobs serves the files of a snapshot that git does not hold. It keeps what it
 // hashed while there is room, so that an edit during the call cannot part a file
 // from its id; the rest is read again and checked.
@@ -109,12 +102,7 @@ type diskBlobs struct {
 // add returns the id of the content that load gave, and serves it from now on.
 func (b *diskBlobs) add(path string, content []byte, load func() ([]byte, error)) string {
 	if b.held.Add(int64(len(content))) <= maxHeld {
-		b.readers.Store(path, Reader(func(_ File, limit int64) ([]byte, error) {
-			if int64(len(content)) > limit {
-				return nil, ErrTooLarge
-			}
-			return slices.Clone(content), nil
-		}))
+		b.readers.Store(path, Reader(func(_ File, limit int64) ([]byte, error) { return Bounded(content, limit) }))
 		return b.id(content)
 	}
 	size := int64(len(content))
@@ -130,8 +118,11 @@ func (b *diskBlobs) add(path string, content []byte, load func() ([]byte, error)
 	return b.id(content)
 }
 
-func (b *diskBlobs) addOversize(path string) {
+// addOversize is add for a file that is too large ever to be read. The id that
+// it returns is a stand-in, so that a stray data set is not hashed on every call.
+func (b *diskBlobs) addOversize(path string, size int64) string {
 	b.readers.Store(path, Reader(func(File, int64) ([]byte, error) { return nil, ErrTooLarge }))
+	return b.id(fmt.Appendf(nil, "\x00oversize %d %s", size, path))
 }
 
 // reader serves the files that were added, and leaves others to stored.

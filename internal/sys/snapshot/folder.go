@@ -90,8 +90,7 @@ func (w *folderWalk) identify(file *File) error {
 	}
 	file.Mode = modeOnDisk(info)
 	if info.Size() > MaxTextSize {
-		file.ID = w.oversizeID(name, info.Size())
-		w.addOversize(name)
+		file.ID = w.addOversize(name, info.Size())
 		return nil
 	}
 	load := func() ([]byte, error) { return w.read(name, MaxTextSize) }

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"hash"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
@@ -78,12 +79,15 @@ func FromMap(contents map[string]string) *Snapshot {
 	for path, content := range contents {
 		files = append(files, File{Path: path, ID: BlobID([]byte(content))})
 	}
-	return New(files, func(file File, limit int64) ([]byte, error) {
-		if int64(len(contents[file.Path])) > limit {
-			return nil, ErrTooLarge
-		}
-		return []byte(contents[file.Path]), nil
-	}, nil)
+	return New(files, func(file File, limit int64) ([]byte, error) { return Bounded(contents[file.Path], limit) }, nil)
+}
+
+// Bounded is what a [Reader] gives for content that is held in memory: a copy, or ErrTooLarge.
+func Bounded[T string | []byte](content T, limit int64) ([]byte, error) {
+	if int64(len(content)) > limit {
+		return nil, ErrTooLarge
+	}
+	return append([]byte{}, content...), nil
 }
 
 // BlobID is the id that a SHA-1 repository gives to content.
@@ -108,6 +112,17 @@ func (s *Snapshot) Lookup(path string) (File, bool) {
 		return File{}, false
 	}
 	return s.files[i], true
+}
+
+// Enclosing finds the entry at a clean, relative path or else on the way to it, as a link or a submodule may be.
+// If there is none, it gives the zero value.
+func (s *Snapshot) Enclosing(name string) File {
+	for ; name != "."; name = path.Dir(name) {
+		if file, ok := s.Lookup(name); ok {
+			return file
+		}
+	}
+	return File{}
 }
 
 // Under lists the entries below a folder; "" and "." name the root.

@@ -3,11 +3,12 @@ package snapshot
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/sys/git"
+	"github.com/dossier/dossier/internal/sys/safefile"
 )
 
 // Commit is the snapshot of a revision. Like every snapshot of a repository, it
@@ -29,11 +30,7 @@ func CommitByID(ctx context.Context, repo *git.Repo, id string) (*Snapshot, erro
 	if err != nil {
 		return nil, err
 	}
-	files := make([]File, len(entries))
-	for i, entry := range entries {
-		files[i] = fileOf(entry)
-	}
-	return assemble(files, storedReader(ctx, repo), nil), nil
+	return assemble(convert.All(entries, fileOf), storedReader(ctx, repo), nil), nil
 }
 
 // Staged is the snapshot of git's index.
@@ -118,9 +115,4 @@ func storedReader(ctx context.Context, repo *git.Repo) Reader {
 }
 
 // reason words an error for a Skip, without the absolute path that it may hold.
-func reason(err error) string {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return err.Error()
-}
+func reason(err error) string { return safefile.Cause(err).Error() }

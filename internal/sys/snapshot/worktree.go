@@ -198,8 +198,7 @@ func (w *worktree) take(ctx context.Context, file *workingFile, attributes map[s
 	content, err := load()
 	switch {
 	case errors.Is(err, ErrTooLarge):
-		file.ID = w.oversizeID(file.Path, file.suspect.Size())
-		w.addOversize(file.Path)
+		file.ID = w.addOversize(file.Path, file.suspect.Size())
 	case err != nil:
 		return err
 	default:

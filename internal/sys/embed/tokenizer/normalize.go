@@ -11,6 +11,11 @@ import (
 
 type normalizer func(string) string
 
+// plainNormalizers have no settings.
+var plainNormalizers = map[string]normalizer{
+	"Lowercase": lowercase, "ByteLevel": spellBytes, "NFC": norm.NFC.String, "NFD": norm.NFD.String, "NFKC": norm.NFKC.String, "NFKD": norm.NFKD.String,
+}
+
 func parseNormalizer(spec gjson.Result) (normalizer, error) {
 	switch kind := spec.Get("type").Str; kind {
 	case "", "Sequence":
@@ -23,16 +28,6 @@ func parseNormalizer(spec gjson.Result) (normalizer, error) {
 			stripAccents: boolOr(spec.Get("strip_accents"), lower),
 			lower:        lower,
 		}.apply, nil
-	case "Lowercase":
-		return lowercase, nil
-	case "NFC":
-		return norm.NFC.String, nil
-	case "NFD":
-		return norm.NFD.String, nil
-	case "NFKC":
-		return norm.NFKC.String, nil
-	case "NFKD":
-		return norm.NFKD.String, nil
 	case "StripAccents":
 		return func(text string) string { return without(text, unicode.M) }, nil
 	case "Strip":
@@ -42,9 +37,10 @@ func parseNormalizer(spec gjson.Result) (normalizer, error) {
 	case "Replace":
 		find, err := parsePattern(spec.Get("pattern"))
 		return replace(find, spec.Get("content").Str), err
-	case "ByteLevel":
-		return spellBytes, nil
 	default:
+		if plain, known := plainNormalizers[kind]; known {
+			return plain, nil
+		}
 		return nil, &UnsupportedError{"normaliser", kind}
 	}
 }

@@ -9,7 +9,9 @@ import (
 
 	"github.com/dossier/dossier"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/front/report"
 	"github.com/dossier/dossier/internal/review"
+	"github.com/dossier/dossier/internal/review/verify"
 )
 
 // changeFlags are the flags that name a change and size its dossier, the same in every command.
@@ -99,4 +101,41 @@ func (a *app) contextRequest(f *changeFlags, paths []string) (dossier.ContextReq
 		}
 	}
 	return req, nil
+}
+
+// addLLMFlags adds the flags that choose a model. There is none for the key, which other users could see.
+func addLLMFlags(set *pflag.FlagSet, llm *dossier.LLM) {
+	set.StringVar(&llm.Exec, "exec", "", "use a shell `COMMAND` as the model: the prompt is its input, such as 'claude -p'")
+	set.StringVar(&llm.URL, "url", "", "use the OpenAI-compatible server at `URL`; its key is DOSSIER_LLM_API_KEY")
+	set.StringVar(&llm.Provider, "provider", "", "use the protocol, and without --url the service, of `NAME`: anthropic or openai")
+	set.StringVar(&llm.Model, "model", "", "the model's `NAME`")
+	set.DurationVar(&llm.Timeout, "timeout", 0, "the longest `TIME` to wait for one reply (default 10m)")
+}
+
+const reportFormatsHelp = "Formats: text, markdown, json, sarif, and github for annotations in a workflow."
+
+// severityGate is the value of --fail-on: a severity, or "" for no gate.
+type severityGate string
+
+func addSeverityGate(set *pflag.FlagSet) *severityGate {
+	gate := new(severityGate)
+	set.Var(gate, "fail-on", "exit 3 on a remark of this `SEVERITY` or graver: "+strings.Join(verify.Severities, ", "))
+	return gate
+}
+
+func (g *severityGate) String() string { return string(*g) }
+func (*severityGate) Type() string     { return "severity" }
+
+func (g *severityGate) Set(word string) error {
+	if *g = severityGate(verify.Severity(word)); *g == "" || strings.EqualFold(word, "none") {
+		return fmt.Errorf("choose from %s", strings.Join(verify.Severities, ", "))
+	}
+	return nil
+}
+
+func (g *severityGate) check(r report.Comments) error {
+	if failure := r.Failure(string(*g)); failure != "" {
+		return gateError{errors.New(failure)}
+	}
+	return nil
 }
