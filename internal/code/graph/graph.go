@@ -3,8 +3,13 @@
 package graph
 
 import (
+	"slices"
+
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/parse"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
@@ -35,3 +40,43 @@ func (g *Graph) Imported(path string, imp facts.Import) []string {
 
 // Imports lists the project's files that a file imports, in order.
 func (g *Graph) Imports(path string) []string { return g.resolver.Files.Imports(path) }
+
+// source shows a view to the resolver, which the languages import and so cannot know the index.
+type source struct{ *index.View }
+
+func entries(files []*index.File) []resolve.Entry {
+	return convert.All(files, func(file *index.File) resolve.Entry { return resolve.Entry{Path: file.Path, Language: file.Language} })
+}
+
+func (s source) Files() []resolve.Entry                 { return entries(s.View.Files()) }
+func (s source) Defining(name string) []resolve.Entry   { return entries(s.View.Defining(name)) }
+func (s source) Mentioning(word string) []resolve.Entry { return entries(s.View.Mentioning(word)) }
+func (s source) Has(path string) bool                   { return s.File(path) != nil }
+func (s source) Mentions(path, word string) bool        { return s.File(path).Mentions(word) }
+func (source) Language(path string) *parse.Language     { return lang.Detect(path) }
+func (source) Dialect(family string) *resolve.Dialect   { return lang.Dialect(family) }
+
+func (s source) Skipped() []resolve.Entry {
+	return convert.All(s.View.Skipped(), func(skip index.Skip) resolve.Entry {
+		return resolve.Entry{Path: skip.Path, Language: lang.Detect(skip.Path)}
+	})
+}
+
+// Joined tells whether either of two files imports the other, uses it through
+// a re-export, or shares a package with it and so needs no import.
+func Joined(view *index.View) func(a, b string) bool {
+	g := New(view)
+	used := map[string]map[string]bool{}
+	uses := func(from, to string) bool {
+		if used[from] == nil && view.Facts(from) != nil && view.Facts(to) != nil {
+			used[from] = map[string]bool{}
+			for _, use := range g.Uses(from, facts.Span{Start: 1, End: view.File(from).Lines}) {
+				used[from][use.Target.Path] = used[from][use.Target.Path] || use.Certainty == resolve.Resolved
+			}
+		}
+		return used[from][to]
+	}
+	return func(a, b string) bool {
+		return lang.SharePackage(a, b) || slices.Contains(g.Imports(a), b) || slices.Contains(g.Imports(b), a) || uses(a, b) || uses(b, a)
+	}
+}

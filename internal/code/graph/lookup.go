@@ -26,17 +26,17 @@ func (g *Graph) Lookup(name string) []resolve.Symbol {
 	found = slices.DeleteFunc(found, func(d resolve.Def) bool {
 		return d.Get().Kind == facts.TestCase || !isSubsequence(qualifiers, fullScope(d))
 	})
-	found = resolve.PreferDefs(found, func(d resolve.Def) bool {
+	found = resolve.Prefer(found, func(d resolve.Def) bool {
 		return !d.Get().Is(facts.Embedded) && (d.Get().Kind != facts.Module || d.Get().Receiver == 0)
 	})
 	if len(qualifiers) > 0 {
 		nearest := qualifiers[len(qualifiers)-1]
-		found = resolve.PreferDefs(found, func(d resolve.Def) bool { return d.Get().Owner == nearest })
-		found = resolve.PreferDefs(found, func(d resolve.Def) bool { return d.Get().Owner == "" })
+		found = resolve.Prefer(found, func(d resolve.Def) bool { return d.Get().Owner == nearest })
+		found = resolve.Prefer(found, func(d resolve.Def) bool { return d.Get().Owner == "" })
 	}
 	// A class stands for the constructors and blocks that share its name.
-	found = resolve.PreferDefs(found, func(d resolve.Def) bool { return d.Get().Kind != facts.Constructor || d.Get().Owner != last })
-	found = slices.DeleteFunc(slices.Clone(found), func(d resolve.Def) bool {
+	found = resolve.Prefer(found, func(d resolve.Def) bool { return d.Get().Kind != facts.Constructor || d.Get().Owner != last })
+	found = slices.DeleteFunc(found, func(d resolve.Def) bool {
 		return !d.File.Overloads && d.Get().Is(facts.Declaration) && !slices.Contains(withoutDeclarations(g.resolver.Calls.OverloadsOf(d)), d)
 	})
 	bodies := withoutDeclarations(found)

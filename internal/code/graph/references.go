@@ -46,11 +46,7 @@ func (g *Graph) References(s resolve.Symbol) []Reference {
 			cmp.Compare(x.Path, y.Path), cmp.Compare(x.Line, y.Line), cmp.Compare(x.Index, y.Index),
 		)
 	})
-	references := make([]Reference, len(q.found))
-	for i, h := range q.found {
-		references[i] = h.Reference
-	}
-	return references
+	return convert.All(q.found, func(h hit) Reference { return h.Reference })
 }
 
 // search finds the references to one definition, under each name that it goes by.

@@ -76,7 +76,7 @@ func (c *Calls) closestOverloads(call Expr, forms []Def) []Def {
 	}
 	scores, best := map[Def]int{}, 2*mismatch*len(call.Get().List)
 	for _, d := range forms {
-		if !d.Get().Kind.Callable() {
+		if !d.IsCallable() {
 			continue
 		}
 		s := Signature{Params: d.Get().Params}

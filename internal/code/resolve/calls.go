@@ -121,9 +121,8 @@ func (c *Calls) chosen(call Expr) (chosen []*Signature, others Values) {
 	callees := c.Eval.Read(call.At(e.A))
 	if !call.File.Overloads {
 		// Overload signatures say more than the one body that serves them all.
-		bodies := callees.Filter(func(v *Value) bool { return !IsCallable(v) || v.Def.Get().Is(facts.Declaration) })
-		if slices.ContainsFunc(bodies, IsCallable) {
-			callees = bodies
+		if slices.ContainsFunc(callees, isDeclaration) {
+			callees = callees.Filter(func(v *Value) bool { return !IsCallable(v) || isDeclaration(v) })
 		}
 	}
 	for _, v := range callees {
@@ -137,14 +136,13 @@ func (c *Calls) chosen(call Expr) (chosen []*Signature, others Values) {
 	}
 	if len(chosen) > 1 {
 		args := ArgumentsOf(call.File, e.List)
-		fitting := slices.DeleteFunc(slices.Clone(chosen), func(s *Signature) bool { return args.Misfit(s.Params) != "" })
-		if len(fitting) > 0 {
-			chosen = fitting
-		}
+		chosen = Prefer(chosen, func(s *Signature) bool { return args.Misfit(s.Params) == "" })
 	}
 	const maxOverloads = 4
 	return chosen[:min(len(chosen), maxOverloads)], others
 }
+
+func isDeclaration(v *Value) bool { return IsCallable(v) && v.Def.Get().Is(facts.Declaration) }
 
 // inCall is the environment of a signature for one call.
 func (s *Signature) inCall(call Expr) *Env {
@@ -157,7 +155,8 @@ func (c *Calls) call(x Expr) Values {
 	for _, s := range signatures {
 		switch {
 		case s.makes == nil:
-			results = results.With(c.result(s, x))
+			// Where type parameters are declared apart, as in Python, only the result shows that there is one.
+			results = results.With(c.Eval.Read(Expr{s.file, s.result, s.inCall(x)}))
 		case s.makes.Kind == InstanceKind && s.file != nil && s.makes.Env == nil && len(s.makes.Def.Get().TypeParams) > 0:
 			results = results.With(Values{{Kind: InstanceKind, Def: s.makes.Def, Env: s.inCall(x)}})
 		default:
@@ -165,12 +164,6 @@ func (c *Calls) call(x Expr) Values {
 		}
 	}
 	return results
-}
-
-// result evaluates what a signature returns. Where type parameters are
-// declared apart, as in Python, only the result shows that there is one.
-func (c *Calls) result(s *Signature, call Expr) Values {
-	return c.Eval.Read(Expr{s.file, s.result, s.inCall(call)})
 }
 
 // opaqueResult is the result of calling something whose signature is not known.
@@ -194,19 +187,16 @@ func (c *Calls) opaqueResult(call Expr, callee *Value) Values {
 // resultsOf is what the callees give when nothing is known of the arguments.
 func (c *Calls) resultsOf(callees Values) Values {
 	return c.Eval.Contents(callees).FlatMap(func(v *Value) Values {
-		var results Values
 		signatures := c.Signatures(v)
-		for _, s := range signatures {
-			if s.makes != nil {
-				results = results.With(Values{s.makes})
-			} else {
-				results = results.With(c.Eval.Read(Expr{s.file, s.result, s.env}))
-			}
-		}
 		if len(signatures) == 0 {
 			return Opaque(v)
 		}
-		return results
+		return Gather(signatures, func(s *Signature) Values {
+			if s.makes != nil {
+				return Values{s.makes}
+			}
+			return c.Eval.Read(Expr{s.file, s.result, s.env})
+		})
 	})
 }
 

@@ -45,6 +45,9 @@ func (d Def) IsMember() bool {
 	return k == facts.Method || k == facts.Constructor || k == facts.Field
 }
 
+// IsCallable reports whether d is a function, method or constructor.
+func (d Def) IsCallable() bool { return d.Get().Kind.Callable() }
+
 // IsType reports whether values can be of d.
 func (d Def) IsType() bool { return d.Get().Kind.IsType() }
 
@@ -74,14 +77,6 @@ func (d Def) Within(outer Def) bool {
 func IsLocal(d Def) bool {
 	parent, ok := d.Parent()
 	return ok && !d.IsMember() && !d.File.KeysAreMembers && (parent.Get().Kind.Callable() || parent.Get().Kind == facts.TestCase)
-}
-
-// PreferDefs keeps the definitions that pass, or all if none does.
-func PreferDefs(defs []Def, keep func(Def) bool) []Def {
-	if !slices.ContainsFunc(defs, keep) {
-		return defs
-	}
-	return slices.DeleteFunc(defs, func(d Def) bool { return !keep(d) })
 }
 
 // Symbol is a definition, by its index in the facts of a file.

@@ -1,6 +1,9 @@
 package resolve
 
-import "github.com/dossier/dossier/internal/code/facts"
+import (
+	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/code/facts"
+)
 
 // Bounds on the work for one reference. What lies beyond them is unknown.
 const (
@@ -55,9 +58,8 @@ func memoize[K comparable](ev *Evaluator, memo map[K]Values, key K, compute func
 	}
 	return ev.Bounded(func() Values {
 		memo[key] = nil
-		result := compute()
-		memo[key] = result
-		return result
+		memo[key] = compute()
+		return memo[key]
 	})
 }
 
@@ -171,10 +173,7 @@ func (ev *Evaluator) derive(x Expr, v *Value) Values {
 	case facts.OpMeta:
 		return Values{{Kind: MetaKind, Of: v}}
 	case facts.OpSuper:
-		base := *v
-		if v.Kind == MetaKind {
-			base = *v.Of
-		}
+		base := *v.WithoutMeta()
 		base.Super = true
 		return Values{&base}
 	case facts.OpIndex, facts.OpEach, facts.OpKey, facts.OpNth:
@@ -189,11 +188,7 @@ func (ev *Evaluator) derive(x Expr, v *Value) Values {
 
 // NamedAll joins what each of a list of expressions names, in the file and environment of x.
 func (ev *Evaluator) NamedAll(x Expr, list []facts.ExprID) Values {
-	var all Values
-	for _, id := range list {
-		all = all.With(ev.Named(x.At(id)))
-	}
-	return all
+	return Gather(list, func(id facts.ExprID) Values { return ev.Named(x.At(id)) })
 }
 
 // Instances returns a value of each of the types, with the type arguments that x lists.
@@ -256,12 +251,7 @@ func (ev *Evaluator) Element(v *Value, op facts.Op, position int) Values {
 		return Values{v} // a generic with its type argument
 	case v.Is(facts.OpFunc) && (op == facts.OpKey || op == facts.OpEach):
 		// An iterator hands its keys and values to a callback.
-		return ev.Calls.parameter(v, 0).FlatMap(func(yield *Value) Values {
-			if op == facts.OpKey {
-				return ev.Calls.parameter(yield, 0)
-			}
-			return ev.Calls.parameter(yield, 1)
-		})
+		return ev.Calls.parameter(v, 0).FlatMap(func(yield *Value) Values { return ev.Calls.parameter(yield, convert.Bit(op == facts.OpEach)) })
 	case v.Kind == NamedKind && v.Def.Get().Kind == facts.Enum:
 		return ev.InstanceOf(v, Expr{})
 	}

@@ -20,8 +20,8 @@ type File struct {
 	IsPrelude bool
 
 	byName map[string][]Def
-	usesOf map[string][]int // of the names that were asked for
-	needs  []need           // by expression
+	usesOf Memo[string, []int] // of the names that were asked for
+	needs  []need              // by expression
 }
 
 // Folder is "." for the root.
@@ -52,20 +52,14 @@ func (f *File) Named(name string) []Def {
 
 // ReferencesNamed lists the indexes of the file's references that have a name.
 func (f *File) ReferencesNamed(name string) []int {
-	found, ok := f.usesOf[name]
-	if ok {
-		return found
-	}
-	for i := range f.References {
-		if f.References[i].Name == name {
-			found = append(found, i)
+	return f.usesOf.Get(name, func() (found []int) {
+		for i := range f.References {
+			if f.References[i].Name == name {
+				found = append(found, i)
+			}
 		}
-	}
-	if f.usesOf == nil {
-		f.usesOf = map[string][]int{}
-	}
-	f.usesOf[name] = found
-	return found
+		return found
+	})
 }
 
 // Declared lists the definitions of a name directly inside a definition, or in the file if parent is -1.

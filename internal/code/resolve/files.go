@@ -12,9 +12,9 @@ import (
 // Files reads each parsed file once, and finds those that define or mention a name.
 type Files struct {
 	*Resolver
-	files    map[string]*File
-	families map[string]*Family
-	definers map[string][]Entry
+	files    Memo[string, *File]
+	families Memo[string, *Family]
+	definers Memo[string, []Entry]
 }
 
 // Def finds the definition behind a symbol, if there is one.
@@ -25,12 +25,7 @@ func (fs *Files) Def(s Symbol) (Def, bool) {
 
 // Defining lists the files that define name, without reading them.
 func (fs *Files) Defining(name string) []Entry {
-	files, ok := fs.definers[name]
-	if !ok {
-		files = fs.Source.Defining(name)
-		fs.definers[name] = files
-	}
-	return files
+	return fs.definers.Get(name, func() []Entry { return fs.Source.Defining(name) })
 }
 
 // Definitions lists those of a name in a family's files, or in all if it is
@@ -59,6 +54,12 @@ func (fs *Files) Mentioning(name string) []Entry {
 	return fs.Source.Mentioning(cmp.Or(longest, name))
 }
 
+// Exists reports whether the snapshot has a file, which need not be indexed.
+func (fs *Files) Exists(file string) bool {
+	_, ok := fs.Source.Snapshot().Lookup(file)
+	return ok
+}
+
 // Parsed reads the files of a family that may hold a word. Only those whose paths pass the test, which may be nil, are read.
 func (fs *Files) Parsed(fam *Family, word string, within func(path string) bool) iter.Seq[*File] {
 	return func(yield func(*File) bool) {
@@ -75,28 +76,23 @@ func (fs *Files) Parsed(fam *Family, word string, within func(path string) bool)
 
 // File returns nil unless the path is that of a parsed file.
 func (fs *Files) File(path string) *File {
-	f, ok := fs.files[path]
-	if ok {
-		return f
-	}
-	if language := fs.Source.Language(path); language != nil {
-		if parsed, fam := fs.Source.Facts(path), fs.family(language.Family); parsed != nil && fam != nil {
-			f = &File{Facts: parsed, Family: fam, Path: path, Language: language}
+	return fs.files.Get(path, func() *File {
+		if language := fs.Source.Language(path); language != nil {
+			if parsed, fam := fs.Source.Facts(path), fs.family(language.Family); parsed != nil && fam != nil {
+				return &File{Facts: parsed, Family: fam, Path: path, Language: language}
+			}
 		}
-	}
-	fs.files[path] = f
-	return f
+		return nil
+	})
 }
 
 func (fs *Files) family(name string) *Family {
-	fam, ok := fs.families[name]
-	if !ok {
+	return fs.families.Get(name, func() *Family {
 		if d := fs.Source.Dialect(name); d != nil {
-			fam = &Family{Dialect: d, Name: name, source: fs.Source, Layout: d.NewLayout(BaseLayout{fs.Resolver})}
+			return &Family{Dialect: d, Name: name, source: fs.Source, Layout: d.NewLayout(BaseLayout{fs.Resolver})}
 		}
-		fs.families[name] = fam
-	}
-	return fam
+		return nil
+	})
 }
 
 // reaching gives the parsed files that hold a word and can refer to d.
@@ -122,27 +118,19 @@ func (fs *Files) Reference(path string, index int) (*File, *facts.Reference) {
 
 // HiddenBySyntaxErrors reports whether a file that was only partly understood may define the name.
 func (fs *Files) HiddenBySyntaxErrors(fam *Family, name string) bool {
-	for _, entry := range fs.Mentioning(name) {
-		if !entry.In(fam) || fam.ExplicitExports {
-			continue
+	return !fam.ExplicitExports && slices.ContainsFunc(fs.Mentioning(name), func(entry Entry) bool {
+		if !entry.In(fam) {
+			return false
 		}
 		f := fs.File(entry.Path)
-		if f == nil || f.Partial && len(f.ReferencesNamed(name)) == 0 {
-			return true
-		}
-	}
-	return false
+		return f == nil || f.Partial && len(f.ReferencesNamed(name)) == 0
+	})
 }
 
 // Generates reports whether a file exports the name with an unknown value,
 // which is how languages with macros say that one may define it.
 func (fs *Files) Generates(fam *Family, name string) bool {
-	for f := range fs.Parsed(fam, name, nil) {
-		if f.ExportsName(name) {
-			return true
-		}
-	}
-	return false
+	return Any(fs.Parsed(fam, name, nil), func(f *File) bool { return f.ExportsName(name) })
 }
 
 // Imports lists the project's files that a file imports, in order.

@@ -9,8 +9,8 @@ import (
 // Hierarchy says how types relate: their bases, their descendants and the interfaces that they implement.
 type Hierarchy struct {
 	*Resolver
-	subtypes     map[Def][]Def
-	conformances map[[2]Def]conformance
+	subtypes     Memo[Def, []Def]
+	conformances Memo[[2]Def, conformance]
 }
 
 // OverriddenByName finds the members of d's name in the types that its own says it extends.
@@ -59,10 +59,7 @@ func (h *Hierarchy) Owner(d Def) (Def, bool) {
 		return parent, ok && (parent.IsType() || parent.Get().Kind == facts.Module && d.IsMember())
 	}
 	for _, v := range h.Eval.Named(d.File.At(id)) {
-		if v.Kind == MetaKind {
-			v = v.Of
-		}
-		if v.Kind == InstanceKind || v.Kind == NamedKind {
+		if v = v.WithoutMeta(); v.Kind == InstanceKind || v.Kind == NamedKind {
 			return v.Def, true
 		}
 	}
@@ -130,23 +127,21 @@ func (h *Hierarchy) Descends(t, base Def) bool {
 
 // descendants lists the types that have t among their ancestors.
 func (h *Hierarchy) descendants(t Def) []Def {
-	if list, ok := h.subtypes[t]; ok {
-		return list
-	}
 	const maxDescendants = 200
-	list := []Def{t}
-	for i := 0; i < len(list) && len(list) < maxDescendants; i++ {
-		for f := range h.Files.reaching(list[i].Get().Name, list[i]) {
-			for j := range f.Definitions {
-				other := Def{f, j}
-				if other.IsType() && f.namesBase(j, list[i].Get().Name) && !slices.Contains(list, other) && h.Descends(other, t) {
-					list = append(list, other)
+	return h.subtypes.Get(t, func() []Def {
+		list := []Def{t}
+		for i := 0; i < len(list) && len(list) < maxDescendants; i++ {
+			for f := range h.Files.reaching(list[i].Get().Name, list[i]) {
+				for j := range f.Definitions {
+					other := Def{f, j}
+					if other.IsType() && f.namesBase(j, list[i].Get().Name) && !slices.Contains(list, other) && h.Descends(other, t) {
+						list = append(list, other)
+					}
 				}
 			}
 		}
-	}
-	h.subtypes[t] = list[1:]
-	return list[1:]
+		return list[1:]
+	})
 }
 
 // namesBase cheaply tells whether a type may have a base of that name, which an import may have changed.
@@ -159,11 +154,10 @@ func (f *File) namesBase(index int, name string) bool {
 
 // Inherits reports whether the type t has d as its member of that name.
 func (h *Hierarchy) Inherits(t, d Def) bool {
-	instance := t.Instance()
 	if d.Get().Kind == facts.Constructor {
-		return slices.Contains(h.Members.Constructors(instance).Defs(), d)
+		return slices.Contains(h.Members.Constructors(t.Instance()).Defs(), d)
 	}
-	return slices.Contains(h.Members.Member(instance, d.Get().Name).Defs(), d)
+	return slices.Contains(h.Members.Member(t.Instance(), d.Get().Name).Defs(), d)
 }
 
 // AnyTypeWith reports whether a type that has the member d, as its own or inherited, passes the test.
@@ -203,25 +197,20 @@ const (
 )
 
 func (h *Hierarchy) conformance(t, iface Def) conformance {
-	key := [2]Def{t, iface}
-	result, ok := h.conformances[key]
-	if ok {
-		return result
-	}
-	result = conforms
-	hidden, own := false, false
-	for _, part := range h.Ancestors(iface.Instance()) {
-		for _, method := range part.Def.Children(facts.Method) {
-			result, own = min(result, h.hasMethod(t, method)), own || !method.File.IsPrelude
+	return h.conformances.Get([2]Def{t, iface}, func() conformance {
+		result, hidden, own := conforms, false, false
+		for _, part := range h.Ancestors(iface.Instance()) {
+			for _, method := range part.Def.Children(facts.Method) {
+				result, own = min(result, h.hasMethod(t, method)), own || !method.File.IsPrelude
+			}
+			hidden = hidden || slices.ContainsFunc(h.Bases(part), func(base *Value) bool { return base.Kind != InstanceKind })
 		}
-		hidden = hidden || slices.ContainsFunc(h.Bases(part), func(base *Value) bool { return base.Kind != InstanceKind })
-	}
-	// Methods of the project's own make it unlikely that a type fits all that is known by chance.
-	if hidden && !own {
-		result = min(result, mayConform)
-	}
-	h.conformances[key] = result
-	return result
+		// Methods of the project's own make it unlikely that a type fits all that is known by chance.
+		if hidden && !own {
+			result = min(result, mayConform)
+		}
+		return result
+	})
 }
 
 func (h *Hierarchy) hasMethod(t, method Def) conformance {
@@ -241,19 +230,14 @@ func (h *Hierarchy) hasMethod(t, method Def) conformance {
 // a structural language, their results.
 func (h *Hierarchy) SameParams(x, y Def) bool {
 	a, b := x.Get(), y.Get()
-	same := func(i, j facts.ExprID) bool {
-		return h.SameType(x.File.At(i), y.File.At(j))
-	}
+	same := func(i, j facts.ExprID) bool { return h.SameType(x.File.At(i), y.File.At(j)) }
 	return a.Kind == b.Kind && (!x.File.Structural || same(a.Type, b.Type)) &&
 		slices.EqualFunc(a.Params, b.Params, func(p, q facts.Param) bool { return same(p.Type, q.Type) })
 }
 
 // SameType reports whether nothing shows that two types differ.
 func (h *Hierarchy) SameType(x, y Expr) bool {
-	if x.Get().Op == facts.OpTypeParam || y.Get().Op == facts.OpTypeParam {
-		return true
-	}
-	return h.sameValues(h.Eval.Read(x), h.Eval.Read(y))
+	return x.Get().Op == facts.OpTypeParam || y.Get().Op == facts.OpTypeParam || h.sameValues(h.Eval.Read(x), h.Eval.Read(y))
 }
 
 func (h *Hierarchy) sameValues(xs, ys Values) bool {

@@ -9,7 +9,7 @@ import (
 // Members finds what a value has under a name.
 type Members struct {
 	*Resolver
-	parts     map[Def][]Def
+	parts     Memo[Def, []Def]
 	searching []Def // the types whose bases are being searched
 }
 
@@ -125,11 +125,19 @@ func (m *Members) structureMember(v *Value, name string) Values {
 	case e.Op == facts.OpFunc:
 		return External
 	}
-	for _, list := range fam.Standard(fam.List) {
-		items := &Env{Names: TypeParamNames(list.Def), Known: []Values{m.Eval.Element(v, facts.OpEach, 0)}}
-		return m.Member(&Value{Kind: InstanceKind, Def: list.Def, Env: items}, name)
+	if list := m.AsList(v); list != nil {
+		return m.Member(list, name)
 	}
 	return External
+}
+
+// AsList is an instance of the prelude's list that has the items of an array or tuple, or nil if there is no such type.
+func (m *Members) AsList(v *Value) *Value {
+	for _, list := range v.Def.File.Standard(v.Def.File.List) {
+		items := &Env{Names: TypeParamNames(list.Def), Known: []Values{m.Eval.Element(v, facts.OpEach, 0)}}
+		return &Value{Kind: InstanceKind, Def: list.Def, Env: items}
+	}
+	return nil
 }
 
 func (m *Members) recordMember(v *Value, name string) Values {
@@ -252,48 +260,40 @@ func (m *Members) OwnMembers(owner Def, name string) []Def {
 
 // Attached lists the members of a type that are written outside it.
 func (m *Members) Attached(owner Def, name string) []Def {
-	candidates := owner.File.Named(name)
-	elsewhere := func(path string) bool { return path != owner.File.Path && owner.File.Layout.Extends(path, owner) }
-	pick := func(candidates []Def) (found []Def) {
-		for _, d := range candidates {
-			if d.receiver() != 0 && d.Get().Kind != facts.Module {
-				if o, ok := m.Hierarchy.Owner(d); ok && slices.Contains(m.Parts(owner), o) {
-					found = append(found, d)
-				}
-			}
+	isElsewhere := func(path string) bool { return path != owner.File.Path && owner.File.Layout.Extends(path, owner) }
+	isAttached := func(d Def) bool {
+		if d.receiver() == 0 || d.Get().Kind == facts.Module {
+			return false
 		}
-		return found
+		o, ok := m.Hierarchy.Owner(d)
+		return ok && slices.Contains(m.Parts(owner), o)
 	}
-	if owner.File.IsPrelude {
-		return pick(candidates)
+	found := Filter(owner.File.Named(name), isAttached)
+	if owner.File.IsPrelude || len(found) > 0 && !owner.File.Overloads {
+		return slices.Clone(found)
 	}
-	if found := pick(candidates); len(found) > 0 && !owner.File.Overloads {
-		return found
-	}
-	return append(pick(candidates), pick(m.Files.Definitions(name, owner.File.Family, elsewhere))...)
+	return slices.Concat(found, Filter(m.Files.Definitions(name, owner.File.Family, isElsewhere), isAttached))
 }
 
 // Parts lists the definitions that together make a type or namespace, itself first.
 func (m *Members) Parts(d Def) []Def {
-	if parts, ok := m.parts[d]; ok {
-		return parts
-	}
-	definition, parts := d.Get(), []Def{d}
-	candidates := d.File.Named(definition.Name)
-	if definition.Is(facts.Reopened) && !d.File.IsPrelude {
-		candidates = m.Files.Definitions(definition.Name, d.File.Family, func(path string) bool {
-			return path == d.File.Path || d.File.Layout.Extends(path, d)
-		})
-	}
-	for _, other := range candidates {
-		merges := other.File == d.File && other.Get().Parent == definition.Parent && d.File.ExplicitExports ||
-			definition.Is(facts.Reopened) && other.Get().Is(facts.Reopened) && slices.Equal(ScopeNames(other), ScopeNames(d))
-		if other != d && merges && (other.IsType() || other.Get().Kind == facts.Module) {
-			parts = append(parts, other)
+	return m.parts.Get(d, func() []Def {
+		definition, parts := d.Get(), []Def{d}
+		candidates := d.File.Named(definition.Name)
+		if definition.Is(facts.Reopened) && !d.File.IsPrelude {
+			candidates = m.Files.Definitions(definition.Name, d.File.Family, func(path string) bool {
+				return path == d.File.Path || d.File.Layout.Extends(path, d)
+			})
 		}
-	}
-	m.parts[d] = parts
-	return parts
+		for _, other := range candidates {
+			merges := other.File == d.File && other.Get().Parent == definition.Parent && d.File.ExplicitExports ||
+				definition.Is(facts.Reopened) && other.Get().Is(facts.Reopened) && slices.Equal(ScopeNames(other), ScopeNames(d))
+			if other != d && merges && (other.IsType() || other.Get().Kind == facts.Module) {
+				parts = append(parts, other)
+			}
+		}
+		return parts
+	})
 }
 
 // Constructors finds what runs when an instance is made.

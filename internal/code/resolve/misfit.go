@@ -108,11 +108,10 @@ func (c *Calls) OverloadsOf(d Def) []Def {
 
 // Misfit says why the call at a reference cannot fit d, or returns "".
 func (c *Calls) Misfit(f *File, r *facts.Reference, d Def) string {
-	reason := c.MisfitAsDeclared(f, r, d)
-	if reason != "" && f.Layout.AllowsMisfit(f, r, d) {
-		return ""
+	if reason := c.MisfitAsDeclared(f, r, d); reason != "" && !f.Layout.AllowsMisfit(f, r, d) {
+		return reason
 	}
-	return reason
+	return ""
 }
 
 // MisfitAsDeclared is Misfit without the exceptions of [Layout.AllowsMisfit].

@@ -125,13 +125,9 @@ func (n *Names) Exported(f *File, name string) Values {
 
 // TopLevel finds a name among the top-level definitions of the family's files that pass the tests.
 func (n *Names) TopLevel(fam *Family, name string, within func(path string) bool, keep func(*File) bool) Values {
-	var found []Def
-	for _, d := range n.Files.Definitions(name, fam, within) {
-		if (keep == nil || keep(d.File)) && slices.Contains(d.File.Declared(-1, name), d) {
-			found = append(found, d)
-		}
-	}
-	return NamedValues(found)
+	return NamedValues(slices.DeleteFunc(n.Files.Definitions(name, fam, within), func(d Def) bool {
+		return !keep(d.File) || !slices.Contains(d.File.Declared(-1, name), d)
+	}))
 }
 
 // DefaultExport is the name of the export that importers name as they like.

@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"iter"
+	"path"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -35,6 +37,26 @@ func HasWord(line, word string) bool {
 		after, _ := utf8.DecodeRuneInString(line[at+len(word):])
 		if !isWordRune(before) && !isWordRune(after) {
 			return true
+		}
+	}
+}
+
+// SharedFolders counts the folders that two paths start with alike.
+func SharedFolders(x, y string) int {
+	count := 0
+	for i := 0; i < min(len(x), len(y)) && x[i] == y[i]; i++ {
+		if x[i] == '/' {
+			count++
+		}
+	}
+	return count
+}
+
+// FoldersAbove gives the folders that hold a path, from the nearest to the root, ".".
+func FoldersAbove(file string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for folder := path.Dir(file); yield(folder) && folder != "." && folder != "/"; {
+			folder = path.Dir(folder)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package resolve
 import (
 	"slices"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/facts"
 )
 
@@ -68,19 +69,21 @@ func ExternalModule(name string) Values {
 func ModuleValue(m *Module) Values { return Values{{Kind: ModuleKind, Module: m}} }
 
 // NamedValues is any of the definitions.
-func NamedValues(defs []Def) Values {
-	var list Values
-	for _, d := range defs {
-		list = append(list, d.Value())
-	}
-	return list
-}
+func NamedValues(defs []Def) Values { return convert.All(defs, Def.Value) }
 
 // Expr describes a structure.
 func (v *Value) Expr() *facts.Expr { return &v.Def.File.Exprs[v.id] }
 
 // Is reports whether the value is a structure of the given form.
 func (v *Value) Is(op facts.Op) bool { return v.Kind == structureKind && v.Expr().Op == op }
+
+// WithoutMeta is the instance whose type a meta value is, or else the value itself.
+func (v *Value) WithoutMeta() *Value {
+	if v.Kind == MetaKind {
+		return v.Of
+	}
+	return v
+}
 
 // Missing reports whether the value says that there is nothing.
 func (v *Value) Missing() bool {
@@ -104,29 +107,13 @@ func (vs Values) With(more Values) Values {
 }
 
 // FlatMap joins what f gives for each alternative.
-func (vs Values) FlatMap(f func(*Value) Values) Values {
-	var all Values
-	for _, v := range vs {
-		all = all.With(f(v))
-	}
-	return all
-}
+func (vs Values) FlatMap(f func(*Value) Values) Values { return Gather(vs, f) }
 
 // Filter keeps the alternatives that pass.
-func (vs Values) Filter(keep func(*Value) bool) Values {
-	if !slices.ContainsFunc(vs, func(v *Value) bool { return !keep(v) }) {
-		return vs
-	}
-	return slices.DeleteFunc(slices.Clone(vs), func(v *Value) bool { return !keep(v) })
-}
+func (vs Values) Filter(keep func(*Value) bool) Values { return Filter(vs, keep) }
 
 // Prefer keeps the alternatives that pass, or all if none does.
-func (vs Values) Prefer(keep func(*Value) bool) Values {
-	if slices.ContainsFunc(vs, keep) {
-		return vs.Filter(keep)
-	}
-	return vs
-}
+func (vs Values) Prefer(keep func(*Value) bool) Values { return Prefer(vs, keep) }
 
 // Has reports whether an alternative is of the kind.
 func (vs Values) Has(kind ValueKind) bool {

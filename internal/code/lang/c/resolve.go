@@ -13,13 +13,8 @@ import (
 // Dialect lets C and C++ share headers, and finds what a file sees through its includes.
 func Dialect() *resolve.Dialect {
 	return &resolve.Dialect{
-		NewLayout: func(base resolve.BaseLayout) resolve.Layout {
-			return &layout{
-				BaseLayout: base, namespaces: map[resolve.Module]resolve.Values{},
-				includes: includes{direct: map[string][]string{}, closures: map[*resolve.File]map[string]bool{}},
-			}
-		},
-		Prelude: prelude, PreludePath: "prelude.cc",
+		NewLayout: func(base resolve.BaseLayout) resolve.Layout { return &layout{BaseLayout: base} },
+		Prelude:   prelude, PreludePath: "prelude.cc",
 		Library: func(_, name string) string { return name },
 		Index:   []string{"operator[]"}, Each: []string{"begin", "operator*"}, Await: []string{"operator->"}, Call: []string{"operator()"},
 		Typed: true, ImplicitThis: true, Overloads: true, Nominal: true, Prototypes: true,
@@ -30,7 +25,7 @@ func Dialect() *resolve.Dialect {
 type layout struct {
 	resolve.BaseLayout
 	includes
-	namespaces map[resolve.Module]resolve.Values
+	namespaces resolve.Memo[resolve.Module, resolve.Values]
 }
 
 func (*layout) Extends(string, resolve.Def) bool { return true }
@@ -39,10 +34,7 @@ func (l *layout) Module(from *resolve.File, _ string) resolve.Values { return l.
 
 func (l *layout) namespace(from *resolve.File, name string) resolve.Values {
 	key := resolve.Module{Family: from.Family, Name: name, Path: from.Path}
-	if l.namespaces[key] == nil {
-		l.namespaces[key] = resolve.ModuleValue(&key)
-	}
-	return l.namespaces[key]
+	return l.namespaces.Get(key, func() resolve.Values { return resolve.ModuleValue(&key) })
 }
 
 func (l *layout) Member(m *resolve.Module, name string) resolve.Values {
@@ -65,12 +57,7 @@ func (l *layout) Member(m *resolve.Module, name string) resolve.Values {
 }
 
 func (l *layout) opensByMacro(from *resolve.File, namespace string) bool {
-	for header := range l.seenWith(from, namespace) {
-		if header.ExportsName(namespaceMark + namespace) {
-			return true
-		}
-	}
-	return false
+	return resolve.Any(l.seenWith(from, namespace), func(header *resolve.File) bool { return header.ExportsName(namespaceMark + namespace) })
 }
 
 func (l *layout) Evaluate(x resolve.Expr) (resolve.Values, bool) {
@@ -228,9 +215,9 @@ func (l *layout) inNamespace(f *resolve.File, space, name string, isType bool) r
 		return l.namespace(f, found[i].FullName("::"))
 	}
 	// A specialization of a template is known by the template's name.
-	found = resolve.PreferDefs(found, func(d resolve.Def) bool { return !d.IsType() || !d.Get().Is(facts.Wrapped) })
+	found = resolve.Prefer(found, func(d resolve.Def) bool { return !d.IsType() || !d.Get().Is(facts.Wrapped) })
 	if !isType {
-		found = resolve.PreferDefs(found, func(d resolve.Def) bool { return !d.IsType() })
+		found = resolve.Prefer(found, func(d resolve.Def) bool { return !d.IsType() })
 	}
 	declares := func(d resolve.Def) bool { return d.Get().Is(facts.Declaration) && d.Get().Exported }
 	switch {
@@ -261,13 +248,13 @@ func (l *layout) linked(f *resolve.File, seen []resolve.Def, inSpace func(string
 	if len(bodies) < 2 {
 		return resolve.NamedValues(bodies)
 	}
-	bodies = resolve.PreferDefs(bodies[:min(len(bodies), maxOverloads)], func(d resolve.Def) bool { return !classify.Test(d.File.Path) || classify.Test(f.Path) })
+	bodies = resolve.Prefer(bodies[:min(len(bodies), maxOverloads)], func(d resolve.Def) bool { return !classify.Test(d.File.Path) || classify.Test(f.Path) })
 	// Several bodies that include the prototype are for different builds, and each is meant.
 	implements := func(d resolve.Def) bool {
 		return slices.ContainsFunc(seen, func(prototype resolve.Def) bool { return l.seenFrom(d.File)[prototype.File.Path] })
 	}
 	if slices.ContainsFunc(bodies, implements) {
-		return resolve.NamedValues(resolve.PreferDefs(bodies, implements))
+		return resolve.NamedValues(resolve.Filter(bodies, implements))
 	}
 	return uncertain(bodies)
 }
@@ -279,8 +266,8 @@ func (l *layout) forwardDeclared(f *resolve.File, name string, inSpace func(stri
 			return r.Use == facts.Imported && r.Name == name && header.Exprs[r.Target].Name == name+typeSuffix
 		}) {
 			types := slices.DeleteFunc(l.candidates(f, name, true, nil, inSpace), func(d resolve.Def) bool { return !d.IsType() || !d.Get().Exported })
-			types = resolve.PreferDefs(types, func(d resolve.Def) bool { return !d.Get().Is(facts.Wrapped) })
-			if types = resolve.PreferDefs(types, func(d resolve.Def) bool { return l.seenFrom(d.File)[header.Path] }); len(types) > 1 {
+			types = resolve.Prefer(types, func(d resolve.Def) bool { return !d.Get().Is(facts.Wrapped) })
+			if types = resolve.Prefer(types, func(d resolve.Def) bool { return l.seenFrom(d.File)[header.Path] }); len(types) > 1 {
 				return uncertain(types)
 			}
 			return resolve.NamedValues(types)

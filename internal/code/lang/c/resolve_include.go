@@ -18,8 +18,8 @@ const maxIncluded = 2000
 // includes finds headers without the build's search path, by the ends of their paths.
 type includes struct {
 	byBase   map[string][]string
-	direct   map[string][]string
-	closures map[*resolve.File]map[string]bool
+	direct   resolve.Memo[string, []string]
+	closures resolve.Memo[*resolve.File, map[string]bool]
 }
 
 func isSourceFile(file string) bool {
@@ -59,24 +59,17 @@ func (l *layout) Imported(from *resolve.File, imp facts.Import) []string {
 
 // seenFrom is the set of a file and all that it includes, directly or not.
 func (l *layout) seenFrom(f *resolve.File) map[string]bool {
-	if seen, ok := l.closures[f]; ok {
-		return seen
-	}
-	seen, queue := map[string]bool{f.Path: true}, []string{f.Path}
-	for i := 0; i < len(queue) && len(queue) < maxIncluded; i++ {
-		headers, ok := l.direct[queue[i]]
-		if !ok {
-			headers = l.Files.Imports(queue[i])
-			l.direct[queue[i]] = headers
-		}
-		for _, header := range headers {
-			if !seen[header] {
-				seen[header], queue = true, append(queue, header)
+	return l.closures.Get(f, func() map[string]bool {
+		seen, queue := map[string]bool{f.Path: true}, []string{f.Path}
+		for i := 0; i < len(queue) && len(queue) < maxIncluded; i++ {
+			for _, header := range l.direct.Get(queue[i], func() []string { return l.Files.Imports(queue[i]) }) {
+				if !seen[header] {
+					seen[header], queue = true, append(queue, header)
+				}
 			}
 		}
-	}
-	l.closures[f] = seen
-	return seen
+		return seen
+	})
 }
 
 // seenWith gives those of the files that f sees which may hold a word.

@@ -1,11 +1,13 @@
 package c
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
@@ -35,10 +37,10 @@ func (l *layout) Refine(f *resolve.File, r *facts.Reference, _ resolve.Values, m
 
 // differAsTemplates reports whether one function takes any type where another takes a certain one.
 func differAsTemplates(forms []resolve.Def) bool {
-	forms = slices.DeleteFunc(slices.Clone(forms), func(d resolve.Def) bool { return !d.Get().Kind.Callable() })
+	forms = resolve.Filter(forms, resolve.Def.IsCallable)
 	return slices.ContainsFunc(forms, func(d resolve.Def) bool {
 		return !slices.EqualFunc(d.Get().Params, forms[0].Get().Params, func(p, q facts.Param) bool {
-			return (d.File.Exprs[p.Type].Op == facts.OpTypeParam) == (forms[0].File.Exprs[q.Type].Op == facts.OpTypeParam)
+			return d.File.IsTypeParam(p.Type) == forms[0].File.IsTypeParam(q.Type)
 		})
 	})
 }
@@ -72,7 +74,7 @@ func (l *layout) foundByArgument(f *resolve.File, r *facts.Reference, m *resolve
 		space, _ := l.namespaceOf(d)
 		return d.Get().Kind == facts.Function && space != "" && slices.Contains(spaces, space)
 	}
-	m.Targets = resolve.PreferDefs(m.Targets, associated)
+	m.Targets = resolve.Prefer(m.Targets, associated)
 	return slices.ContainsFunc(m.Targets, associated)
 }
 
@@ -92,7 +94,7 @@ func (l *layout) refinePrototype(f *resolve.File, r *facts.Reference, m *resolve
 	for _, prototype := range f.Named(r.Name) {
 		if prototype.Get().Line == r.Line {
 			m.Targets = slices.DeleteFunc(m.Targets, func(d resolve.Def) bool { return d.Get().Is(facts.Declaration) })
-			m.Targets = resolve.PreferDefs(m.Targets, func(d resolve.Def) bool { return l.Hierarchy.SameParams(d, prototype) })
+			m.Targets = resolve.Prefer(m.Targets, func(d resolve.Def) bool { return l.Hierarchy.SameParams(d, prototype) })
 			return
 		}
 	}
@@ -141,26 +143,23 @@ func (l *layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool
 // mayBePasted reports whether a macro that the file sees makes names that start or end like this one.
 func (l *layout) mayBePasted(f *resolve.File, name string) bool {
 	const shortestPiece = 3
-	for path := range l.seenFrom(f) {
-		if header := l.Files.File(path); header != nil && slices.ContainsFunc(header.Exports, func(b facts.Binding) bool {
+	return resolve.Any(maps.Keys(l.seenFrom(f)), func(path string) bool {
+		header := l.Files.File(path)
+		return header != nil && slices.ContainsFunc(header.Exports, func(b facts.Binding) bool {
 			piece := strings.Trim(b.Name, "#")
 			return len(piece) >= shortestPiece && (b.Name == piece+pasteMark && strings.HasPrefix(name, piece) ||
 				b.Name == pasteMark+piece && strings.HasSuffix(name, piece))
-		}) {
-			return true
-		}
-	}
-	return false
+		})
+	})
 }
 
 // mayComeFromBuild reports whether a name may come from what is not parsed: a build's flags, a grammar, assembly or a vendored header.
 func (l *layout) mayComeFromBuild(fam *resolve.Family, name string) bool {
-	for _, word := range []string{name, "D" + name} {
-		for _, entry := range l.Files.Mentioning(word) {
-			if entry.Language == nil && !classify.Prose(entry.Path) && !classify.Changelog(entry.Path) {
-				return true
-			}
-		}
+	isUnparsedCode := func(entry resolve.Entry) bool {
+		return entry.Language == nil && !classify.Prose(entry.Path) && !classify.Changelog(entry.Path)
+	}
+	if slices.ContainsFunc(l.Files.Mentioning(name), isUnparsedCode) || slices.ContainsFunc(l.Files.Mentioning("D"+name), isUnparsedCode) {
+		return true
 	}
 	const maxHeadersRead = 500
 	read := 0
@@ -174,4 +173,24 @@ func (l *layout) mayComeFromBuild(fam *resolve.Family, name string) bool {
 		}
 	}
 	return false
+}
+
+func isSystemHeader(name string) bool {
+	return text.IsListed(strings.TrimSuffix(name, ".h"), " assert ctype endian errno error fcntl features float limits link locale malloc"+
+		" math memory poll regex sched search signal stdarg stdbool stddef stdint stdio stdlib string strings syslog threads time unistd wchar ")
+}
+
+// isStandardName knows the names of the C and POSIX libraries that projects also give to members, or define where a system lacks them.
+func isStandardName(name string) bool {
+	return text.HasAnyPrefix(name, "_", "PRI", "O_", "S_I", "SIG", "pthread_", "atomic_", "va_", "INT", "UINT") ||
+		strings.HasSuffix(name, "_t") && strings.Count(name, "_") == 1 && len(name) <= len("ptrdiff_t") ||
+		text.IsListed(name, " EOF MAX MIN PATH_MAX SIZE_MAX SSIZE_MAX LONG_MAX LLONG_MAX abort abs accept access alloca asprintf assert atoi"+
+			" basename bind bsearch calloc ceil chdir clock clock_gettime close connect dirname dup exit exp fabs fclose fcntl fflush fileno"+
+			" floor fopen fork fprintf fputs fread free fstat fsync fwrite getenv getline getopt getopt_long getpid gettimeofday"+
+			" gmtime_r inet_ntop inet_pton ioctl isatty isdigit isfinite isinf isnan isspace kill link listen localtime_r log lseek"+
+			" malloc max memchr memcmp memcpy memmem memmove memrchr memset min mkdir mkstemp mmap offsetof open pipe poll pow pread"+
+			" printf puts pwrite qsort qsort_r raise rand random read realloc realpath recv remove rename rmdir round select send setenv"+
+			" shutdown signal sleep snprintf socket sprintf sqrt stat strcasecmp strcat strchr strcmp strcpy strdup strerror strlcat"+
+			" strlcpy strlen strncasecmp strncmp strncpy strndup strnlen strptime strrchr strsep strstr strtod strtok_r strtol strtoll"+
+			" strtoul strtoull swap sync system time timegm tolower toupper truncate umask unlink usleep vasprintf vsnprintf wait write ")
 }

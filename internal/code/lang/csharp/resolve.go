@@ -18,15 +18,15 @@ import (
 func Dialect() *resolve.Dialect {
 	return &resolve.Dialect{
 		NewLayout: func(base resolve.BaseLayout) resolve.Layout {
-			usings := &globalUsings{Resolver: base.Resolver, byFolder: map[string][]javalike.Import{}}
-			return javalike.NewLayout(base, javalike.Platform{
+			usings := &globalUsings{Resolver: base.Resolver}
+			return &javalike.Layout{BaseLayout: base, Platform: javalike.Platform{
 				Rules:      map[*parse.Language]*javalike.Rules{Languages[0]: rules},
 				Namespaces: []string{"System"},
 				Invokers:   []string{"Invoke"},
 				Results:    map[string]string{"ToString": "String", "Format": "String", "Equals": "boolean", "Contains": "boolean", "GetHashCode": "int"},
 
 				GlobalImports: usings.of,
-			})
+			}}
 		},
 		Prelude: prelude, PreludePath: "prelude.cs",
 		List:  "List",
@@ -52,7 +52,7 @@ func isDelegateName(name string) bool {
 type globalUsings struct {
 	*resolve.Resolver
 	projects map[string][]javalike.Import // by the folder of a project file or of shared properties
-	byFolder map[string][]javalike.Import
+	byFolder resolve.Memo[string, []javalike.Import]
 }
 
 var usingItem = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<Using\s+Include="([\w.]+)"`) })
@@ -61,14 +61,12 @@ func (u *globalUsings) of(from *resolve.File) []javalike.Import {
 	if u.projects == nil {
 		u.load(from.Family)
 	}
-	list, ok := u.byFolder[from.Folder()]
-	if !ok {
+	return u.byFolder.Get(from.Folder(), func() (list []javalike.Import) {
 		for folder := range resolve.FoldersAbove(from.Path) {
 			list = append(list, u.projects[folder]...)
 		}
-		u.byFolder[from.Folder()] = list
-	}
-	return list
+		return list
+	})
 }
 
 func (u *globalUsings) load(fam *resolve.Family) {

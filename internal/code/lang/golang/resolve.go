@@ -14,9 +14,7 @@ import (
 // Dialect resolves packages by folder, and interfaces by their methods.
 func Dialect() *resolve.Dialect {
 	return &resolve.Dialect{
-		NewLayout: func(base resolve.BaseLayout) resolve.Layout {
-			return &layout{BaseLayout: base, packages: map[string]resolve.Values{}}
-		},
+		NewLayout:            func(base resolve.BaseLayout) resolve.Layout { return &layout{BaseLayout: base} },
 		MayImplementExternal: mayImplement,
 		Prelude:              prelude, PreludePath: "prelude.go",
 		Library: func(module, name string) string { return path.Base(module) + "_" + name },
@@ -30,7 +28,7 @@ type layout struct {
 	resolve.BaseLayout
 	modules  []module // longest path first
 	loaded   bool
-	packages map[string]resolve.Values
+	packages resolve.Memo[string, resolve.Values]
 }
 
 type module struct{ path, folder string }
@@ -56,12 +54,7 @@ func (l *layout) load() {
 }
 
 func (l *layout) Module(from *resolve.File, specifier string) resolve.Values {
-	found, ok := l.packages[specifier]
-	if !ok {
-		found = l.findPackage(from, specifier)
-		l.packages[specifier] = found
-	}
-	return found
+	return l.packages.Get(specifier, func() resolve.Values { return l.findPackage(from, specifier) })
 }
 
 func (l *layout) findPackage(from *resolve.File, specifier string) resolve.Values {
@@ -160,10 +153,7 @@ func (l *layout) Reach(d resolve.Def) func(string) bool {
 	if !token.IsExported(d.Get().Name) {
 		return func(file string) bool { return inFolder(file, folder) }
 	}
-	if d.IsMember() || folder == "." {
-		return nil
-	}
-	if _, isRoot := l.Source.Snapshot().Lookup(path.Join(folder, "go.mod")); isRoot {
+	if d.IsMember() || folder == "." || l.Files.Exists(path.Join(folder, "go.mod")) {
 		return nil
 	}
 	// An importer spells out the folder's name.

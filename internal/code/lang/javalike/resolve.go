@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
@@ -15,14 +16,9 @@ type Layout struct {
 	resolve.BaseLayout
 	Platform
 
-	scopes     map[resolve.Def]string
-	namespaces map[string][]string // the files of those that were asked for
-	folders    map[string][]string // source files, by the lower-case last word of their folder
-}
-
-// NewLayout reads nothing yet.
-func NewLayout(base resolve.BaseLayout, platform Platform) *Layout {
-	return &Layout{BaseLayout: base, Platform: platform, scopes: map[resolve.Def]string{}, namespaces: map[string][]string{}}
+	scopes     resolve.Memo[resolve.Def, string]
+	namespaces resolve.Memo[string, []string] // the files of those that were asked for
+	folders    map[string][]string            // source files, by the lower-case last word of their folder
 }
 
 // Import is a binding, with the file that has its value.
@@ -39,10 +35,7 @@ func (l *Layout) namespaceAt(d resolve.Def) string {
 	if d.Index < 0 {
 		return d.File.Package
 	}
-	if _, ok := l.scopes[d]; !ok {
-		l.scopes[d] = d.FullName(".")
-	}
-	return l.scopes[d]
+	return l.scopes.Get(d, func() string { return d.FullName(".") })
 }
 
 // namespacesAround lists those whose members need no import at a place, innermost first.
@@ -76,25 +69,22 @@ func (l *Layout) filesOf(fam *resolve.Family, namespace string) []string {
 			}
 		}
 	}
-	files, ok := l.namespaces[namespace]
-	if ok {
-		return files
-	}
-	// One file speaks for its folder.
-	declares := map[string]bool{}
-	for _, candidate := range l.folders[strings.ToLower(resolve.LastPart(namespace))] {
-		folder := path.Dir(candidate)
-		if _, known := declares[folder]; !known {
-			if f := l.Files.File(candidate); f != nil && len(f.Definitions) > 0 {
-				declares[folder] = l.namespaceAt(f.Def(0)) == namespace
+	return l.namespaces.Get(namespace, func() (files []string) {
+		// One file speaks for its folder.
+		declares := map[string]bool{}
+		for _, candidate := range l.folders[strings.ToLower(resolve.LastPart(namespace))] {
+			folder := path.Dir(candidate)
+			if _, known := declares[folder]; !known {
+				if f := l.Files.File(candidate); f != nil && len(f.Definitions) > 0 {
+					declares[folder] = l.namespaceAt(f.Def(0)) == namespace
+				}
+			}
+			if declares[folder] {
+				files = append(files, candidate)
 			}
 		}
-		if declares[folder] {
-			files = append(files, candidate)
-		}
-	}
-	l.namespaces[namespace] = files
-	return files
+		return files
+	})
 }
 
 // Module gives a type if the dotted name is one of the project's, and otherwise a namespace.
@@ -188,11 +178,7 @@ func (l *Layout) Imported(from *resolve.File, imp facts.Import) []string {
 			return !l.Source.Mentions(from.Path, strings.TrimSuffix(path.Base(candidate), path.Ext(candidate)))
 		})
 	}
-	var paths []string
-	for _, s := range resolve.Symbols(found.Defs()) {
-		paths = append(paths, s.Path)
-	}
-	return paths
+	return convert.All(resolve.Symbols(found.Defs()), func(s resolve.Symbol) string { return s.Path })
 }
 
 // Extends lets any file hold a part of a partial class.

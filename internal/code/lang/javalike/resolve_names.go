@@ -119,11 +119,7 @@ func (l *Layout) outerScopes(place resolve.Def, name string) iter.Seq[resolve.Va
 			yield(f.Standard(name))
 			return
 		}
-		var named, all, doubt resolve.Values
-		for _, x := range l.importsAt(place, name) {
-			named = named.With(l.Eval.Named(x))
-		}
-		if !yield(named) {
+		if !yield(resolve.Gather(l.importsAt(place, name), l.Eval.Named)) {
 			return
 		}
 		for _, namespace := range l.namespacesAround(place) {
@@ -131,6 +127,7 @@ func (l *Layout) outerScopes(place resolve.Def, name string) iter.Seq[resolve.Va
 				return
 			}
 		}
+		var all, doubt resolve.Values
 		for _, x := range l.importsAt(place, facts.Wildcard) {
 			for _, source := range l.Eval.Named(x) {
 				if source.Kind != resolve.ModuleKind {
@@ -197,12 +194,7 @@ func (l *Layout) innermostReceiver(x resolve.Expr) resolve.Values {
 }
 
 func (l *Layout) hasUntypedReceiver(x resolve.Expr) bool {
-	for receiver := range l.implicitReceivers(x) {
-		if isUntyped(receiver) {
-			return true
-		}
-	}
-	return false
+	return resolve.Any(l.implicitReceivers(x), isUntyped)
 }
 
 // scopesOf gives what a bare name may mean, innermost scope first.

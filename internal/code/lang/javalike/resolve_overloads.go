@@ -49,9 +49,7 @@ func (l *Layout) bestOverloads(call resolve.Expr, callables resolve.Values) reso
 			candidates = append(candidates, o)
 		}
 	}
-	if likely := slices.DeleteFunc(slices.Clone(candidates), func(o overload) bool { return slices.Contains(o.grades, unlikely) }); len(likely) > 0 {
-		candidates = likely
-	}
+	candidates = resolve.Prefer(candidates, func(o overload) bool { return !slices.Contains(o.grades, unlikely) })
 	var best resolve.Values
 	for _, o := range candidates {
 		if !slices.ContainsFunc(candidates, func(other overload) bool { return l.beats(other, o) }) {

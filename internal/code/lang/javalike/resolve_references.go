@@ -7,16 +7,11 @@ import (
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
-// callOf is the call that a reference makes, or an expression without a list if that passes nothing.
-func callOf(f *resolve.File, r *facts.Reference) resolve.Expr {
-	return f.At(r.Extra)
-}
-
 // Refine picks among a class's constructors. Other overloads were chosen when their name was evaluated.
 func (l *Layout) Refine(f *resolve.File, r *facts.Reference, found resolve.Values, m *resolve.Resolution) {
 	isConstructor := func(v *resolve.Value) bool { return isNamed(v) && v.Def.Get().Kind == facts.Constructor }
 	constructors := found.Filter(isConstructor)
-	if best := l.bestOverloads(callOf(f, r), constructors); len(best) > 0 {
+	if best := l.bestOverloads(f.At(r.Extra), constructors); len(best) > 0 {
 		found = found.Filter(func(v *resolve.Value) bool { return !isConstructor(v) }).With(best)
 	}
 	m.Targets = found.Defs()
@@ -50,7 +45,7 @@ func (l *Layout) CouldName(f *resolve.File, r *facts.Reference, d resolve.Def) b
 		return false
 	case definition.Kind.Callable():
 		return (e.List != nil || rules.MethodGroups) && l.Calls.MisfitAsDeclared(f, r, d) == "" &&
-			(r.Use != facts.Call || !slices.Contains(l.graded(callOf(f, r), d.Value()).grades, mismatches))
+			(r.Use != facts.Call || !slices.Contains(l.graded(f.At(r.Extra), d.Value()).grades, mismatches))
 	case rules.CallsOnlyMethods:
 		return e.List == nil || definition.Is(facts.Property)
 	}

@@ -1,8 +1,8 @@
 package javalike
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/resolve"
@@ -180,18 +180,11 @@ func typeLabel(v *resolve.Value) string {
 var numbers = []string{"byte", "sbyte", "short", "ushort", "char", "int", "uint", "long", "ulong", "float", "double", "decimal"}
 
 // unboxed gives the primitive type that a class wraps, or the name itself.
-func unboxed(name string) string {
-	switch name {
-	case "Integer", "Int32":
-		return "int"
-	case "Int64":
-		return "long"
-	case "Character":
-		return "char"
-	case "Byte", "Short", "Long", "Float", "Double", "Boolean", "Decimal":
-		return strings.ToLower(name)
-	}
-	return name
+func unboxed(name string) string { return cmp.Or(boxed[name], name) }
+
+var boxed = map[string]string{
+	"Integer": "int", "Int32": "int", "Int64": "long", "Long": "long", "Short": "short", "Byte": "byte", "Character": "char",
+	"Float": "float", "Double": "double", "Decimal": "decimal", "Boolean": "boolean",
 }
 
 // isFinal reports whether a type is known to have no subtypes, and only well-known bases.

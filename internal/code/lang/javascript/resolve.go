@@ -15,7 +15,7 @@ import (
 func Dialect() *resolve.Dialect {
 	return &resolve.Dialect{
 		NewLayout: func(base resolve.BaseLayout) resolve.Layout {
-			return &layout{BaseLayout: base, resolved: map[[2]string]resolution{}, configs: map[string]*tsconfig{}}
+			return &layout{BaseLayout: base, configs: map[string]*tsconfig{}}
 		},
 		Lenient: isJavaScript,
 		Prelude: prelude, PreludePath: "prelude.ts",
@@ -31,7 +31,7 @@ func isJavaScript(file string) bool { return classify.FormatOf(file).Language() 
 // layout resolves modules as TypeScript and Node do. A module is a file.
 type layout struct {
 	resolve.BaseLayout
-	resolved map[[2]string]resolution
+	resolved resolve.Memo[[2]string, resolution]
 	configs  map[string]*tsconfig
 	packages map[string]*packageJSON // by name
 }
@@ -120,24 +120,17 @@ func (l *layout) Imported(from *resolve.File, imp facts.Import) []string {
 }
 
 func (l *layout) resolve(from, specifier string) resolution {
-	key := [2]string{path.Dir(from), specifier}
-	r, ok := l.resolved[key]
-	if !ok {
-		specifier, _, _ = strings.Cut(specifier, "?")
-		if specifier == "." || specifier == ".." || strings.HasPrefix(specifier, "./") || strings.HasPrefix(specifier, "../") {
-			target := path.Join(key[0], specifier)
-			if strings.HasSuffix(specifier, "/") || strings.HasSuffix(specifier, ".") {
-				r.file = l.inFolder(target)
-			} else {
-				r.file = l.fileAt(target)
-			}
-			r.local = !strings.HasPrefix(target, "..")
-		} else {
-			r = l.resolveBare(from, specifier)
+	return l.resolved.Get([2]string{path.Dir(from), specifier}, func() resolution {
+		specifier, _, _ := strings.Cut(specifier, "?")
+		if !text.HasAnyPrefix(specifier+"/", "./", "../") {
+			return l.resolveBare(from, specifier)
 		}
-		l.resolved[key] = r
-	}
-	return r
+		target, find := path.Join(path.Dir(from), specifier), l.fileAt
+		if strings.HasSuffix(specifier, "/") || strings.HasSuffix(specifier, ".") {
+			find = l.inFolder
+		}
+		return resolution{file: find(target), local: !strings.HasPrefix(target, "..")}
+	})
 }
 
 func (l *layout) resolveBare(from, specifier string) resolution {
@@ -179,7 +172,7 @@ func (l *layout) withExtension(target string) string {
 		stem, extensions = strings.TrimSuffix(target, extension), []string{extension[:2] + "ts", extension}
 	}
 	for _, extension := range extensions {
-		if _, ok := l.Source.Snapshot().Lookup(stem + extension); ok {
+		if l.Files.Exists(stem + extension) {
 			return stem + extension
 		}
 	}

@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"path"
@@ -10,6 +11,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
@@ -55,9 +57,7 @@ func (l *layout) config(file string) *tsconfig {
 	c, folder := &tsconfig{}, path.Dir(file)
 	for _, name := range stringsIn(raw.Extends) {
 		if base := l.extended(folder, name); base != nil {
-			if base.baseURL != "" {
-				c.baseURL = base.baseURL
-			}
+			c.baseURL = cmp.Or(base.baseURL, c.baseURL)
 			if base.paths != nil {
 				c.paths, c.pathsFolder = base.paths, base.pathsFolder
 			}
@@ -115,11 +115,8 @@ func (l *layout) resolveAlias(from, specifier string) resolution {
 }
 
 func (l *layout) tryConfig(c *tsconfig, specifier string, r *resolution) {
-	base := c.baseURL
-	if base == "" {
-		base = c.pathsFolder
-	}
-	if pattern, star, ok := bestPattern(slices.Collect(maps.Keys(c.paths)), specifier); ok {
+	base := cmp.Or(c.baseURL, c.pathsFolder)
+	if pattern, star, ok := bestPattern(c.paths, specifier); ok {
 		for _, target := range c.paths[pattern] {
 			if r.file = l.fileAt(path.Join(base, strings.Replace(target, "*", star, 1))); r.file != "" {
 				return
@@ -133,9 +130,8 @@ func (l *layout) tryConfig(c *tsconfig, specifier string, r *resolution) {
 }
 
 // bestPattern finds the pattern that equals name, or matches it with the longest prefix before its star.
-func bestPattern(patterns []string, name string) (best, star string, ok bool) {
-	slices.Sort(patterns)
-	for _, pattern := range patterns {
+func bestPattern[T any](table map[string]T, name string) (best, star string, ok bool) {
+	for _, pattern := range slices.Sorted(maps.Keys(table)) {
 		prefix, suffix, wild := strings.Cut(pattern, "*")
 		if pattern == name {
 			return pattern, "", true
@@ -179,11 +175,10 @@ type packageJSON struct {
 }
 
 func (l *layout) readPackage(file string) *packageJSON {
-	p := &packageJSON{folder: path.Dir(file)}
-	if !l.readJSON(file, p) {
-		return nil
+	if p := (&packageJSON{folder: path.Dir(file)}); l.readJSON(file, p) {
+		return p
 	}
-	return p
+	return nil
 }
 
 // packageOf finds the repository's package that a specifier starts with, and the path inside it.
@@ -224,12 +219,8 @@ func (l *layout) resolvePackage(from, specifier string) string {
 
 // mapped lists the targets that an exports or imports table gives a path.
 func mapped(table map[string]any, name string) []string {
-	pattern, star, _ := bestPattern(slices.Collect(maps.Keys(table)), name)
-	targets := stringsIn(table[pattern])
-	for i, target := range targets {
-		targets[i] = strings.ReplaceAll(target, "*", star)
-	}
-	return targets
+	pattern, star, _ := bestPattern(table, name)
+	return convert.All(stringsIn(table[pattern]), func(target string) string { return strings.ReplaceAll(target, "*", star) })
 }
 
 // entryOf finds the source behind a package's entry point, which is "." or starts with "./".
@@ -252,16 +243,12 @@ func (l *layout) firstSource(p *packageJSON, targets []string) string {
 			continue
 		}
 		stem := strings.TrimSuffix(strings.TrimSuffix(path.Clean(target), path.Ext(target)), ".d")
-		var candidates []string
-		for _, rest, ok := strings.Cut(stem, "/"); ok; _, rest, ok = strings.Cut(rest, "/") {
-			if candidates = append(candidates, path.Join("src", rest), rest); !isBuildFolder(rest) {
-				break
-			}
+		candidates := []string{target, path.Join(target, "index")}
+		for isBuildFolder(stem) && strings.Contains(stem, "/") {
+			_, stem, _ = strings.Cut(stem, "/")
+			candidates = append(candidates, path.Join("src", stem), stem)
 		}
-		if !isBuildFolder(stem) {
-			candidates = nil
-		}
-		for _, candidate := range append([]string{target, path.Join(target, "index")}, candidates...) {
+		for _, candidate := range candidates {
 			if file := l.withExtension(path.Join(p.folder, candidate)); file != "" {
 				return file
 			}

@@ -15,8 +15,10 @@ import (
 // Dialect serves Java and Kotlin, which can call each other.
 func Dialect() *resolve.Dialect {
 	return &resolve.Dialect{
-		NewLayout: func(base resolve.BaseLayout) resolve.Layout { return layout{javalike.NewLayout(base, jvm)} },
-		Prelude:   prelude, PreludePath: "prelude.kt",
+		NewLayout: func(base resolve.BaseLayout) resolve.Layout {
+			return layout{&javalike.Layout{BaseLayout: base, Platform: jvm}}
+		},
+		Prelude: prelude, PreludePath: "prelude.kt",
 		List:  "List",
 		Index: []string{"get"}, Each: []string{"iterator", "next"}, Call: []string{"invoke"},
 		Typed: true, ImplicitThis: true, Overloads: true, Nominal: true,

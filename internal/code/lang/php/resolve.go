@@ -2,10 +2,12 @@ package php
 
 import (
 	"encoding/json"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
@@ -13,10 +15,8 @@ import (
 // Dialect resolves names by namespace, and asks Composer's manifest which namespaces are the project's.
 func Dialect() *resolve.Dialect {
 	return &resolve.Dialect{
-		NewLayout: func(base resolve.BaseLayout) resolve.Layout {
-			return &layout{BaseLayout: base, namespaces: map[string]resolve.Values{}, owned: map[string]bool{}}
-		},
-		Index: []string{"offsetGet"}, Call: []string{"__invoke"},
+		NewLayout: func(base resolve.BaseLayout) resolve.Layout { return &layout{BaseLayout: base} },
+		Index:     []string{"offsetGet"}, Call: []string{"__invoke"},
 		Nominal: true,
 	}
 }
@@ -24,8 +24,8 @@ func Dialect() *resolve.Dialect {
 // layout gives a module for each kind of name in each namespace.
 type layout struct {
 	resolve.BaseLayout
-	namespaces map[string]resolve.Values
-	owned      map[string]bool
+	namespaces resolve.Memo[string, resolve.Values]
+	owned      resolve.Memo[string, bool]
 	packages   []composerManifest
 }
 
@@ -41,10 +41,9 @@ type composerAutoload struct {
 }
 
 func (l *layout) Module(from *resolve.File, specifier string) resolve.Values {
-	if l.namespaces[specifier] == nil {
-		l.namespaces[specifier] = resolve.ModuleValue(&resolve.Module{Family: from.Family, Name: specifier})
-	}
-	return l.namespaces[specifier]
+	return l.namespaces.Get(specifier, func() resolve.Values {
+		return resolve.ModuleValue(&resolve.Module{Family: from.Family, Name: specifier})
+	})
 }
 
 func (l *layout) Member(m *resolve.Module, name string) resolve.Values {
@@ -111,12 +110,9 @@ func (l *layout) isNamespace(fam *resolve.Family, namespace string) bool {
 
 // owns reports whether the classes of a namespace are the project's to define.
 func (l *layout) owns(fam *resolve.Family, namespace string) bool {
-	owned, ok := l.owned[namespace]
-	if !ok {
-		owned = slices.ContainsFunc(l.manifests(), func(m composerManifest) bool { return m.autoloads(namespace) }) || l.isNamespace(fam, namespace)
-		l.owned[namespace] = owned
-	}
-	return owned
+	return l.owned.Get(namespace, func() bool {
+		return slices.ContainsFunc(l.manifests(), func(m composerManifest) bool { return m.autoloads(namespace) }) || l.isNamespace(fam, namespace)
+	})
 }
 
 func (l *layout) manifests() []composerManifest {
@@ -138,27 +134,17 @@ func (l *layout) manifests() []composerManifest {
 // autoloads reports whether a namespace lies under one of the package's roots, and
 // is not that of a dependency, as Acme\Mail is of acme/mail under the root Acme\.
 func (m *composerManifest) autoloads(namespace string) bool {
-	for _, roots := range []map[string]any{m.Autoload.Roots, m.AutoloadDev.Roots} {
-		for root := range roots {
-			if rest, ok := strings.CutPrefix(namespace+`\`, root); ok && root != "" {
-				if next, _, _ := strings.Cut(rest, `\`); next == "" || !m.dependsOn(strings.ToLower(next)) {
-					return true
-				}
-			}
-		}
+	holds := func(root string) bool {
+		rest, ok := strings.CutPrefix(namespace+`\`, root)
+		next, _, _ := strings.Cut(rest, `\`)
+		return ok && root != "" && (next == "" || !m.dependsOn(strings.ToLower(next)))
 	}
-	return false
+	return resolve.Any(maps.Keys(m.Autoload.Roots), holds) || resolve.Any(maps.Keys(m.AutoloadDev.Roots), holds)
 }
 
 func (m *composerManifest) dependsOn(word string) bool {
-	for _, list := range []map[string]any{m.Require, m.RequireDev} {
-		for name := range list {
-			if strings.Contains(strings.ReplaceAll(path.Base(name), "-", ""), word) {
-				return true
-			}
-		}
-	}
-	return false
+	hasWord := func(name string) bool { return strings.Contains(strings.ReplaceAll(path.Base(name), "-", ""), word) }
+	return resolve.Any(maps.Keys(m.Require), hasWord) || resolve.Any(maps.Keys(m.RequireDev), hasWord)
 }
 
 func (l *layout) Imported(from *resolve.File, imp facts.Import) []string {
@@ -194,7 +180,7 @@ func (l *layout) Refine(f *resolve.File, r *facts.Reference, _ resolve.Values, m
 	}
 	// Scripts and fixtures may each have their own definition of one name.
 	others := len(m.Targets)
-	m.Targets = resolve.PreferDefs(m.Targets, func(d resolve.Def) bool { return d.File == f || d.IsMember() })
+	m.Targets = resolve.Prefer(m.Targets, func(d resolve.Def) bool { return d.File == f || d.IsMember() })
 	m.Ambiguous = len(m.Targets) == others && slices.ContainsFunc(m.Targets, func(d resolve.Def) bool { return !d.IsMember() && d.File != m.Targets[0].File })
 }
 
@@ -212,4 +198,16 @@ func (l *layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool
 	}
 	// Code outside a class can make a property by assigning to it.
 	return unbound && (e.N != facts.ReadsField || f.Exprs[e.A].Op == facts.OpSelf || !l.Eval.Read(f.At(e.A)).Has(resolve.InstanceKind))
+}
+
+// isStandardName knows the global names of PHP that projects also use in their namespaces and classes, or define for older versions.
+func isStandardName(name string) bool {
+	return text.HasAnyPrefix(name, "array_", "ctype_", "curl_", "date_", "file_", "filter_", "get_", "hash_", "http_", "idn_", "is_", "json_", "mb_",
+		"ob_", "parse_", "password_", "preg_", "random_", "session_", "str_", "stream_", "Array", "Date", "Json", "Reflection", "Spl", "PHP_",
+		"JSON_", "CURL", "E_") ||
+		strings.HasSuffix(name, "Exception") || strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Iterator") ||
+		text.IsListed(name, " Attribute Closure Countable Directory Generator Locale Normalizer Override PDO Serializable Stringable Throwable"+
+			" Traversable abs assert basename ceil compact copy count current date define defined dirname each empty end explode extract"+
+			" file floor flush getenv glob hash header implode isset join key link list log mail max min mkdir next pack prev range rename"+
+			" reset rewind round serialize setcookie shuffle sleep sort sprintf stat system time touch trim unlink unpack unserialize ")
 }

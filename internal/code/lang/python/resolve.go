@@ -17,10 +17,8 @@ import (
 // Dialect resolves modules by path, and operators through their special methods.
 func Dialect() *resolve.Dialect {
 	return &resolve.Dialect{
-		NewLayout: func(base resolve.BaseLayout) resolve.Layout {
-			return &layout{BaseLayout: base, modules: map[[2]string]resolve.Values{}}
-		},
-		Prelude: prelude, PreludePath: "prelude.py",
+		NewLayout: func(base resolve.BaseLayout) resolve.Layout { return &layout{BaseLayout: base} },
+		Prelude:   prelude, PreludePath: "prelude.py",
 		Library: preludeName,
 		List:    "list",
 		Index:   []string{"__getitem__"}, Each: []string{"__iter__", "__next__"},
@@ -43,20 +41,13 @@ type layout struct {
 	resolve.BaseLayout
 	roots     []string // the folders that an installed project would have on its path
 	manifests []string
-	modules   map[[2]string]resolve.Values
-}
-
-func (l *layout) exists(file string) bool {
-	_, ok := l.Source.Snapshot().Lookup(file)
-	return ok
+	modules   resolve.Memo[[2]string, resolve.Values]
 }
 
 // sourceOf is the file that holds a module's code, or "".
 func (l *layout) sourceOf(module string) string {
-	for _, file := range []string{
-		path.Join(module, "__init__.py"), module + ".py", path.Join(module, "__init__.pyi"), module + ".pyi",
-	} {
-		if l.exists(file) {
+	for _, file := range []string{path.Join(module, "__init__.py"), module + ".py", path.Join(module, "__init__.pyi"), module + ".pyi"} {
+		if l.Files.Exists(file) {
 			return file
 		}
 	}
@@ -75,12 +66,9 @@ func (l *layout) isNamespace(folder string) bool {
 
 // inPackage reports whether a folder is a package or lies in one.
 func (l *layout) inPackage(folder string) bool {
-	for above := range resolve.FoldersAbove(path.Join(folder, "x")) {
-		if above != "." && l.exists(path.Join(above, "__init__.py")) {
-			return true
-		}
-	}
-	return false
+	return resolve.Any(resolve.FoldersAbove(path.Join(folder, "x")), func(above string) bool {
+		return above != "." && l.Files.Exists(path.Join(above, "__init__.py"))
+	})
 }
 
 func (l *layout) findRoots() {
@@ -103,11 +91,7 @@ func (l *layout) findRoots() {
 }
 
 func (l *layout) Module(from *resolve.File, specifier string) resolve.Values {
-	key := [2]string{from.Folder(), specifier}
-	if _, ok := l.modules[key]; !ok {
-		l.modules[key] = l.findModule(from, specifier)
-	}
-	return l.modules[key]
+	return l.modules.Get([2]string{from.Folder(), specifier}, func() resolve.Values { return l.findModule(from, specifier) })
 }
 
 func (l *layout) findModule(from *resolve.File, specifier string) resolve.Values {
@@ -179,10 +163,7 @@ func (l *layout) Imported(from *resolve.File, imp facts.Import) []string {
 	if v.Kind != resolve.ModuleKind {
 		return nil
 	}
-	if inner := l.sourceOf(path.Join(v.Module.Path, imp.Name)); inner != "" {
-		return []string{inner}
-	}
-	if source := l.sourceOf(v.Module.Path); source != "" {
+	if source := cmp.Or(l.sourceOf(path.Join(v.Module.Path, imp.Name)), l.sourceOf(v.Module.Path)); source != "" {
 		return []string{source}
 	}
 	return nil
@@ -240,3 +221,32 @@ const standardModules = " __future__ abc argparse array ast asyncio atexit base6
 
 //go:embed prelude.py.txt
 var prelude string
+
+// Evaluate gives a test's parameter the result of the pytest fixture that has its name.
+func (l *layout) Evaluate(x resolve.Expr) (resolve.Values, bool) {
+	e := x.Get()
+	if e.Op != facts.OpInjected {
+		return nil, false
+	}
+	return l.fixtures(x.File.Def(int(e.N)), e.Name).FlatMap(func(v *resolve.Value) resolve.Values {
+		return l.Eval.Read(v.At(v.Def.Get().Type))
+	}).Or(resolve.Unknown), true
+}
+
+// fixtures looks in the class of the function that uses one, in its file, and then in the nearest conftest.py above.
+func (l *layout) fixtures(user resolve.Def, name string) resolve.Values {
+	isFixture := func(v *resolve.Value) bool {
+		return v.Kind == resolve.NamedKind && v.Def != user && v.Def.Get().Is(facts.Provider)
+	}
+	var found resolve.Values
+	if class, ok := user.Parent(); ok && class.IsType() {
+		found = l.Members.Member(class.Instance(), name).Filter(isFixture)
+	}
+	found = found.Or(l.Names.Exported(user.File, name).Filter(isFixture))
+	for folder := range resolve.FoldersAbove(user.File.Path) {
+		if shared := l.Files.File(path.Join(folder, "conftest.py")); shared != nil && len(found) == 0 {
+			found = l.Names.Exported(shared, name).Filter(isFixture)
+		}
+	}
+	return found
+}

@@ -14,17 +14,15 @@ import (
 // Dialect resolves constants by nesting and methods by ancestry, in whichever file they are.
 func Dialect() *resolve.Dialect {
 	return &resolve.Dialect{
-		NewLayout: func(base resolve.BaseLayout) resolve.Layout {
-			return &layout{BaseLayout: base, constants: map[string]map[string][]resolve.Def{}}
-		},
-		Nominal: true, ClassSide: true,
+		NewLayout: func(base resolve.BaseLayout) resolve.Layout { return &layout{BaseLayout: base} },
+		Nominal:   true, ClassSide: true,
 	}
 }
 
 // layout finds a constant by its whole name, since any file may define it and most are loaded on demand.
 type layout struct {
 	resolve.BaseLayout
-	constants map[string]map[string][]resolve.Def // by name, then by the whole name of the module around
+	constants resolve.Memo[string, map[string][]resolve.Def] // by name, then by the whole name of the module around
 	loadPath  []string
 	gems      map[string]bool
 }
@@ -87,26 +85,24 @@ func isModule(d resolve.Def) bool { return d.IsType() || d.Get().Kind == facts.M
 
 // constant finds one in a module. Of the parts of a class or module, it gives the main one.
 func (l *layout) constant(fam *resolve.Family, scope, name string) resolve.Values {
-	byScope, ok := l.constants[name]
-	if !ok {
-		byScope = map[string][]resolve.Def{}
+	found := l.constants.Get(name, func() map[string][]resolve.Def {
+		byScope := map[string][]resolve.Def{}
 		for _, d := range l.Files.Definitions(name, fam, nil) {
 			if isModule(d) || d.Get().Kind == facts.Constant {
 				scope := strings.Join(resolve.ScopeNames(d), "::")
 				byScope[scope] = append(byScope[scope], d)
 			}
 		}
-		l.constants[name] = byScope
-	}
-	found := slices.Clone(byScope[scope])
+		return byScope
+	})[scope]
 	if len(found) < 2 {
 		return resolve.NamedValues(found)
 	}
-	found = resolve.PreferDefs(found, func(d resolve.Def) bool { return !classify.Test(d.File.Path) })
+	found = resolve.Prefer(found, func(d resolve.Def) bool { return !classify.Test(d.File.Path) })
 	if !isModule(found[0]) {
 		return resolve.NamedValues(found[:min(len(found), resolve.MaxValues)])
 	}
-	found = resolve.PreferDefs(found, func(d resolve.Def) bool {
+	found = resolve.Prefer(found, func(d resolve.Def) bool {
 		return strings.EqualFold(strings.ReplaceAll(classify.Stem(d.File.Path), "_", ""), name)
 	})
 	return resolve.NamedValues(found[:1])
@@ -153,10 +149,7 @@ func (l *layout) inheritedConstant(d resolve.Def, name string) resolve.Values {
 
 // scoped finds scope::name.
 func (l *layout) scoped(from *resolve.File, scope *resolve.Value, name string) resolve.Values {
-	if scope.Kind == resolve.MetaKind {
-		scope = scope.Of
-	}
-	switch {
+	switch scope = scope.WithoutMeta(); {
 	case scope.Kind == resolve.ModuleKind:
 		return l.Member(scope.Module, name)
 	case scope.Kind == resolve.UnboundKind || scope.Kind == resolve.ExternalKind && scope.Name != "":
@@ -209,7 +202,7 @@ func (l *layout) function(f *resolve.File, name string) resolve.Values {
 		func(d resolve.Def) bool { return d.File == f }, func(d resolve.Def) bool { return slices.Contains(l.Files.Imports(f.Path), d.File.Path) },
 	} {
 		if slices.ContainsFunc(found, near) {
-			return resolve.NamedValues(resolve.PreferDefs(found, near))
+			return resolve.NamedValues(resolve.Prefer(found, near))
 		}
 	}
 	if len(found) == 0 {
@@ -265,13 +258,8 @@ func (l *layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool
 		return !isStandardConstant(r.Name)
 	}
 	// A module's methods may call those of whatever includes it.
-	for _, receiver := range l.Eval.Read(f.At(f.Exprs[r.Target].A)) {
-		if receiver.Kind == resolve.MetaKind {
-			receiver = receiver.Of
-		}
-		if receiver.Kind == resolve.InstanceKind && (receiver.Super || receiver.Def.Get().Kind == facts.Module) && len(l.Files.Definitions(r.Name, f.Family, nil)) > 0 {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(l.Eval.Read(f.At(f.Exprs[r.Target].A)), func(v *resolve.Value) bool {
+		v = v.WithoutMeta()
+		return v.Kind == resolve.InstanceKind && (v.Super || v.Def.Get().Kind == facts.Module) && len(l.Files.Definitions(r.Name, f.Family, nil)) > 0
+	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
@@ -17,10 +18,8 @@ import (
 // Dialect resolves paths through each crate's tree of modules.
 func Dialect() *resolve.Dialect {
 	return &resolve.Dialect{
-		NewLayout: func(base resolve.BaseLayout) resolve.Layout {
-			return &layout{BaseLayout: base, parents: map[*resolve.File]resolve.Values{}}
-		},
-		Prelude: prelude, PreludePath: "prelude.rs",
+		NewLayout: func(base resolve.BaseLayout) resolve.Layout { return &layout{BaseLayout: base} },
+		Prelude:   prelude, PreludePath: "prelude.rs",
 		Library: preludeName,
 		Index:   []string{"index"}, Each: []string{"into_iter", "next", "unwrap"}, Await: []string{"poll", "unwrap"},
 		Typed: true, Overloads: true, ExplicitSelf: true, Extensions: true,
@@ -39,7 +38,7 @@ type layout struct {
 	resolve.BaseLayout
 	packages  map[string]*cargoManifest // by folder
 	libraries map[string]string         // the root file of each package's library, by the package's name
-	parents   map[*resolve.File]resolve.Values
+	parents   resolve.Memo[*resolve.File, resolve.Values]
 }
 
 type cargoManifest struct {
@@ -157,24 +156,21 @@ func (l *layout) child(from *resolve.File, specifier string) string {
 
 // parent finds the module that declares a file. A crate's root has none.
 func (l *layout) parent(f *resolve.File) resolve.Values {
-	found, ok := l.parents[f]
-	if ok {
-		return found
-	}
-	name := strings.TrimSuffix(strings.TrimSuffix(f.Path, ".rs"), "/mod")
-	folder := path.Dir(name)
-	candidates := []string{path.Join(folder, "mod.rs"), folder + ".rs", path.Join(folder, "lib.rs"), path.Join(folder, "main.rs")}
-	if found = l.declarer(f, candidates); found == nil && path.Base(name) != "lib" && path.Base(name) != "main" {
+	return l.parents.Get(f, func() resolve.Values {
+		name := strings.TrimSuffix(strings.TrimSuffix(f.Path, ".rs"), "/mod")
+		folder := path.Dir(name)
+		candidates := []string{path.Join(folder, "mod.rs"), folder + ".rs", path.Join(folder, "lib.rs"), path.Join(folder, "main.rs")}
+		if found := l.declarer(f, candidates); found != nil || path.Base(name) == "lib" || path.Base(name) == "main" {
+			return found
+		}
 		candidates = nil
 		for _, entry := range l.Files.Mentioning(path.Base(name)) {
 			if strings.HasSuffix(entry.Path, ".rs") && l.Extends(entry.Path, resolve.Def{File: f}) {
 				candidates = append(candidates, entry.Path)
 			}
 		}
-		found = l.declarer(f, candidates)
-	}
-	l.parents[f] = found
-	return found
+		return l.declarer(f, candidates)
+	})
 }
 
 func (l *layout) declarer(child *resolve.File, candidates []string) resolve.Values {
@@ -289,8 +285,8 @@ func (l *layout) macro(from *resolve.File, macroPath string) resolve.Values {
 	macros := slices.DeleteFunc(l.Files.Definitions(name, from.Family, nil), func(d resolve.Def) bool {
 		return d.Get().Kind != facts.Macro || d.File != from && l.root(d.File) != home && (!d.Get().Exported || isStandardMacro(name))
 	})
-	macros = resolve.PreferDefs(macros, func(d resolve.Def) bool { return d.File == from })
-	macros = resolve.PreferDefs(macros, func(d resolve.Def) bool { return l.root(d.File) == home })
+	macros = resolve.Prefer(macros, func(d resolve.Def) bool { return d.File == from })
+	macros = resolve.Prefer(macros, func(d resolve.Def) bool { return l.root(d.File) == home })
 	// A procedural macro is a function, and may be re-exported.
 	if len(macros) == 0 && (isStandardMacro(name) || len(l.Files.Definitions(name, from.Family, nil)) > 0) {
 		return resolve.External
@@ -318,3 +314,54 @@ func (l *layout) Imported(from *resolve.File, imp facts.Import) []string {
 
 //go:embed prelude.rs.txt
 var prelude string
+
+func (l *layout) Evaluate(x resolve.Expr) (resolve.Values, bool) {
+	found, ok := l.Members.FieldOrMethod(x)
+	if !ok || x.Get().N != facts.CallsMethod || len(found) == 0 {
+		return found, ok
+	}
+	return found.Filter(func(v *resolve.Value) bool { return !resolve.IsStatic(v) }).Or(resolve.Vague), true
+}
+
+func (l *layout) Refine(f *resolve.File, r *facts.Reference, _ resolve.Values, m *resolve.Resolution) {
+	l.ChooseOverload(f, r, m)
+	// A path through a type from outside the project leads to none of the project's own types.
+	if e := &f.Exprs[r.Target]; m.Open && e.Op == facts.OpMember && e.N == 0 && e.A != 0 {
+		m.Open = slices.ContainsFunc(l.Eval.Read(f.At(e.A)), func(v *resolve.Value) bool {
+			return (v.Kind != resolve.ExternalKind || v.Vague) && (v.Kind != resolve.NamedKind || !v.Def.File.IsPrelude)
+		})
+	}
+	// A type's own method hides those of its traits.
+	inherent := func(d resolve.Def) bool { return len(d.Get().Bases) == 0 }
+	if len(m.Targets) > 1 && slices.ContainsFunc(m.Targets, inherent) {
+		// Only a cfg lets one name have several such definitions, and each is meant in its own build.
+		m.Targets, m.Ambiguous = resolve.Prefer(m.Targets, inherent), false
+	}
+}
+
+// AllowsMisfit accepts a call that may name a method of a trait, of a pointer, or of a variant for another build.
+func (l *layout) AllowsMisfit(f *resolve.File, r *facts.Reference, d resolve.Def) bool {
+	if e := &f.Exprs[r.Target]; e.Op == facts.OpMember && e.N == 0 && l.Eval.Read(f.At(e.A)).Has(resolve.ExternalKind) {
+		return true
+	}
+	return isStandardMethod(r.Name) && d.IsMember() ||
+		slices.ContainsFunc(l.Eval.Named(f.At(r.Target)).Defs(), func(other resolve.Def) bool { return l.Calls.MisfitAsDeclared(f, r, other) == "" })
+}
+
+func (l *layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool {
+	e := &f.Exprs[r.Target]
+	return unbound && (e.Op != facts.OpMember || !isStandardMethod(r.Name)) && !l.Files.Generates(f.Family, r.Name)
+}
+
+// isStandardMethod reports whether a derive, a blanket impl or a pointer can give any type the method.
+func isStandardMethod(name string) bool {
+	return text.IsListed(name, " add as_mut as_ptr as_ref borrow borrow_mut cast clone clone_from cmp default deref deref_mut eq fmt from"+
+		" get_mut get_ref get_unchecked_mut hash into into_iter is_null max min ne partial_cmp project to_owned to_string try_from"+
+		" try_into type_id ")
+}
+
+func isStandardMacro(name string) bool {
+	return text.IsListed(name, " assert assert_eq assert_ne cfg compile_error concat dbg debug_assert debug_assert_eq debug_assert_ne env"+
+		" eprint eprintln file format format_args include include_bytes include_str line matches option_env panic print println"+
+		" stringify thread_local todo unimplemented unreachable vec write writeln ")
+}
