@@ -163,6 +163,13 @@ const (
 // Is reports whether the definition has any of the flags.
 func (d *Definition) Is(flags Flags) bool { return d.Flags&flags != 0 }
 
+// FlagIf gives the definition the flags if the condition holds.
+func (d *Definition) FlagIf(condition bool, flags Flags) {
+	if condition {
+		d.Flags |= flags
+	}
+}
+
 // Qualified is the name with its owner, as in "Cart.Total".
 func (d *Definition) Qualified() string {
 	if d.Owner == "" {

@@ -67,6 +67,35 @@ func (b *Builder) Define(d facts.Definition) int {
 // Definition is valid until the next call of Define.
 func (b *Builder) Definition(index int) *facts.Definition { return &b.Facts.Definitions[index] }
 
+// NameOf is the name in an expression, or that of the definition which it is.
+func (b *Builder) NameOf(id facts.ExprID) string {
+	if e := b.Expr(id); e.Op == facts.OpDef {
+		return b.Definition(int(e.N)).Name
+	}
+	return b.Expr(id).Name
+}
+
+// SetType says what a definition holds or gives.
+func (b *Builder) SetType(index int, t facts.ExprID) { b.Definition(index).Type = t }
+
+// Widen adds to the values that a variable or field may hold.
+func (b *Builder) Widen(index int, value facts.ExprID) {
+	b.SetType(index, b.Union(b.Definition(index).Type, value))
+}
+
+// AddBase adds to what a definition extends.
+func (b *Builder) AddBase(index int, base facts.ExprID) {
+	b.Definition(index).Bases = append(b.Definition(index).Bases, base)
+}
+
+// DefineCallable adds a function whose parameters and result walk fills in.
+func (b *Builder) DefineCallable(d facts.Definition, walk func(*facts.Definition)) {
+	index := b.Define(d)
+	d = *b.Definition(index)
+	b.InFunction(index, func() { walk(&d) })
+	*b.Definition(index) = d
+}
+
 // InType reports whether the walk is directly in the body of a type.
 func (b *Builder) InType() bool {
 	if b.Parent < 0 || b.Parent != b.Container || b.Scope.Kind != containerScope {

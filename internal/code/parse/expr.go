@@ -75,6 +75,16 @@ func (x *Exprs) Instance(typeName facts.ExprID, args ...facts.ExprID) facts.Expr
 	return x.Add(facts.Expr{Op: facts.OpInstance, A: typeName, List: args})
 }
 
+// Concrete notes that an instance's type is no interface, which matters when a library declares it.
+func (x *Exprs) Concrete(instance facts.ExprID) facts.ExprID {
+	e := *x.Expr(instance)
+	if e.Op != facts.OpInstance {
+		return instance
+	}
+	e.N = facts.Concrete
+	return x.Add(e)
+}
+
 // Apply gives a generic its type arguments.
 func (x *Exprs) Apply(generic facts.ExprID, args []facts.ExprID) facts.ExprID {
 	if generic == 0 || len(args) == 0 {

@@ -20,7 +20,10 @@ func (b *Builder) finish() *facts.File {
 	for i := 1; i < len(c.kept); i++ {
 		e := c.kept[i]
 		c.keep(&e.A)
-		e.List = c.keepAll(e.List)
+		e.List = append([]facts.ExprID(nil), e.List...) // nil if it is empty, as it is once decoded
+		for j := range e.List {
+			c.keep(&e.List[j])
+		}
 		c.kept[i] = e
 	}
 	f.Exprs = c.kept
@@ -71,15 +74,4 @@ func (c *compactor) keep(id *facts.ExprID) {
 		c.kept = append(c.kept, c.old[from])
 	}
 	*id = c.moved[from]
-}
-
-func (c *compactor) keepAll(list []facts.ExprID) []facts.ExprID {
-	if len(list) == 0 {
-		return nil
-	}
-	list = slices.Clone(list)
-	for i := range list {
-		c.keep(&list[i])
-	}
-	return list
 }

@@ -2,6 +2,7 @@ package parse
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/internal/code/facts"
@@ -40,6 +41,9 @@ func (n Node) Kind() string {
 	}
 	return "ERROR"
 }
+
+// Is reports whether the node is of any of the kinds.
+func (n Node) Is(kinds ...string) bool { return slices.Contains(kinds, n.Kind()) }
 
 // Role is the name of the field of its parent that the node fills.
 func (n Node) Role() string { return n.tree.grammar.fields[n.flat().field] }
@@ -110,13 +114,35 @@ func (n Node) FirstToken() Node {
 }
 
 // Children gives the named children, without comments.
-func (n Node) Children() iter.Seq[Node] {
+func (n Node) Children() iter.Seq[Node] { return n.childrenWhere(func(Node) bool { return true }) }
+
+// OfKind gives those of [Node.Children] that are of a kind.
+func (n Node) OfKind(kind string) iter.Seq[Node] {
+	return n.childrenWhere(func(c Node) bool { return c.Kind() == kind })
+}
+
+// InRole gives those of [Node.Children] that fill a field.
+func (n Node) InRole(role string) iter.Seq[Node] {
+	return n.childrenWhere(func(c Node) bool { return c.Role() == role })
+}
+
+func (n Node) childrenWhere(keep func(Node) bool) iter.Seq[Node] {
 	return func(yield func(Node) bool) {
 		for c := n.FirstToken(); c.Exists(); c = c.Next() {
-			if c.Named() && !c.IsComment() && !yield(c) {
+			if c.Named() && !c.IsComment() && keep(c) && !yield(c) {
 				return
 			}
 		}
+	}
+}
+
+// List is [Node.Children], for a walk that needs their positions.
+func (n Node) List() []Node { return slices.Collect(n.Children()) }
+
+// Each visits each named child.
+func (n Node) Each(visit func(Node)) {
+	for c := range n.Children() {
+		visit(c)
 	}
 }
 

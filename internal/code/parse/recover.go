@@ -1,7 +1,9 @@
 package parse
 
 import (
+	"bytes"
 	"context"
+	"regexp"
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/convert"
@@ -48,12 +50,13 @@ func (g *Grammar) WalkFile(ctx context.Context, b *Builder, prefixes []string, v
 		return err
 	}
 	for n := range root.Children() {
-		if n.Broken() || root.Kind() == "ERROR" {
-			start := firstCommentBefore(n)
-			rest := Piece{facts.Extent{From: start.From(), To: len(b.Source)}, start.Line()}
-			if swallows(b.Source, n, prefixes) || root.Kind() == "ERROR" {
-				return g.walkPieces(ctx, b, SplitAtDefinitions(b.Source, rest, prefixes), visit)
+		if root.Kind() == "ERROR" || n.Broken() && swallows(b.Source, n, prefixes) {
+			start := n
+			for start.Previous().IsComment() {
+				start = start.Previous()
 			}
+			rest := Piece{facts.Extent{From: start.From(), To: len(b.Source)}, start.Line()}
+			return g.walkPieces(ctx, b, SplitAtDefinitions(b.Source, rest, prefixes), visit)
 		}
 		visit(n)
 	}
@@ -103,23 +106,67 @@ func swallows(source string, n Node, prefixes []string) bool {
 	return n.Kind() == "ERROR" || len(SplitAtDefinitions(source, Piece{facts.Extent{From: n.From(), To: n.To()}, n.Line()}, prefixes)) > 1
 }
 
-// firstCommentBefore is the first of the comments right before n, or n.
-func firstCommentBefore(n Node) Node {
-	for n.Previous().IsComment() {
-		n = n.Previous()
-	}
-	return n
-}
-
 func (g *Grammar) walkPieces(ctx context.Context, b *Builder, pieces []Piece, visit func(Node)) error {
 	for _, p := range pieces {
 		t, err := g.parse(ctx, b.Source, p.Extent, p.Line)
 		if err != nil {
 			return err
 		}
-		for n := range t.root().Children() {
-			visit(n)
-		}
+		t.root().Each(visit)
 	}
 	return nil
+}
+
+// Gap is valid syntax that a grammar lacks, and what to put in its place for a second parse.
+type Gap struct {
+	Pattern *regexp.Regexp
+	Text    string // for each of the pattern's groups, with "|" between them
+}
+
+// fillGaps overwrites the gaps, keeping every offset.
+func fillGaps(source string, gaps []Gap) string {
+	repaired := []byte(source)
+	for _, g := range gaps {
+		for _, match := range g.Pattern.FindAllStringSubmatchIndex(source, -1) {
+			for i, text := range strings.Split(g.Text, "|") {
+				overwrite(repaired[match[2*i+2]:match[2*i+3]], text)
+			}
+		}
+	}
+	return string(repaired)
+}
+
+// overwrite puts text at the start of code and blanks the rest. It keeps the number of lines.
+func overwrite(code []byte, text string) {
+	displaced := bytes.Count(code[:min(len(text), len(code))], []byte("\n"))
+	for i := copy(code, text); i < len(code); i++ {
+		switch {
+		case code[i] == '\n':
+		case displaced > 0:
+			code[i], displaced = '\n', displaced-1
+		default:
+			code[i] = ' '
+		}
+	}
+}
+
+// Reparser parses text that stands for a part of the source, such as a macro's
+// arguments in brackets or code with its macros blanked out.
+type Reparser struct {
+	Ctx     context.Context
+	Grammar *Grammar
+	Failure error
+}
+
+// Reparse returns the root of text, whose bytes line up with the source from an
+// offset on. A failure is kept for the end of the walk, and gives no node.
+func (r *Reparser) Reparse(source, text string, offset, line int) Node {
+	if r.Failure == nil {
+		t, err := r.Grammar.parse(r.Ctx, text, facts.Extent{From: 0, To: len(text)}, line)
+		if r.Failure = err; err == nil {
+			t.source, t.offset = source, offset
+			return t.root()
+		}
+	}
+	return Node{tree: &tree{grammar: r.Grammar, source: source, nodes: make([]flatNode, 1)}}
 }

@@ -140,6 +140,13 @@ func (ls *Locals) Assign(name string, value facts.ExprID) bool {
 	return l != nil
 }
 
+// AssignOrDeclare is Assign for languages where the first assignment makes the variable.
+func (ls *Locals) AssignOrDeclare(name string, value facts.ExprID) {
+	if !ls.Assign(name, value) {
+		ls.DeclareUntyped(name, value)
+	}
+}
+
 // Narrow gives a local variable a type that a test has shown, until the present branch ends.
 func (ls *Locals) Narrow(name string, value facts.ExprID) {
 	if l, _ := ls.Scope.Lookup(name, false); l != nil && !l.Named && value != 0 {

@@ -124,8 +124,7 @@ func (w *walker) declaration() {
 		w.using(prefix)
 	case w.cpp && w.InType() && w.accessLabel():
 	case t.kind == tokenName && w.standsAlone():
-		w.invocation(w.at)
-		w.at = w.afterArguments(w.at)
+		w.at = w.invocation(w.at)
 	default:
 		if h := w.scanHead(w.at, false); h.end > w.at {
 			w.declared(prefix, h)
@@ -213,14 +212,12 @@ func (w *walker) using(prefix declPrefix) {
 	name, end := w.at+1, w.seek(w.at, ";", ";")
 	if equals := w.seek(name, "=", ";"); equals < end {
 		d := w.outline(facts.Type, w.text(name), prefix.from, name, end, min(end+1, w.limit))
-		if d.Flags = facts.Alias; w.InType() {
-			d.Flags |= facts.Static
-		}
+		d.Flags = facts.Alias
+		d.FlagIf(w.InType(), facts.Static)
 		index := w.Define(d)
 		w.inTemplate(prefix, index, func() {
 			w.within(tokenRange{equals + 1, end}, func() {
-				value := w.typeOrValue()
-				w.Definition(index).Type = value
+				w.SetType(index, w.typeOrValue())
 				w.expressions()
 			})
 		})
@@ -245,12 +242,9 @@ func (w *walker) using(prefix declPrefix) {
 func (w *walker) declared(prefix declPrefix, h declHead) {
 	if w.isFunction(h) {
 		w.functionDeclaration(prefix, h, 0)
-		return
+	} else if w.kind(h.kind.from) != tokenTag || !h.kind.exists() || !w.taggedDeclaration(prefix, h) {
+		w.declarators(prefix, h, 0)
 	}
-	if w.kind(h.kind.from) == tokenTag && h.kind.exists() && w.taggedDeclaration(prefix, h) {
-		return
-	}
-	w.declarators(prefix, h, 0)
 }
 
 // declarators walks each name that a declaration declares. Its type is walked here unless it is given.
@@ -300,9 +294,7 @@ func (w *walker) variable(prefix declPrefix, h declHead, base facts.ExprID) fact
 	}
 	d.Exported = d.Exported && (!h.static || w.InType())
 	w.attach(&d, qualifier)
-	if w.InType() && d.Kind != facts.Field {
-		d.Flags |= facts.Static
-	}
+	d.FlagIf(w.InType() && d.Kind != facts.Field, facts.Static)
 	index, visible := w.Define(d), w.Visible
 	defer func() { w.Visible = visible }()
 	w.inTemplate(prefix, index, func() {

@@ -168,8 +168,7 @@ func (w *walker) macro(d directive) {
 			w.Scope.Add(&parse.Local{Name: p.Name, Typed: true, IsType: true})
 		}
 		if w.at == 1 && w.limit == 2 && w.kind(1) == tokenName {
-			renamed := w.Instance(w.path(tokenRange{1, 2}, false))
-			w.Definition(w.Parent).Type = renamed
+			w.SetType(w.Parent, w.Instance(w.path(tokenRange{1, 2}, false)))
 		} else {
 			w.statements()
 		}
@@ -202,13 +201,13 @@ func (w *walker) generatedByBody(params []facts.Param) {
 	}
 }
 
-// invocation walks a macro where a declaration could stand. It may define the names that it is given.
-func (w *walker) invocation(name int) {
+// invocation walks a macro where a declaration could stand, and returns the index after it. It may define the names that it is given.
+func (w *walker) invocation(name int) int {
 	w.pasted(name)
 	mark, end := w.Mark(), w.afterArguments(name)
 	macro := w.MayUse(w.text(name), w.line(name))
 	if end == name+1 {
-		return
+		return end
 	}
 	w.CallsWithUnknownArguments(mark, macro)
 	for i := name + 2; i < end && w.Function == nil; i++ {
@@ -220,4 +219,58 @@ func (w *walker) invocation(name int) {
 	w.inMacroArguments = true
 	w.InBlock(func() { w.within(w.content(name+1), w.expressions) })
 	w.inMacroArguments = outer
+	return end
+}
+
+// paste is a name that a macro makes with "##" from one of its arguments.
+type paste struct {
+	prefix, suffix string
+	position       int
+}
+
+// maxPastes bounds the names that one macro is followed to.
+const maxPastes = 4
+
+// notePastes finds those in the macro's body at the cursor.
+func (w *walker) notePastes(macro string, params []facts.Param) {
+	for i := w.at; i < w.limit && len(w.pastes[macro]) < maxPastes; i++ {
+		if w.text(i+1) != pasteMark {
+			continue
+		}
+		paste, arguments := paste{}, 0
+		for ; ; i += 2 {
+			switch position := slices.IndexFunc(params, func(p facts.Param) bool { return p.Name == w.text(i) }); {
+			case position >= 0:
+				paste.position = position
+				arguments++
+			case arguments == 0:
+				paste.prefix += w.text(i)
+			default:
+				paste.suffix += w.text(i)
+			}
+			if w.text(i+1) != pasteMark {
+				break
+			}
+		}
+		if arguments == 1 && !slices.Contains(w.pastes[macro], paste) {
+			w.pastes[macro] = append(w.pastes[macro], paste)
+		}
+	}
+}
+
+// pasted records the names that a macro of this file makes from the arguments that follow its name.
+func (w *walker) pasted(macro int) {
+	if len(w.pastes) == 0 || w.inMacro || w.text(macro+1) != "(" {
+		return
+	}
+	for _, paste := range w.pastes[w.text(macro)] {
+		w.within(w.content(macro+1), func() {
+			for range paste.position {
+				w.at = w.seek(w.at, ",", ",") + 1
+			}
+			if name := paste.prefix + w.text(w.at) + paste.suffix; w.kind(w.at) == tokenName && parse.IsIdentifier(name) {
+				w.MayUse(name, w.line(w.at))
+			}
+		})
+	}
 }

@@ -161,10 +161,10 @@ func (w *walker) stringLiteral() facts.ExprID {
 	isChar := strings.HasSuffix(w.text(w.at), "'")
 	for w.kind(w.at) == tokenString || w.kind(w.at) == tokenName {
 		if w.kind(w.at) == tokenName {
-			w.invocation(w.at)
-			w.at = w.afterArguments(w.at) - 1
+			w.at = w.invocation(w.at)
+		} else {
+			w.at++
 		}
-		w.at++
 	}
 	if isChar {
 		return w.Builtin("char")
@@ -319,10 +319,8 @@ func (w *walker) arguments(mark int, callee facts.ExprID) facts.ExprID {
 	})
 	if uncounted {
 		c.Spread(0)
-		return c.End()
-	}
-	for _, arg := range args {
-		c.Positional(arg)
+	} else {
+		c.Args = args
 	}
 	return c.End()
 }

@@ -118,12 +118,8 @@ func (w *walker) functionDeclaration(prefix declPrefix, h declHead, base facts.E
 		w.at = tail.end
 		return
 	}
-	if tail.body == 0 && tail.assigned == "" || tail.assigned == "0" {
-		d.Flags = facts.Declaration
-	}
-	if tail.assigned == "0" {
-		d.Flags |= facts.Open // it needs no body
-	}
+	d.FlagIf(tail.body == 0 && tail.assigned == "" || tail.assigned == "0", facts.Declaration)
+	d.FlagIf(tail.assigned == "0", facts.Open) // it needs no body
 	d.Exported = d.Exported && (!h.static || w.InType())
 	index := w.Define(d)
 	if w.Definition(index).Owner = d.Owner; d.Is(facts.Declaration) && d.Kind == facts.Function {

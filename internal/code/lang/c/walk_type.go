@@ -136,8 +136,7 @@ func (w *walker) suffixes(h declHead, value facts.ExprID) facts.ExprID {
 		case t.kind == tokenAttribute:
 			w.at = w.afterArguments(w.at)
 		case t.kind == tokenName && isMacroLike(t.text) && !t.first:
-			w.invocation(w.at)
-			w.at = w.afterArguments(w.at)
+			w.at = w.invocation(w.at)
 		default:
 			return value
 		}
@@ -235,20 +234,14 @@ func (w *walker) tagDefinition(prefix declPrefix, keyword int, tag taggedType, n
 	}
 	qualifier, last, at := w.lastName(name)
 	d := w.outline(kind, last, prefix.from, at, tag.body, tag.end)
-	if prefix.templates != nil {
-		d.Flags = facts.Open // a specialization may have other members
-	}
-	if w.text(at+1) == "<" {
-		d.Flags |= facts.Wrapped
-	}
-	if w.cpp && w.InType() {
-		d.Flags |= facts.Static // in C, it would be seen outside
-	}
+	d.FlagIf(prefix.templates != nil, facts.Open) // a specialization may have other members
+	d.FlagIf(w.text(at+1) == "<", facts.Wrapped)
+	d.FlagIf(w.cpp && w.InType(), facts.Static) // in C, it would be seen outside
 	w.attach(&d, qualifier)
 	index, local := w.Define(d), w.InLocalScope()
 	value := w.Instance(w.Def(index))
 	if kind == facts.Enum && !tag.scoped && w.InType() {
-		w.Definition(w.Parent).Bases = append(w.Definition(w.Parent).Bases, value)
+		w.AddBase(w.Parent, value)
 	}
 	w.inTemplate(prefix, index, func() {
 		if d.Is(facts.Wrapped) {
@@ -271,14 +264,11 @@ func (w *walker) tagDefinition(prefix declPrefix, keyword int, tag taggedType, n
 }
 
 func (w *walker) base(class int) {
-	end := w.nameEnd(w.at)
-	if end == w.at {
-		return
+	if end := w.nameEnd(w.at); end != w.at {
+		// The hierarchy looks for bases by their plain names.
+		w.AddBase(class, w.instanceOf(w.path(tokenRange{w.at, end}, false)))
+		w.at = end
 	}
-	// The hierarchy looks for bases by their plain names.
-	base := w.instanceOf(w.path(tokenRange{w.at, end}, false))
-	w.Definition(class).Bases = append(w.Definition(class).Bases, base)
-	w.at = end
 }
 
 func (w *walker) enumerator(scoped bool) {
@@ -287,8 +277,7 @@ func (w *walker) enumerator(scoped bool) {
 		return
 	}
 	if w.text(start+1) == "(" {
-		w.invocation(start)
-		w.at = w.afterArguments(start)
+		w.at = w.invocation(start)
 		return
 	}
 	end := w.seek(start, ",", ",")

@@ -1,6 +1,7 @@
 package csharp
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"strings"
@@ -43,8 +44,8 @@ func walkFile(ctx context.Context, b *parse.Builder) error {
 	return grammar.WalkFile(ctx, b, starts, func(n parse.Node) { w.value(n) })
 }
 
-// declaration walks n if it is one.
-func (w *walker) declaration(n parse.Node) bool {
+// declaration walks one, or else the parts of n.
+func (w *walker) declaration(n parse.Node) {
 	switch n.Kind() {
 	case "using_directive":
 		w.using(n)
@@ -80,9 +81,8 @@ func (w *walker) declaration(n parse.Node) bool {
 	case "variable_declaration":
 		w.locals(n)
 	default:
-		return false
+		n.Walk(w.value)
 	}
-	return true
 }
 
 // using binds a namespace's names or an alias. A global one is exported to the whole project.
@@ -115,19 +115,15 @@ func (w *walker) outline(kind facts.Kind, n, name, body parse.Node) facts.Defini
 }
 
 func (w *walker) attributes(n parse.Node) {
-	for c := range n.Children() {
-		if c.Kind() == "attribute_list" {
-			c.Walk(w.value)
-		}
+	for list := range n.OfKind("attribute_list") {
+		list.Walk(w.value)
 	}
 }
 
 func (w *walker) class(kind facts.Kind, n parse.Node) {
 	name, body, bases := n.Field("name"), n.Field("body"), n.Find("base_list")
 	d := w.outline(kind, n, name, body)
-	if javalike.HasModifier(n, "partial") {
-		d.Flags |= facts.Reopened
-	}
+	d.FlagIf(javalike.HasModifier(n, "partial"), facts.Reopened)
 	w.DefineType(d, func(d *facts.Definition) {
 		d.TypeParams = w.typeParams(n)
 		for base := range bases.Children() {
@@ -163,12 +159,9 @@ func (w *walker) primaryConstructor(class parse.Node) {
 		return
 	}
 	types := map[string]facts.ExprID{}
-	w.DefineCallable(javalike.HeaderConstructor(name, list), func(d *facts.Definition) {
-		d.Params = w.parameters(list, 0)
-		for _, p := range d.Params {
-			types[p.Name] = p.Type
-		}
-	})
+	for _, p := range w.DefineHeaderConstructor(name, list, func() []facts.Param { return w.parameters(list, 0) }) {
+		types[p.Name] = p.Type
+	}
 	for n := range list.Children() {
 		if name := n.Field("name"); class.Kind() != "record_declaration" {
 			w.Declare(name.Text(), types[name.Text()])
@@ -194,12 +187,8 @@ func (w *walker) method(kind facts.Kind, n parse.Node) {
 			w.Definition(w.Parent).Flags |= facts.Convertible
 		}
 	}
-	if !body.Exists() {
-		d.Flags |= facts.Declaration
-	}
-	if javalike.HasModifier(list.Child(0), "this") {
-		d.Flags |= facts.Extension
-	}
+	d.FlagIf(!body.Exists(), facts.Declaration)
+	d.FlagIf(javalike.HasModifier(list.Child(0), "this"), facts.Extension)
 	w.DefineCallable(d, func(d *facts.Definition) {
 		w.typeOf(n.Find("explicit_interface_specifier").Child(0))
 		d.TypeParams = w.typeParams(n)
@@ -250,12 +239,10 @@ func (w *walker) fields(n parse.Node) {
 		kind = facts.Constant
 	}
 	declared := w.typeOf(list.Field("type"))
-	for declarator := range list.Children() {
-		if declarator.Kind() == "variable_declarator" {
-			d := w.outline(kind, n, declarator.Field("name"), declarator.Find("="))
-			d.Type = declared
-			w.DefineValue(d, func() facts.ExprID { return w.valueAs(declarator.Find("=").Next(), declared) })
-		}
+	for declarator := range list.OfKind("variable_declarator") {
+		d := w.outline(kind, n, declarator.Field("name"), declarator.Find("="))
+		d.Type = declared
+		w.DefineValue(d, func() facts.ExprID { return w.valueAs(declarator.Find("=").Next(), declared) })
 	}
 }
 
@@ -276,15 +263,8 @@ func (w *walker) property(n parse.Node) {
 
 func (w *walker) locals(n parse.Node) {
 	declared := w.typeOf(n.Field("type"))
-	for declarator := range n.Children() {
-		if declarator.Kind() != "variable_declarator" {
-			continue
-		}
-		value := w.valueAs(declarator.Find("=").Next(), declared)
-		if declared != 0 {
-			value = declared
-		}
-		w.designate(declarator.Child(0), value)
+	for declarator := range n.OfKind("variable_declarator") {
+		w.designate(declarator.Child(0), cmp.Or(declared, w.valueAs(declarator.Find("=").Next(), declared)))
 	}
 }
 
@@ -294,18 +274,16 @@ func (w *walker) designate(n parse.Node, value facts.ExprID) {
 		w.Declare(n.Text(), value)
 		return
 	}
-	position := 0
-	for c := range n.Children() {
+	for position, c := range n.List() {
 		w.designate(c, w.DeriveN(facts.OpNth, value, position))
-		position++
 	}
 }
 
 func (w *walker) typeParams(n parse.Node) []facts.ExprID {
 	return w.DeclareTypeParams(n.Find("type_parameter_list"), "identifier", func(param parse.Node) facts.ExprID {
 		var bounds []facts.ExprID
-		for clause := range n.Children() {
-			if clause.Kind() != "type_parameter_constraints_clause" || clause.Child(0).Text() != param.Field("name").Text() {
+		for clause := range n.OfKind("type_parameter_constraints_clause") {
+			if clause.Child(0).Text() != param.Field("name").Text() {
 				continue
 			}
 			for constraint := range clause.Children() {
@@ -322,7 +300,7 @@ func (w *walker) typeParams(n parse.Node) []facts.ExprID {
 func (w *walker) typeOf(n parse.Node) facts.ExprID {
 	switch n.Kind() {
 	case "predefined_type":
-		return w.predefined(n.Text())
+		return w.Builtin(cmp.Or(sharedNames[n.Text()], n.Text()))
 	case "nullable_type", "ref_type", "scoped_type", "pointer_type", "tuple_element":
 		return w.typeOf(n.Field("type"))
 	case "array_type":
@@ -340,17 +318,8 @@ func (w *walker) typeOf(n parse.Node) facts.ExprID {
 	return 0
 }
 
-func (w *walker) predefined(name string) facts.ExprID {
-	switch name {
-	case "string":
-		name = "String"
-	case "object":
-		name = "Object"
-	case "bool":
-		name = "boolean"
-	}
-	return w.Builtin(name)
-}
+// sharedNames are those that package javalike has for some of the predefined types.
+var sharedNames = map[string]string{"string": "String", "object": "Object", "bool": "boolean"}
 
 func (w *walker) genericType(qualifier facts.ExprID, n parse.Node) facts.ExprID {
 	name, args := n.Child(0).Or(n), n.Find("type_argument_list").Map(w.typeOf)

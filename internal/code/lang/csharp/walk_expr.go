@@ -1,6 +1,7 @@
 package csharp
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/dossier/dossier/internal/code/facts"
@@ -49,8 +50,7 @@ func (w *walker) valueAs(n parse.Node, expected facts.ExprID) facts.ExprID {
 		w.value(n.Field("condition"))
 		return w.Union(w.valueAs(n.Field("consequence"), expected), w.valueAs(n.Field("alternative"), expected))
 	case "binary_expression":
-		left := w.value(n.Field("left"))
-		return w.Operation(n.Field("operator").Kind(), left, w.value(n.Field("right")))
+		return w.Operation(n.Field("operator").Kind(), w.value(n.Field("left")), w.value(n.Field("right")))
 	case "element_access_expression":
 		items := w.value(n.Field("expression"))
 		w.arguments(n.Field("subscript"))(w.Subscript())
@@ -85,8 +85,7 @@ func (w *walker) literal(n parse.Node) facts.ExprID {
 		w.value(n.Field("left"))
 		return w.typeOf(n.Field("right"))
 	case "implicit_array_creation_expression":
-		items := n.LastChild().Map(w.value)
-		return w.Collection(0, w.AnyOf(items))
+		return w.Collection(0, w.AnyOf(n.LastChild().Map(w.value)))
 	case "anonymous_object_creation_expression":
 		for c := range n.Children() {
 			if c.Next().Kind() != "=" {
@@ -130,18 +129,13 @@ func (w *walker) statement(n parse.Node) {
 		}
 	case "goto_statement", "preproc_pragma":
 	default:
-		if !w.declaration(n) {
-			n.Walk(w.value)
-		}
+		w.declaration(n)
 	}
 }
 
 func (w *walker) eachItem(loop, name, items parse.Node) {
 	item := w.Derive(facts.OpEach, w.value(items))
-	if declared := w.typeOf(loop.Field("type")); declared != 0 {
-		item = declared
-	}
-	w.designate(name, item)
+	w.designate(name, cmp.Or(w.typeOf(loop.Field("type")), item))
 }
 
 // pattern declares the variable that a test or an out argument gives a type.
@@ -249,8 +243,7 @@ func (w *walker) arguments(list parse.Node) func(*parse.Call) {
 		for argument := range list.Children() {
 			var expected facts.ExprID
 			n := argument.LastToken()
-			switch n.Kind() {
-			case "lambda_expression", "anonymous_method_expression", "declaration_expression":
+			if n.Is("lambda_expression", "anonymous_method_expression", "declaration_expression") {
 				expected = c.Expected()
 			}
 			var value facts.ExprID

@@ -7,9 +7,11 @@ import (
 	"go/parser"
 	"go/token"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/parse"
 )
@@ -185,11 +187,8 @@ func (w *walker) typeSpec(spec *ast.TypeSpec, whole ast.Node, doc *ast.CommentGr
 			w.members(index, members)
 			return
 		}
-		underlying := w.typeOf(spec.Type)
-		w.Definition(index).Type = underlying
-		if spec.Assign.IsValid() {
-			w.Definition(index).Flags |= facts.Alias
-		}
+		w.SetType(index, w.typeOf(spec.Type))
+		w.Definition(index).FlagIf(spec.Assign.IsValid(), facts.Alias)
 	})
 }
 
@@ -204,7 +203,7 @@ func (w *walker) members(owner int, members *ast.FieldList) {
 		}
 		value, names, flags := w.typeOf(field.Type), field.Names, facts.Flags(0)
 		if len(names) == 0 {
-			w.Definition(owner).Bases = append(w.Definition(owner).Bases, value)
+			w.AddBase(owner, value)
 			if name := typeName(field.Type); name != nil && !isInterface {
 				names, flags = []*ast.Ident{name}, facts.Embedded
 			}
@@ -259,9 +258,7 @@ func (w *walker) funcDecl(decl *ast.FuncDecl) {
 			d.Owner = name.Name
 		}
 	}
-	index := w.Define(d)
-	d = *w.Definition(index)
-	w.InFunction(index, func() {
+	w.DefineCallable(d, func(d *facts.Definition) {
 		d.TypeParams = w.typeParams(decl.Type.TypeParams)
 		if receiver != nil {
 			d.Receiver = w.receiver(receiver)
@@ -270,7 +267,6 @@ func (w *walker) funcDecl(decl *ast.FuncDecl) {
 		if receiver != nil && len(receiver.Names) > 0 {
 			w.Declare(receiver.Names[0].Name, d.Receiver)
 		}
-		*w.Definition(index) = d
 		if decl.Body != nil {
 			w.statements(decl.Body.List)
 		}
@@ -313,13 +309,11 @@ func (w *walker) typeParams(list *ast.FieldList) []facts.ExprID {
 // signature declares the parameters and named results of a function with a body.
 func (w *walker) signature(t *ast.FuncType) ([]facts.Param, facts.ExprID) {
 	params, results := w.params(t.Params), w.params(t.Results)
-	for _, list := range [][]facts.Param{params, results} {
-		for _, p := range list {
-			if p.Variadic {
-				p.Type = w.Collection(0, p.Type)
-			}
-			w.Declare(p.Name, p.Type)
+	for _, p := range slices.Concat(params, results) {
+		if p.Variadic {
+			p.Type = w.Collection(0, p.Type)
 		}
+		w.Declare(p.Name, p.Type)
 	}
 	return params, w.resultOf(results)
 }
@@ -353,9 +347,5 @@ func (w *walker) resultOf(results []facts.Param) facts.ExprID {
 	if len(results) == 1 {
 		return results[0].Type
 	}
-	var types []facts.ExprID
-	for _, result := range results {
-		types = append(types, result.Type)
-	}
-	return w.Tuple(types)
+	return w.Tuple(convert.All(results, func(result facts.Param) facts.ExprID { return result.Type }))
 }

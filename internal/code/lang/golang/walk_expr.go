@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/facts"
 )
 
@@ -70,27 +71,17 @@ func (w *walker) typeOf(t ast.Expr) facts.ExprID {
 		return w.record(facts.Abstract, t.Methods)
 	}
 	if generic, args := splitIndex(t); args != nil {
-		return w.Instance(w.value(generic), w.typesOf(args)...)
+		return w.Instance(w.value(generic), convert.All(args, w.typeOf)...)
 	}
 	return 0
 }
 
-func (w *walker) typesOf(types []ast.Expr) []facts.ExprID {
-	list := make([]facts.ExprID, len(types))
-	for i, t := range types {
-		list[i] = w.typeOf(t)
-	}
-	return list
-}
-
-// concrete notes that a type is no interface, which matters when a library declares it.
+// concrete notes that a type is no interface, if it is another package's.
 func (w *walker) concrete(t facts.ExprID) facts.ExprID {
-	e := *w.Expr(t)
-	if e.Op != facts.OpInstance || w.Expr(e.A).Op != facts.OpMember {
+	if w.Expr(w.Expr(t).A).Op != facts.OpMember {
 		return t
 	}
-	e.N = facts.Concrete
-	return w.Add(e)
+	return w.Concrete(t)
 }
 
 func (w *walker) record(name string, fields *ast.FieldList) facts.ExprID {
@@ -155,7 +146,7 @@ func (w *walker) value(e ast.Expr) facts.ExprID {
 		w.value(e.Index)
 		return w.Derive(facts.OpIndex, indexed)
 	case *ast.IndexListExpr:
-		return w.Apply(w.value(e.X), w.typesOf(e.Indices))
+		return w.Apply(w.value(e.X), convert.All(e.Indices, w.typeOf))
 	case *ast.ArrayType, *ast.MapType, *ast.ChanType, *ast.FuncType, *ast.StructType, *ast.InterfaceType:
 		return w.Derive(facts.OpMeta, w.typeOf(e))
 	}

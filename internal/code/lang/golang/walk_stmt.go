@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/facts"
 )
 
@@ -114,7 +115,7 @@ func (w *walker) typeSwitch(s *ast.TypeSwitchStmt) {
 			continue
 		}
 		w.InBlock(func() {
-			if types := w.typesOf(clause.List); len(types) == 1 {
+			if types := convert.All(clause.List, w.typeOf); len(types) == 1 {
 				w.target(name, token.DEFINE, types[0])
 			} else {
 				w.target(name, token.DEFINE, value)

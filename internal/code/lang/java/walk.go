@@ -1,6 +1,7 @@
 package java
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -22,8 +23,8 @@ func walkFile(ctx context.Context, b *parse.Builder) error {
 	return grammar.WalkFile(ctx, b, starts, func(n parse.Node) { w.value(n) })
 }
 
-// declaration walks n if it is one.
-func (w *walker) declaration(n parse.Node) bool {
+// declaration walks one, or else the parts of n.
+func (w *walker) declaration(n parse.Node) {
 	switch n.Kind() {
 	case "package_declaration":
 		w.Facts.Package = strings.Join(strings.Fields(n.LastChild().Text()), "")
@@ -47,24 +48,22 @@ func (w *walker) declaration(n parse.Node) bool {
 	case "local_variable_declaration":
 		w.value(n.Find("modifiers"))
 		declared := w.typeOf(n.Field("type"))
-		for declarator := range n.Children() {
-			if declarator.Kind() == "variable_declarator" {
-				w.local(declarator, declared)
-			}
+		for declarator := range n.OfKind("variable_declarator") {
+			w.local(declarator, declared)
 		}
 	case "resource":
-		if !n.Field("name").Exists() {
-			return false
+		if n.Field("name").Exists() {
+			w.local(n, w.typeOf(n.Field("type")))
+		} else {
+			n.Walk(w.value)
 		}
-		w.local(n, w.typeOf(n.Field("type")))
 	case "catch_formal_parameter":
 		w.local(n, w.AnyOf(n.Find("catch_type").Map(w.typeOf)))
 	case "type_pattern", "record_pattern_component":
 		w.Declare(n.LastChild().Text(), w.typeOf(n.Child(0)))
 	default:
-		return false
+		n.Walk(w.value)
 	}
-	return true
 }
 
 func dottedNames(n parse.Node) []parse.Node {
@@ -78,9 +77,7 @@ func (w *walker) class(kind facts.Kind, n parse.Node) {
 	w.value(n.Find("modifiers"))
 	name, body := n.Field("name"), n.Field("body")
 	d := w.Outline(kind, n, name, body)
-	if slices.ContainsFunc(w.Facts.Imports, func(imp facts.Import) bool { return strings.HasPrefix(imp.Module, "lombok") }) {
-		d.Flags |= facts.Open
-	}
+	d.FlagIf(slices.ContainsFunc(w.Facts.Imports, func(imp facts.Import) bool { return strings.HasPrefix(imp.Module, "lombok") }), facts.Open)
 	w.DefineType(d, func(d *facts.Definition) {
 		d.TypeParams = w.typeParams(n)
 		for _, base := range n.Field("superclass").Map(w.typeOf) {
@@ -102,19 +99,13 @@ func (w *walker) components(name, list parse.Node) {
 	if !list.Exists() {
 		return
 	}
-	var params []facts.Param
-	w.DefineCallable(javalike.HeaderConstructor(name, list), func(d *facts.Definition) {
-		params = w.parameters(list, 0)
-		d.Params = params
-	})
-	position := 0
-	for n := range list.Children() {
+	params := w.DefineHeaderConstructor(name, list, func() []facts.Param { return w.parameters(list, 0) })
+	for position, n := range list.List() {
 		if position < len(params) && n.Field("name").Text() == params[position].Name {
 			field := w.Outline(facts.Field, n, n.Field("name"), n.None())
 			field.Type, field.Flags = params[position].Type, facts.Property
 			w.Define(field)
 		}
-		position++
 	}
 }
 
@@ -135,9 +126,7 @@ func (w *walker) method(kind facts.Kind, n parse.Node) {
 	w.value(n.Find("modifiers"))
 	body := n.Field("body")
 	d := w.Outline(kind, n, n.Field("name"), body)
-	if !body.Exists() {
-		d.Flags |= facts.Declaration
-	}
+	d.FlagIf(!body.Exists(), facts.Declaration)
 	w.DefineCallable(d, func(d *facts.Definition) {
 		d.TypeParams = w.typeParams(n)
 		d.Type = w.typeOf(n.Field("type"))
@@ -184,21 +173,17 @@ func (w *walker) fields(n parse.Node) {
 	if n.Kind() == "constant_declaration" || javalike.HasModifier(n, "static") && javalike.HasModifier(n, "final") {
 		kind = facts.Constant
 	}
-	for declarator := range n.Children() {
-		if declarator.Kind() == "variable_declarator" {
-			initial := declarator.Field("value")
-			d := w.Outline(kind, n, declarator.Field("name"), initial)
-			d.Type = w.dimensioned(declared, declarator)
-			w.DefineValue(d, func() facts.ExprID { return w.valueAs(initial, declared) })
-		}
+	for declarator := range n.OfKind("variable_declarator") {
+		initial := declarator.Field("value")
+		d := w.Outline(kind, n, declarator.Field("name"), initial)
+		d.Type = w.dimensioned(declared, declarator)
+		w.DefineValue(d, func() facts.ExprID { return w.valueAs(initial, declared) })
 	}
 }
 
 func (w *walker) local(n parse.Node, declared facts.ExprID) {
-	if value := w.valueAs(n.Field("value"), declared); declared == 0 {
-		declared = value
-	}
-	w.Declare(n.Field("name").Text(), w.dimensioned(declared, n))
+	value := w.valueAs(n.Field("value"), declared)
+	w.Declare(n.Field("name").Text(), w.dimensioned(cmp.Or(declared, value), n))
 }
 
 // dimensioned makes an array of a type, once for each pair of brackets that n has.

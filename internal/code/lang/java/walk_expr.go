@@ -1,6 +1,7 @@
 package java
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/dossier/dossier/internal/code/facts"
@@ -103,10 +104,7 @@ func (w *walker) statement(n parse.Node) {
 	case "enhanced_for_statement":
 		w.InBlock(func() {
 			item, items := w.typeOf(n.Field("type")), w.value(n.Field("value"))
-			if item == 0 {
-				item = w.Derive(facts.OpEach, items)
-			}
-			w.Declare(n.Field("name").Text(), item)
+			w.Declare(n.Field("name").Text(), cmp.Or(item, w.Derive(facts.OpEach, items)))
 			w.value(n.Field("body"))
 		})
 	case "switch_expression":
@@ -132,9 +130,7 @@ func (w *walker) statement(n parse.Node) {
 		w.value(n.Child(1))
 	case "break_statement", "continue_statement":
 	default:
-		if !w.declaration(n) {
-			n.Walk(w.value)
-		}
+		w.declaration(n)
 	}
 }
 

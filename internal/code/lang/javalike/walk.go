@@ -3,6 +3,7 @@
 package javalike
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -38,12 +39,8 @@ func (w *Walker) Outline(kind facts.Kind, n, name, body parse.Node) facts.Defini
 	d.Signature.From = min(first.Or(n).From(), d.Signature.To)
 	d.Signature.To = d.Signature.From + len(strings.TrimRight(w.Source[d.Signature.From:d.Signature.To], ";"))
 	d.Exported = !HasModifier(n, "private")
-	if HasModifier(n, "static") && kind != facts.Class {
-		d.Flags |= facts.Static
-	}
-	if HasModifier(n, "override") || HasModifier(n, "@Override") {
-		d.Flags |= facts.Overriding
-	}
+	d.FlagIf(HasModifier(n, "static") && kind != facts.Class, facts.Static)
+	d.FlagIf(HasModifier(n, "override") || HasModifier(n, "@Override"), facts.Overriding)
 	return d
 }
 
@@ -73,20 +70,17 @@ func (w *Walker) DefineType(d facts.Definition, header func(*facts.Definition), 
 	return w.Instance(w.Def(index))
 }
 
-// DefineCallable adds a function whose parameters and result walk fills in.
-func (w *Walker) DefineCallable(d facts.Definition, walk func(*facts.Definition)) {
-	index := w.Define(d)
-	d = *w.Definition(index)
-	w.InFunction(index, func() { walk(&d) })
-	*w.Definition(index) = d
-}
-
-// HeaderConstructor describes the constructor that a list of parameters after a class's name makes.
-func HeaderConstructor(name, list parse.Node) facts.Definition {
-	return facts.Definition{
-		Name: name.Text(), Kind: facts.Constructor, Line: name.Or(list).Line(), Span: facts.Span{Start: name.Or(list).Line(), End: list.EndLine()},
-		Signature: facts.Extent{From: name.Or(list).From(), To: list.To()}, Exported: true,
-	}
+// DefineHeaderConstructor adds the constructor that a list of parameters after a class's name makes, and returns those.
+func (w *Walker) DefineHeaderConstructor(name, list parse.Node, parameters func() []facts.Param) []facts.Param {
+	start := name.Or(list)
+	index := w.Define(facts.Definition{
+		Name: name.Text(), Kind: facts.Constructor, Line: start.Line(), Span: facts.Span{Start: start.Line(), End: list.EndLine()},
+		Signature: facts.Extent{From: start.From(), To: list.To()}, Exported: true,
+	})
+	var params []facts.Param
+	w.InFunction(index, func() { params = parameters() })
+	w.Definition(index).Params = params
+	return params
 }
 
 // DefineValue adds a field or variable, whose type is that of its value if it declares none.
@@ -111,9 +105,7 @@ func (w *Walker) AnonymousClass(n, body parse.Node, bases []facts.ExprID, member
 	d := n.Outline(facts.Class, n.None(), body)
 	d.Name, d.Doc, d.Bases = "anonymous class", facts.Span{}, bases
 	if len(bases) > 0 {
-		if name := w.Expr(w.Expr(bases[0]).A).Name; name != "" {
-			d.Name = "anonymous " + name
-		}
+		d.Name = "anonymous " + cmp.Or(w.Expr(w.Expr(bases[0]).A).Name, "class")
 	}
 	return w.DefineType(d, func(*facts.Definition) {}, members)
 }
@@ -134,16 +126,6 @@ func (w *Walker) Superclass() facts.ExprID {
 	return w.Definition(w.Container).Bases[0]
 }
 
-// Concrete marks a base as a class: if it lies outside the project, it may have any member.
-func (w *Walker) Concrete(base facts.ExprID) facts.ExprID {
-	e := *w.Expr(base)
-	if e.Op != facts.OpInstance {
-		return base
-	}
-	e.N = facts.Concrete
-	return w.Add(e)
-}
-
 // NamedType records the use of a type's name, and returns a value of the type.
 // The qualifier is a value of the type or namespace before the dot, if there is one.
 func (w *Walker) NamedType(qualifier facts.ExprID, name string, line int, args []facts.ExprID) facts.ExprID {
@@ -159,11 +141,8 @@ func (w *Walker) NamedType(qualifier facts.ExprID, name string, line int, args [
 
 // DeclareTypeParams declares a list's type parameters, and then reads their bounds.
 func (w *Walker) DeclareTypeParams(list parse.Node, nameKind string, bound func(param parse.Node) facts.ExprID) []facts.ExprID {
-	var params []facts.ExprID
-	for n := range list.Children() {
-		params = append(params, w.DeclareTypeParam(n.Find(nameKind).Text()))
-	}
-	for i, n := range slices.Collect(list.Children()) {
+	params := list.Map(func(n parse.Node) facts.ExprID { return w.DeclareTypeParam(n.Find(nameKind).Text()) })
+	for i, n := range list.List() {
 		w.SetBound(params[i], bound(n))
 	}
 	return params
@@ -196,19 +175,6 @@ func (w *Walker) BareCallee(name parse.Node) facts.ExprID {
 // MemberCallee is a method that is named after a receiver.
 func (w *Walker) MemberCallee(of facts.ExprID, name parse.Node) facts.ExprID {
 	return w.Refer(name.Text(), name.Line(), w.Slot(facts.Expr{Op: facts.OpMember, Name: name.Text(), N: int32(w.Parent), A: of, List: []facts.ExprID{0}}))
-}
-
-// constructorCallee records a call that makes an instance of a type without naming it.
-func (w *Walker) constructorCallee(instance facts.ExprID, line int) facts.ExprID {
-	e := w.Expr(instance)
-	if e.Op != facts.OpInstance {
-		return 0
-	}
-	name := w.Expr(e.A).Name
-	if class := w.Expr(e.A); class.Op == facts.OpDef {
-		name = w.Definition(int(class.N)).Name
-	}
-	return w.Refer(name, line, e.A)
 }
 
 // CallWith walks the arguments of a call of callee, which was walked since mark.
@@ -245,7 +211,9 @@ func (w *Walker) Construct(mark int, instance facts.ExprID, arguments func(*pars
 // Delegate walks this(...), super(...) or another call of a constructor that does not name it.
 func (w *Walker) Delegate(instance facts.ExprID, line int, arguments func(*parse.Call)) {
 	mark := w.Mark()
-	w.constructorCallee(instance, line)
+	if e := w.Expr(instance); e.Op == facts.OpInstance {
+		w.Refer(w.NameOf(e.A), line, e.A)
+	}
 	w.Construct(mark, instance, arguments)
 }
 
@@ -287,9 +255,7 @@ func (w *Walker) ImportPath(n parse.Node, names []parse.Node, alias string, wild
 	var module, name string
 	var value facts.ExprID
 	for i, part := range names {
-		if module, name = strings.TrimPrefix(module+"."+name, "."), part.Text(); i == 0 {
-			module = ""
-		}
+		module, name = strings.TrimPrefix(module+"."+name, "."), part.Text()
 		value = w.Member(w.Module(module), name)
 		if i == len(names)-1 && !wildcard || name != "" && name[0] >= 'A' && name[0] <= 'Z' {
 			w.ReferImported(name, part.Line(), value)
@@ -299,10 +265,8 @@ func (w *Walker) ImportPath(n parse.Node, names []parse.Node, alias string, wild
 		module, name = strings.TrimPrefix(module+"."+name, "."), facts.Wildcard
 		value = w.Module(module)
 	}
-	if w.Imports(module, name, alias, facts.Span{Start: n.Line(), End: n.Line()}); alias != "" {
-		name = alias
-	}
-	w.Bind(name, value)
+	w.Imports(module, name, alias, facts.At(n.Line()))
+	w.Bind(cmp.Or(alias, name), value)
 }
 
 // Number is the type of a numeric literal, from its suffix.

@@ -10,9 +10,9 @@ import (
 
 // Languages is JavaScript, TypeScript, and the components that hold them.
 var Languages = []*parse.Language{
-	language("typescript", walkTypeScript, false),
-	language("tsx", walkTSX, false),
-	language("javascript", walkJavaScript, false),
+	language("typescript", walkWith(&typescriptGrammar), false),
+	language("tsx", walkWith(&tsxGrammar), false),
+	language("javascript", walkWith(&javascriptGrammar), false),
 	language("vue", walkComponent, true),
 	language("svelte", walkComponent, true),
 }

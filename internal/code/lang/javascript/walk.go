@@ -34,12 +34,9 @@ type variableKey struct {
 	name  string
 }
 
-func walkTypeScript(ctx context.Context, b *parse.Builder) error {
-	return walkFile(ctx, b, &typescriptGrammar)
-}
-func walkTSX(ctx context.Context, b *parse.Builder) error { return walkFile(ctx, b, &tsxGrammar) }
-func walkJavaScript(ctx context.Context, b *parse.Builder) error {
-	return walkFile(ctx, b, &javascriptGrammar)
+// walkWith is the walk of a language that has one grammar.
+func walkWith(g *parse.Grammar) func(context.Context, *parse.Builder) error {
+	return func(ctx context.Context, b *parse.Builder) error { return walkFile(ctx, b, g) }
 }
 
 func walkFile(ctx context.Context, b *parse.Builder, g *parse.Grammar) error {
@@ -53,12 +50,6 @@ func walkFile(ctx context.Context, b *parse.Builder, g *parse.Grammar) error {
 	return g.WalkFile(ctx, b, starts, w.statement)
 }
 
-func (w *walker) statements(n parse.Node) {
-	for c := range n.Children() {
-		w.statement(c)
-	}
-}
-
 func (w *walker) statement(n parse.Node) {
 	switch n.Kind() {
 	case "import_statement":
@@ -66,10 +57,10 @@ func (w *walker) statement(n parse.Node) {
 	case "export_statement":
 		w.exportStatement(n)
 	case "statement_block", "for_statement", "switch_body", "class_static_block":
-		w.InBlock(func() { w.Branch(func() { w.statements(n) }) })
+		w.InBlock(func() { w.Branch(func() { n.Each(w.statement) }) })
 	case "expression_statement", "ERROR", "else_clause", "try_statement", "finally_clause", "switch_statement",
 		"switch_case", "switch_default", "while_statement", "do_statement", "labeled_statement":
-		w.statements(n)
+		n.Each(w.statement)
 	case "if_statement":
 		w.ifStatement(n)
 	case "for_in_statement":
@@ -115,7 +106,7 @@ func (w *walker) declaration(whole, n parse.Node) bool {
 		w.namespace(whole, n)
 	case "ambient_declaration":
 		if inner := n.Child(0); !w.declaration(whole, inner) {
-			w.statements(inner)
+			inner.Each(w.statement)
 		}
 	default:
 		return false
@@ -141,6 +132,12 @@ func (w *walker) outline(kind facts.Kind, whole, name, body parse.Node) facts.De
 	return d
 }
 
+func (w *walker) decorators(n parse.Node) {
+	for decorator := range n.OfKind("decorator") {
+		w.value(decorator)
+	}
+}
+
 func (w *walker) namespace(whole, n parse.Node) {
 	name, body := n.Field("name"), n.Field("body")
 	d := w.outline(facts.Module, whole, name, body)
@@ -148,7 +145,7 @@ func (w *walker) namespace(whole, n parse.Node) {
 		d.Name = name.Child(0).Text()
 	}
 	d.Flags |= facts.Reopened
-	w.InContainer(w.Define(d), func() { w.statements(body) })
+	w.InContainer(w.Define(d), func() { body.Each(w.statement) })
 }
 
 func (w *walker) ifStatement(n parse.Node) {
@@ -165,8 +162,7 @@ func (w *walker) ifStatement(n parse.Node) {
 	if body.Kind() == "statement_block" {
 		body = body.LastChild()
 	}
-	switch body.Kind() {
-	case "return_statement", "throw_statement", "continue_statement", "break_statement":
+	if body.Is("return_statement", "throw_statement", "continue_statement", "break_statement") {
 		w.narrowBy(condition, false)
 	}
 }
@@ -301,12 +297,10 @@ func (w *walker) localVariable(n parse.Node, declared facts.ExprID) {
 		w.Scope = w.Scope.Outer
 	}
 	switch {
-	case declared != 0:
-		w.pattern(name, declared, func(name parse.Node, value facts.ExprID) { w.Declare(name.Text(), value) })
-	case !n.Field("type").Exists() && (!initial.Exists() || value == w.Null()):
-		w.DeclareUntyped(name.Text(), w.Null())
 	case n.Field("type").Exists():
-		w.pattern(name, 0, func(name parse.Node, value facts.ExprID) { w.Declare(name.Text(), value) })
+		w.pattern(name, declared, func(name parse.Node, value facts.ExprID) { w.Declare(name.Text(), value) })
+	case !initial.Exists() || value == w.Null():
+		w.DeclareUntyped(name.Text(), w.Null())
 	default:
 		w.pattern(name, value, w.declareLocal)
 	}
@@ -333,23 +327,24 @@ func (w *walker) fileVariable(whole, n parse.Node, declared facts.ExprID) {
 	}
 	index := len(w.Facts.Definitions)
 	define(name, declared)
+	w.initialize(index, n)
+}
+
+// initialize walks the value of a variable or field, which gives it a type unless it declares one.
+func (w *walker) initialize(index int, n parse.Node) {
 	w.InDefinition(index, func() {
-		if value := w.valueAs(initial, declared); !n.Field("type").Exists() {
-			w.Definition(index).Type = value
+		if value := w.valueAs(n.Field("value"), w.Definition(index).Type); !n.Field("type").Exists() {
+			w.SetType(index, value)
 		}
 	})
 }
 
 // unwrap looks through parentheses and type assertions.
 func unwrap(n parse.Node) parse.Node {
-	for {
-		switch n.Kind() {
-		case "parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression":
-			n = n.Child(0)
-		default:
-			return n
-		}
+	for n.Is("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression") {
+		n = n.Child(0)
 	}
+	return n
 }
 
 // typescriptGaps matches valid TypeScript that the grammar, which dates from

@@ -13,12 +13,7 @@ func (w *walker) defineAssigned(d facts.Definition) {
 	if w.Expr(w.Self).Op != facts.OpSelf || instance.Op != facts.OpInstance {
 		return
 	}
-	if class := w.Expr(instance.A); class.Op == facts.OpDef {
-		d.Owner = w.Definition(int(class.N)).Name
-	} else {
-		d.Owner = class.Name
-	}
-	d.Flags, d.Receiver = d.Flags|facts.Assigned, w.Self
+	d.Owner, d.Flags, d.Receiver = w.NameOf(instance.A), d.Flags|facts.Assigned, w.Self
 	w.variables[variableKey{w.Self, d.Name}] = w.Define(d)
 }
 
@@ -30,15 +25,9 @@ func (w *walker) class(d facts.Definition, n parse.Node) int {
 	index := w.Define(d)
 	w.InContainer(index, func() {
 		w.Definition(index).TypeParams = w.typeParams(n.Field("type_parameters"))
-		for c := range n.Children() {
-			switch c.Kind() {
-			case "decorator":
-				w.value(c)
-			case "class_heritage":
-				bases := w.heritage(c)
-				w.Definition(index).Bases = bases
-			}
-		}
+		w.decorators(n)
+		bases := w.heritage(n.Find("class_heritage"))
+		w.Definition(index).Bases = bases
 		w.members(index, n.Field("body"))
 	})
 	return index
@@ -68,8 +57,7 @@ func (w *walker) members(owner int, body parse.Node) {
 		case "public_field_definition", "field_definition", "property_signature":
 			w.fieldDefinition(n)
 		case "call_signature", "construct_signature", "index_signature":
-			signature := w.typeOf(n)
-			w.Definition(owner).Bases = append(w.Definition(owner).Bases, signature)
+			w.AddBase(owner, w.typeOf(n))
 		case "ERROR":
 			w.members(owner, n)
 		default:
@@ -83,12 +71,8 @@ func (w *walker) memberOutline(kind facts.Kind, n, body parse.Node) (facts.Defin
 	name := n.Field("name").Or(n.Field("property")).Or(n.Field("key"))
 	d := w.outline(kind, n, name, body)
 	d.Exported = isPublicMember(n, d.Name)
-	if n.Has("static") {
-		d.Flags |= facts.Static
-	}
-	if n.Has("get") || n.Has("set") {
-		d.Flags |= facts.Property
-	}
+	d.FlagIf(n.Has("static"), facts.Static)
+	d.FlagIf(n.Has("get") || n.Has("set"), facts.Property)
 	for c := range n.Children() {
 		if c.Kind() == "decorator" || c.Kind() == "computed_property_name" {
 			w.value(c)
@@ -134,11 +118,7 @@ func (w *walker) fieldDefinition(n parse.Node) {
 	}
 	index := w.Define(d)
 	w.variables[variableKey{w.Self, d.Name}] = index
-	w.InDefinition(index, func() {
-		if value := w.valueAs(initial, d.Type); !n.Field("type").Exists() {
-			w.Definition(index).Type = value
-		}
-	})
+	w.initialize(index, n)
 }
 
 // object walks a literal, whose functions are methods.
@@ -230,7 +210,7 @@ func (w *walker) assignField(whole, name, right parse.Node) facts.ExprID {
 		d.Type, d.Exported = value, true
 		w.defineAssigned(d)
 	case known && w.Definition(index).Kind == facts.Field && (w.untyped || w.Definition(index).Type == 0):
-		w.Definition(index).Type = w.Union(w.Definition(index).Type, value)
+		w.Widen(index, value)
 	}
 	return value
 }

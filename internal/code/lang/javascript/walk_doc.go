@@ -3,6 +3,7 @@ package javascript
 import (
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/parse"
 )
@@ -16,10 +17,8 @@ func (w *walker) jsDoc(n parse.Node) string {
 		if above := n.Previous(); above.IsComment() && above.EndLine() >= n.Line()-1 && strings.HasPrefix(above.Text(), "/**") {
 			return above.Text()
 		}
-		switch n.Parent().Kind() {
-		case "variable_declarator", "lexical_declaration", "variable_declaration", "export_statement", "assignment_expression",
-			"expression_statement", "pair", "field_definition":
-		default:
+		if !n.Parent().Is("variable_declarator", "lexical_declaration", "variable_declaration", "export_statement", "assignment_expression",
+			"expression_statement", "pair", "field_definition") {
 			return ""
 		}
 	}
@@ -60,8 +59,8 @@ func (w *walker) documented(doc, tag, name string, inferred facts.ExprID) facts.
 // docType reads names, generics, arrays and unions. Any other type is unknown.
 func (w *walker) docType(written string) facts.ExprID {
 	written = strings.Trim(written, " ?!=")
-	if alternatives := w.docTypes(written, '|'); len(alternatives) > 1 {
-		return w.Union(alternatives...)
+	if alternatives := splitDocTypes(written, '|'); len(alternatives) > 1 {
+		return w.Union(convert.All(alternatives, w.docType)...)
 	}
 	if item, ok := strings.CutSuffix(written, "[]"); ok {
 		return w.Builtin("Array", w.docType(item))
@@ -72,9 +71,7 @@ func (w *walker) docType(written string) facts.ExprID {
 	name, list, generic := strings.Cut(strings.TrimSuffix(written, ">"), "<")
 	var args []facts.ExprID
 	if generic {
-		if args = w.docTypes(list, ','); args == nil {
-			args = []facts.ExprID{w.docType(list)}
-		}
+		args = convert.All(splitDocTypes(list, ','), w.docType)
 	}
 	var named facts.ExprID
 	if imported, ok := strings.CutPrefix(name, "import("); ok {
@@ -98,9 +95,8 @@ func (w *walker) docType(written string) facts.ExprID {
 	return w.Add(facts.Expr{Op: facts.OpHinted, A: w.Instance(named, args...), List: []facts.ExprID{0}})
 }
 
-// docTypes reads the types between separators that are outside all brackets, or gives nil if there is no such separator.
-func (w *walker) docTypes(written string, separator rune) []facts.ExprID {
-	var types []facts.ExprID
+// splitDocTypes cuts at the separators that are outside all brackets.
+func splitDocTypes(written string, separator rune) (types []string) {
 	depth, start := 0, 0
 	for i, c := range written {
 		switch {
@@ -109,11 +105,8 @@ func (w *walker) docTypes(written string, separator rune) []facts.ExprID {
 		case c == '>' || c == ')':
 			depth--
 		case c == separator && depth == 0:
-			types, start = append(types, w.docType(written[start:i])), i+1
+			types, start = append(types, written[start:i]), i+1
 		}
 	}
-	if types == nil {
-		return nil
-	}
-	return append(types, w.docType(written[start:]))
+	return append(types, written[start:])
 }

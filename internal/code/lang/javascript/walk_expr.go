@@ -44,7 +44,7 @@ func (w *walker) valueAs(n parse.Node, expected facts.ExprID) facts.ExprID {
 		w.element(n)
 		return 0
 	case "string", "template_string":
-		w.statements(n)
+		n.Each(w.statement)
 		return w.Builtin("String")
 	case "number", "true", "false", "regex":
 		return w.Builtin("")
@@ -88,7 +88,7 @@ func (w *walker) operation(n parse.Node, expected facts.ExprID) facts.ExprID {
 	case "method_definition":
 		w.method(n, n)
 	default:
-		w.statements(n)
+		n.Each(w.statement)
 	}
 	return 0
 }
@@ -104,10 +104,7 @@ func (w *walker) functionValue(n parse.Node, expected facts.ExprID) facts.ExprID
 }
 
 func (w *walker) array(n parse.Node, expected facts.ExprID) facts.ExprID {
-	var items []facts.ExprID
-	for item := range n.Children() {
-		items = append(items, w.valueAs(item, w.Derive(facts.OpEach, expected)))
-	}
+	items := n.Map(func(item parse.Node) facts.ExprID { return w.valueAs(item, w.Derive(facts.OpEach, expected)) })
 	if len(items) == 0 || len(items) > parse.MaxAlternatives || n.Has("spread_element") {
 		return w.Builtin("Array", w.AnyOf(items))
 	}
@@ -168,11 +165,8 @@ func (w *walker) assignment(n parse.Node) facts.ExprID {
 }
 
 func (w *walker) assignName(name parse.Node, value facts.ExprID) {
-	if w.Assign(name.Text(), value) {
-		return
-	}
-	if index, ok := w.variables[variableKey{name: name.Text()}]; ok {
-		w.Definition(index).Type = w.Union(w.Definition(index).Type, value)
+	if index, ok := w.variables[variableKey{name: name.Text()}]; !w.Assign(name.Text(), value) && ok {
+		w.Widen(index, value)
 	}
 }
 

@@ -9,24 +9,16 @@ import (
 )
 
 func isFunction(n parse.Node) bool {
-	switch n.Kind() {
-	case "arrow_function", "function_expression", "generator_function":
-		return true
-	}
-	return false
+	return n.Is("arrow_function", "function_expression", "generator_function")
 }
 
 // defineFunction adds the definition d of the function n, which has the
 // declared type if it is the value of an annotated variable.
 func (w *walker) defineFunction(d facts.Definition, n parse.Node, declared facts.ExprID) int {
-	if !n.Field("body").Exists() {
-		d.Flags |= facts.Declaration
-	}
-	if declared != 0 {
-		d.Flags |= facts.Wrapped
-		if d.Kind == facts.Function {
-			d.Bases = []facts.ExprID{declared}
-		}
+	d.FlagIf(!n.Field("body").Exists(), facts.Declaration)
+	d.FlagIf(declared != 0, facts.Wrapped)
+	if declared != 0 && d.Kind == facts.Function {
+		d.Bases = []facts.ExprID{declared}
 	}
 	index := w.Define(d)
 	outer := w.Self
@@ -55,7 +47,7 @@ func (w *walker) walkFunction(index int, n parse.Node, expected facts.ExprID) (s
 		signature.Type = w.typeOf(annotation)
 		w.Function.Declared = w.Derive(facts.OpAwait, cmp.Or(signature.Type, w.Derive(facts.OpCall, expected)))
 		if body.Kind() == "statement_block" {
-			w.statements(body)
+			body.Each(w.statement)
 		} else if body.Exists() {
 			w.Returns(w.valueAs(body, w.Function.Declared))
 		}
@@ -128,11 +120,7 @@ func mayBeLeftOut(body parse.Node, name string) bool {
 func (w *walker) parameter(n parse.Node, implied facts.ExprID) facts.Param {
 	target, fallback := n.Field("pattern").Or(n.Field("left")).Or(n), n.Field("value").Or(n.Field("right"))
 	p := facts.Param{Type: implied, Optional: fallback.Exists() || n.Kind() == "optional_parameter"}
-	for c := range n.Children() {
-		if c.Kind() == "decorator" {
-			w.value(c)
-		}
-	}
+	w.decorators(n)
 	annotation := n.Field("type")
 	if annotation.Exists() {
 		p.Type = w.typeOf(annotation)

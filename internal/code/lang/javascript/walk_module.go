@@ -91,11 +91,7 @@ func (w *walker) require(whole, target, value parse.Node) bool {
 }
 
 func (w *walker) exportStatement(n parse.Node) {
-	for c := range n.Children() {
-		if c.Kind() == "decorator" {
-			w.value(c)
-		}
-	}
+	w.decorators(n)
 	switch declaration, value := n.Field("declaration"), n.Field("value"); {
 	case declaration.Exists():
 		w.exportDeclaration(n, declaration)

@@ -142,14 +142,9 @@ func (w *walker) objectType(n parse.Node) facts.ExprID {
 }
 
 func (w *walker) typeParams(list parse.Node) []facts.ExprID {
-	var params []facts.ExprID
-	for n := range list.Children() {
-		params = append(params, w.DeclareTypeParam(n.Field("name").Text()))
-	}
-	position := 0
-	for n := range list.Children() {
-		w.SetBound(params[position], cmp.Or(w.typeOf(n.Field("constraint")), w.typeOf(n.Field("value"))))
-		position++
+	params := list.Map(func(n parse.Node) facts.ExprID { return w.DeclareTypeParam(n.Field("name").Text()) })
+	for i, n := range list.List() {
+		w.SetBound(params[i], cmp.Or(w.typeOf(n.Field("constraint")), w.typeOf(n.Field("value"))))
 	}
 	return params
 }
@@ -176,8 +171,7 @@ func (w *walker) typeAlias(whole, n parse.Node) {
 			return
 		}
 		w.Self = self
-		aliased := w.typeOf(value)
-		w.Definition(index).Type = aliased
+		w.SetType(index, w.typeOf(value))
 		w.Definition(index).Flags |= facts.Alias
 	})
 }

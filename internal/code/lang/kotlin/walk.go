@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -45,13 +44,13 @@ func walkFile(ctx context.Context, b *parse.Builder) error {
 	return grammar.WalkFile(ctx, b, starts, func(n parse.Node) { w.value(n) })
 }
 
-// declaration walks n if it is one.
-func (w *walker) declaration(n parse.Node) bool {
+// declaration walks one, or else the parts of n.
+func (w *walker) declaration(n parse.Node) {
 	switch n.Kind() {
 	case "package_header":
 		w.Facts.Package = strings.ReplaceAll(n.Child(0).Text(), "`", "")
 	case "import_header":
-		w.ImportPath(n, slices.Collect(n.Child(0).Children()), n.Find("import_alias").Child(0).Text(), n.Has("wildcard_import"))
+		w.ImportPath(n, n.Child(0).List(), n.Find("import_alias").Child(0).Text(), n.Has("wildcard_import"))
 	case "class_declaration", "object_declaration", "companion_object":
 		w.class(n)
 	case "enum_entry":
@@ -72,9 +71,8 @@ func (w *walker) declaration(n parse.Node) bool {
 		}
 	case "getter", "setter": // walked with their property
 	default:
-		return false
+		n.Walk(w.value)
 	}
-	return true
 }
 
 // outline finds the comment that the grammar leaves inside the declaration before, and reads Kotlin's modifiers.
@@ -90,9 +88,7 @@ func (w *walker) outline(kind facts.Kind, n, name, body parse.Node) facts.Defini
 	if w.InType() && w.Definition(w.Parent).Is(facts.Static) { // a companion's members go by the name of its class
 		d.Owner = w.Definition(w.Parent).Owner
 	}
-	if javalike.HasModifier(n, "expect") {
-		d.Flags |= facts.Declaration
-	}
+	d.FlagIf(javalike.HasModifier(n, "expect"), facts.Declaration)
 	w.value(n.Find("modifiers"))
 	return d
 }
@@ -120,16 +116,14 @@ func (w *walker) class(n parse.Node) {
 	})
 }
 
-func (w *walker) bases(n parse.Node) []facts.ExprID {
-	var bases []facts.ExprID
-	for c := range n.Children() {
-		if base := c.Child(0); c.Kind() != "delegation_specifier" {
-			continue
-		} else if base.Kind() == "constructor_invocation" {
+func (w *walker) bases(n parse.Node) (bases []facts.ExprID) {
+	for c := range n.OfKind("delegation_specifier") {
+		switch base := c.Child(0); base.Kind() {
+		case "constructor_invocation":
 			bases = append(bases, w.Concrete(w.typeOf(base.Child(0))))
-		} else if base.Kind() == "explicit_delegation" {
+		case "explicit_delegation":
 			bases = append(bases, w.typeOf(base.Child(0)))
-		} else {
+		default:
 			bases = append(bases, w.typeOf(base))
 		}
 	}
@@ -138,9 +132,9 @@ func (w *walker) bases(n parse.Node) []facts.ExprID {
 
 // initializeBases walks the call of the superclass's constructor, and what interfaces are delegated to.
 func (w *walker) initializeBases(n parse.Node, bases []facts.ExprID) {
-	for c := range n.Children() {
-		if c.Kind() != "delegation_specifier" || len(bases) == 0 {
-			continue
+	for c := range n.OfKind("delegation_specifier") {
+		if len(bases) == 0 {
+			break
 		}
 		if base := c.Child(0); base.Kind() == "constructor_invocation" {
 			w.Delegate(bases[0], base.Line(), w.arguments(base))
@@ -156,15 +150,8 @@ func (w *walker) primaryConstructor(name, list parse.Node) {
 	if !list.Exists() {
 		return
 	}
-	var params []facts.Param
-	w.DefineCallable(javalike.HeaderConstructor(name, list), func(d *facts.Definition) {
-		params = w.parameters(list)
-		d.Params = params
-	})
-	for n := range list.Children() {
-		if n.Kind() != "class_parameter" {
-			continue
-		}
+	params := w.DefineHeaderConstructor(name, list, func() []facts.Param { return w.parameters(list) })
+	for n := range list.OfKind("class_parameter") {
 		if held := w.held(params[0]); n.Has("binding_pattern_kind") {
 			field := w.outline(facts.Field, n, n.Find("simple_identifier"), n.Find("="))
 			field.Type = held
@@ -225,9 +212,7 @@ func (w *walker) namedFunction(n parse.Node) {
 		kind = facts.Method
 	}
 	d := w.outline(kind, n, n.Find("simple_identifier"), body)
-	if !body.Exists() {
-		d.Flags |= facts.Declaration
-	}
+	d.FlagIf(!body.Exists(), facts.Declaration)
 	w.DefineCallable(d, func(d *facts.Definition) {
 		d.TypeParams = w.typeParams(n)
 		w.extend(d, n, func() {
@@ -330,7 +315,7 @@ func (w *walker) designate(n parse.Node, value facts.ExprID) {
 		w.Declare(n.Find("simple_identifier").Text(), cmp.Or(w.declaredType(n), value))
 		return
 	}
-	for position, part := range slices.Collect(n.Children()) {
+	for position, part := range n.List() {
 		w.designate(part, w.DeriveN(facts.OpNth, value, position))
 	}
 }

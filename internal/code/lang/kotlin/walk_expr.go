@@ -125,9 +125,7 @@ func (w *walker) statement(n parse.Node) (value facts.ExprID) {
 		}
 		return w.Null()
 	default:
-		if !w.declaration(n) {
-			n.Walk(w.value)
-		}
+		w.declaration(n)
 	}
 	return value
 }
@@ -185,10 +183,7 @@ func (w *walker) when(n parse.Node) facts.ExprID {
 		w.value(tested)
 	}
 	var results []facts.ExprID
-	for entry := range n.Children() {
-		if entry.Kind() != "when_entry" {
-			continue
-		}
+	for entry := range n.OfKind("when_entry") {
 		w.tested(func() {
 			var types []facts.ExprID
 			for condition := range entry.Children() {

@@ -43,8 +43,8 @@ func walkFile(ctx context.Context, b *parse.Builder) error {
 	return nil
 }
 
-// definitionOf walks n if it defines or imports something, and reports whether it does.
-func (w *walker) definitionOf(n parse.Node) bool {
+// declaration walks what defines or imports something, or else the parts of n.
+func (w *walker) declaration(n parse.Node) {
 	switch n.Kind() {
 	case "namespace_definition":
 		w.namespaceDefinition(n)
@@ -67,9 +67,8 @@ func (w *walker) definitionOf(n parse.Node) bool {
 		d.Flags, d.Type = facts.Static, w.Self
 		w.Define(d)
 	default:
-		return false
+		n.Walk(w.value)
 	}
-	return true
 }
 
 func (w *walker) outline(n parse.Node, kind facts.Kind, name, body parse.Node) facts.Definition {
@@ -78,9 +77,7 @@ func (w *walker) outline(n parse.Node, kind facts.Kind, name, body parse.Node) f
 		d.Signature.From = attributes.Next().Or(n).From()
 	}
 	d.Name, d.Exported = strings.TrimPrefix(d.Name, "$"), n.Find("visibility_modifier").Text() != "private"
-	if n.Has("static_modifier") {
-		d.Flags = facts.Static
-	}
+	d.FlagIf(n.Has("static_modifier"), facts.Static)
 	return d
 }
 
@@ -104,35 +101,27 @@ func (w *walker) namespaceDefinition(n parse.Node) {
 func (w *walker) classDefinition(n parse.Node, d facts.Definition) facts.ExprID {
 	w.value(n.Field("attributes"))
 	body, doc := n.Field("body").Or(n.Find("declaration_list")), docOf(n)
-	var bases []facts.ExprID
-	for _, clause := range []parse.Node{n.Find("base_clause"), n.Find("class_interface_clause")} {
-		for name := range clause.Children() {
-			bases = append(bases, w.Instance(w.className(name)))
-		}
-	}
+	instance := func(name parse.Node) facts.ExprID { return w.Instance(w.className(name)) }
+	bases := append(n.Find("base_clause").Map(instance), n.Find("class_interface_clause").Map(instance)...)
 	class := &classState{untyped: map[string]int{}, declared: map[string]bool{}}
 	// A trait's method hides that of the parent.
 	for member := range body.Children() {
 		for c := range member.Children() {
 			switch {
 			case member.Kind() == "use_declaration" && c.Kind() != "use_list":
-				d.Bases = append(d.Bases, w.Instance(w.className(c)))
+				d.Bases = append(d.Bases, instance(c))
 			case c.Kind() == "use_list", c.Role() == "name" && (strings.HasPrefix(c.Text(), "__call") || c.Text() == "__get"):
 				d.Flags |= facts.Open
 			case c.Kind() == "property_element":
 				class.declared[c.Child(0).Child(0).Text()] = true
 			case c.Role() == "parameters":
-				for p := range c.Children() {
-					if p.Kind() == "property_promotion_parameter" {
-						class.declared[p.Field("name").Child(0).Text()] = true
-					}
+				for p := range c.OfKind("property_promotion_parameter") {
+					class.declared[p.Field("name").Child(0).Text()] = true
 				}
 			}
 		}
 	}
-	if d.Kind == facts.Enum || doc.has("@method") || doc.has("@property") || doc.has("@mixin") {
-		d.Flags |= facts.Open
-	}
+	d.FlagIf(d.Kind == facts.Enum || doc.has("@method") || doc.has("@property") || doc.has("@mixin"), facts.Open)
 	d.Bases = append(d.Bases, bases...)
 	outer := w.class
 	class.index, w.class = w.Define(d), class
@@ -159,9 +148,7 @@ func (w *walker) functionDefinition(n parse.Node) {
 			d.Kind = facts.Constructor
 		}
 	}
-	if !body.Exists() {
-		d.Flags |= facts.Declaration
-	}
+	d.FlagIf(!body.Exists(), facts.Declaration)
 	index, outer := w.Define(d), w.Scope
 	w.Scope = &parse.Scope{Kind: parse.FileScope} // it sees no variable from outside
 	var params []facts.Param
@@ -175,14 +162,12 @@ func (w *walker) functionDefinition(n parse.Node) {
 	})
 	w.Scope = outer
 	w.Definition(index).Type = cmp.Or(walked.Declared, w.AnyOf(walked.Returns))
-	position := 0
-	for p := range n.Field("parameters").Children() {
-		if p.Kind() == "property_promotion_parameter" && position < len(params) {
+	for position, p := range n.Field("parameters").List() {
+		if p.Kind() == "property_promotion_parameter" {
 			field := w.outline(p, facts.Field, p.Field("name"), p.Field("default_value"))
 			field.Type, field.Flags = params[position].Type, facts.Assigned
 			w.Define(field)
 		}
-		position++
 	}
 }
 
@@ -212,10 +197,7 @@ func (w *walker) parameters(list parse.Node, doc docComment, implied func(name s
 func (w *walker) properties(n parse.Node) {
 	w.value(n.Field("attributes"))
 	declared := w.declaredType(n.Field("type"), docOf(n).typeOf("@var", ""))
-	for c := range n.Children() {
-		if c.Kind() != "property_element" {
-			continue
-		}
+	for c := range n.OfKind("property_element") {
 		d := w.outline(n, facts.Field, c.Child(0), c.Find("property_initializer").Or(n.Find(";")))
 		d.Type = declared
 		index := w.Define(d)
@@ -232,8 +214,7 @@ func (w *walker) assignProperty(statement, name parse.Node, value facts.ExprID) 
 	case ok && w.Definition(index).Type == 0:
 		w.Definition(index).Type = value
 	case ok:
-		merged := w.Union(w.Definition(index).Type, value)
-		w.Definition(index).Type = merged
+		w.Widen(index, value)
 	case !w.class.declared[name.Text()] && len(w.Definition(w.class.index).Bases) == 0:
 		d := statement.Outline(facts.Field, name, statement.Field("right"))
 		d.Flags, d.Type, d.Exported, d.Owner = facts.Assigned, value, true, w.Definition(w.class.index).Name
@@ -242,15 +223,9 @@ func (w *walker) assignProperty(statement, name parse.Node, value facts.ExprID) 
 }
 
 func (w *walker) constants(n parse.Node) {
-	for c := range n.Children() {
-		if c.Kind() == "const_element" {
-			d := w.outline(n, facts.Constant, c.Child(0), c.Child(1))
-			if w.InType() {
-				d.Flags = facts.Static
-			}
-			index := w.Define(d)
-			value := w.value(c.Child(1))
-			w.Definition(index).Type = value
-		}
+	for c := range n.OfKind("const_element") {
+		d := w.outline(n, facts.Constant, c.Child(0), c.Child(1))
+		d.FlagIf(w.InType(), facts.Static)
+		w.SetType(w.Define(d), w.value(c.Child(1)))
 	}
 }

@@ -2,6 +2,7 @@ package php
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/internal/code/facts"
@@ -100,17 +101,13 @@ func (w *walker) statement(n parse.Node) {
 			w.value(n.Field("condition"))
 			w.value(n.Field("body"))
 		})
-		for c := range n.Children() {
-			if c.Role() == "alternative" {
-				w.value(c)
-			}
+		for c := range n.InRole("alternative") {
+			w.value(c)
 		}
 	case "else_clause", "while_statement", "for_statement", "case_statement", "default_statement", "match_conditional_expression":
 		w.Branch(func() { n.Walk(w.value) })
 	default:
-		if !w.definitionOf(n) {
-			n.Walk(w.value)
-		}
+		w.declaration(n)
 	}
 }
 
@@ -164,11 +161,7 @@ func (w *walker) call(n parse.Node) facts.ExprID {
 }
 
 func givesInstance(function string) bool {
-	switch function {
-	case "app", "resolve", "make", "get", "createMock", "createStub":
-		return true
-	}
-	return false
+	return slices.Contains([]string{"app", "resolve", "make", "get", "createMock", "createStub"}, function)
 }
 
 // defined records the constant that define('NAME', value) makes.
@@ -204,15 +197,13 @@ func (w *walker) creation(n parse.Node) facts.ExprID {
 	}
 	mark, name := w.Mark(), n.Child(0)
 	class := w.className(name)
+	callee := class
 	if (name.Text() == "self" || name.Text() == "static") && w.class != nil {
-		callee := w.Refer(w.Definition(w.class.index).Name, name.Line(), w.Def(w.class.index))
-		w.arguments(w.BeginCall(mark, callee), n.Find("arguments"))
-		return w.Instance(class)
-	}
-	if name.Kind() != "name" && name.Kind() != "qualified_name" {
+		callee = w.Refer(w.Definition(w.class.index).Name, name.Line(), w.Def(w.class.index))
+	} else if !name.Is("name", "qualified_name") {
 		mark = w.Mark()
 	}
-	w.arguments(w.BeginCall(mark, class), n.Find("arguments"))
+	w.arguments(w.BeginCall(mark, callee), n.Find("arguments"))
 	return w.Instance(class)
 }
 
@@ -233,9 +224,7 @@ func (w *walker) assignment(n parse.Node) facts.ExprID {
 func (w *walker) assignTo(target, statement parse.Node, value facts.ExprID) {
 	switch target.Kind() {
 	case "variable_name":
-		if !w.Assign(target.Text(), value) {
-			w.DeclareUntyped(target.Text(), value)
-		}
+		w.AssignOrDeclare(target.Text(), value)
 	case "list_literal", "array_creation_expression", "array_element_initializer", "by_ref":
 		for c := range target.Children() {
 			w.assignTo(c, statement, 0)
@@ -254,10 +243,7 @@ func (w *walker) assignTo(target, statement parse.Node, value facts.ExprID) {
 }
 
 func (w *walker) array(n parse.Node) facts.ExprID {
-	var items []facts.ExprID
-	for c := range n.Children() {
-		items = append(items, c.Walk(w.value))
-	}
+	items := n.Map(func(item parse.Node) facts.ExprID { return item.Walk(w.value) })
 	// [$this, 'name'] stands for a method.
 	first, name := n.Child(0).Child(0), n.Child(1).Child(0).Find("string_content")
 	if len(items) == 2 && parse.IsIdentifier(name.Text()) && !n.Child(1).Child(1).Exists() && (first.Text() == "$this" || first.Child(1).Text() == "class") {

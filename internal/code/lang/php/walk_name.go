@@ -1,6 +1,7 @@
 package php
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/text"
@@ -104,10 +105,7 @@ func (w *walker) useDeclaration(n parse.Node) {
 		namespace, name := splitName(whole)
 		alias := clause.Find("namespace_aliasing_clause").Child(0).Text()
 		w.Imports(namespace, name, alias, n.Span())
-		if alias == "" {
-			alias = name
-		}
-		w.uses[aliasKey{sort, alias}] = whole
+		w.uses[aliasKey{sort, cmp.Or(alias, name)}] = whole
 		w.ReferImported(name, clause.Line(), w.whole(sort, whole))
 	}
 }
@@ -115,10 +113,8 @@ func (w *walker) useDeclaration(n parse.Node) {
 // declaredType walks a type. What a doc comment says is taken where the type says nothing, or only that it is a list.
 func (w *walker) declaredType(n parse.Node, documented string) facts.ExprID {
 	declared := w.typeOf(n)
-	if e := w.Expr(declared); documented != "" && (declared == 0 || e.Op == facts.OpCollection) {
-		if t := w.documentedType(documented, 0); t != 0 {
-			return t
-		}
+	if declared == 0 || w.Expr(declared).Op == facts.OpCollection {
+		return cmp.Or(w.documentedType(documented, 0), declared)
 	}
 	return declared
 }

@@ -45,12 +45,6 @@ func walkFile(ctx context.Context, b *parse.Builder) error {
 	return cmp.Or(err, w.Failure)
 }
 
-func (w *walker) statements(n parse.Node) {
-	for c := range n.Children() {
-		w.statement(c)
-	}
-}
-
 func (w *walker) statement(n parse.Node) {
 	switch n.Kind() {
 	case "function_definition":
@@ -146,10 +140,7 @@ func (w *walker) isPublic(name string) bool {
 // decorators walks those of a definition and returns the last part of each one's name.
 // What the outermost one makes of the definition is its result.
 func (w *walker) decorators(whole parse.Node) (names []string, result facts.ExprID) {
-	for c := range whole.Children() {
-		if c.Kind() != "decorator" {
-			continue
-		}
+	for c := range whole.OfKind("decorator") {
 		mark, e := w.Mark(), c.Child(0)
 		applied := w.BeginCall(mark, w.value(e))
 		applied.Positional(0)
@@ -227,19 +218,15 @@ func (w *walker) functionDefinition(whole, n parse.Node) {
 		})
 		w.Definition(index).Params = params
 		w.Visible = -1 // the body does not see the names of its class
-		w.statements(n.Field("body"))
+		n.Field("body").Each(w.statement)
 	})
 	w.Definition(index).Type = w.result(body, d.Is(facts.Provider))
 }
 
 func (w *walker) result(body *parse.Function, provides bool) facts.ExprID {
-	result := body.Declared
-	switch {
-	case result != 0:
-	case body.Yields != nil:
+	result := cmp.Or(body.Declared, w.AnyOf(body.Returns))
+	if body.Declared == 0 && body.Yields != nil {
 		result = w.Builtin("Iterator", w.Union(body.Yields...))
-	case body.Returns != nil:
-		result = w.Union(body.Returns...)
 	}
 	if provides && body.Yields != nil {
 		return w.Derive(facts.OpEach, result)
@@ -293,9 +280,7 @@ func (w *walker) parameters(list parse.Node, receiver facts.ExprID, implied func
 func (w *walker) classDefinition(whole, n parse.Node) {
 	decorators, _ := w.decorators(whole)
 	d := w.outline(facts.Class, whole, n)
-	if len(decorators) > 0 {
-		d.Flags = facts.Wrapped
-	}
+	d.FlagIf(len(decorators) > 0, facts.Wrapped)
 	index := w.Define(d)
 	d = *w.Definition(index)
 	w.InBlock(func() {
@@ -304,7 +289,7 @@ func (w *walker) classDefinition(whole, n parse.Node) {
 			w.base(&d, base)
 		}
 		*w.Definition(index) = d
-		w.InContainer(index, func() { w.statements(n.Field("body")) })
+		w.InContainer(index, func() { n.Field("body").Each(w.statement) })
 	})
 }
 
@@ -314,10 +299,10 @@ func (w *walker) base(class *facts.Definition, n parse.Node) {
 		w.value(n.Field("value"))
 		return
 	}
-	for argument := range n.Children() {
+	for argument := range n.InRole("subscript") {
 		name := argument.Text()
 		known := slices.ContainsFunc(class.TypeParams, func(id facts.ExprID) bool { return w.Expr(id).Name == name })
-		if argument.Role() == "subscript" && !known && w.isTypeVariable(name, n) {
+		if !known && w.isTypeVariable(name, n) {
 			class.TypeParams = append(class.TypeParams, w.Add(facts.Expr{Op: facts.OpTypeParam, Name: name}))
 		}
 	}
@@ -340,17 +325,15 @@ func (w *walker) isTypeVariable(name string, base parse.Node) bool {
 }
 
 func (w *walker) typeParams(list parse.Node) []facts.ExprID {
-	var params []facts.ExprID
-	for n := range list.Children() {
+	return list.Map(func(n parse.Node) facts.ExprID {
 		name, bound := n.Child(0), n.None()
 		if name.Kind() == "constrained_type" {
 			name, bound = name.Child(0), name.Child(1)
 		}
 		param := w.DeclareTypeParam(strings.TrimLeft(name.Text(), "*"))
 		w.SetBound(param, w.typeOf(bound))
-		params = append(params, param)
-	}
-	return params
+		return param
+	})
 }
 
 func (w *walker) typeAlias(n parse.Node) {

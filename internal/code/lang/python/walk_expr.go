@@ -1,6 +1,8 @@
 package python
 
 import (
+	"slices"
+
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/parse"
 )
@@ -197,11 +199,7 @@ func isTypingQualifier(name string) bool {
 
 // isTypingForm reports whether name[...] can only be a type.
 func isTypingForm(name string) bool {
-	switch name {
-	case "Optional", "Union", "Callable", "Type", "Tuple", "List", "Dict", "Annotated", "Literal", "list", "tuple":
-		return true
-	}
-	return false
+	return slices.Contains([]string{"Optional", "Union", "Callable", "Type", "Tuple", "List", "Dict", "Annotated", "Literal", "list", "tuple"}, name)
 }
 
 // typeOf returns a value of the type that an annotation names.
@@ -251,9 +249,7 @@ func (w *walker) genericType(n parse.Node) facts.ExprID {
 		case name == "Literal" || name == "Annotated" && args != nil:
 			w.value(argument)
 		case argument.Kind() == "list":
-			for param := range argument.Children() {
-				params = append(params, w.typeOf(param))
-			}
+			params = append(params, argument.Map(w.typeOf)...)
 		default:
 			args = append(args, w.typeOf(argument))
 		}

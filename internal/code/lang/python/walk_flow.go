@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/dossier/dossier/internal/code/facts"
@@ -11,11 +12,11 @@ import (
 func (w *walker) control(n parse.Node) {
 	switch n.Kind() {
 	case "block", "ERROR", "try_statement", "with_statement", "with_clause", "finally_clause":
-		w.statements(n)
+		n.Each(w.statement)
 	case "if_statement", "elif_clause", "while_statement":
 		w.conditional(n)
 	case "else_clause":
-		w.Branch(func() { w.statements(n) })
+		w.Branch(func() { n.Each(w.statement) })
 	case "assert_statement":
 		n.Map(w.value)
 		w.narrowBy(n.Child(0), true)
@@ -69,14 +70,11 @@ func (w *walker) conditional(n parse.Node) {
 	})
 	w.Branch(func() {
 		w.narrowBy(condition, false)
-		for c := range n.Children() {
-			if c.Role() == "alternative" {
-				w.statement(c)
-			}
+		for c := range n.InRole("alternative") {
+			w.statement(c)
 		}
 	})
-	switch body.LastChild().Kind() {
-	case "return_statement", "raise_statement", "continue_statement", "break_statement":
+	if body.LastChild().Is("return_statement", "raise_statement", "continue_statement", "break_statement") {
 		w.narrowBy(condition, false)
 	}
 }
@@ -164,13 +162,10 @@ func (w *walker) pattern(n parse.Node) facts.ExprID {
 			return w.Instance(w.value(n))
 		}
 	}
-	var first facts.ExprID
-	for c := range n.Children() {
-		if matched := w.pattern(c); n.Kind() == "class_pattern" && first == 0 {
-			first = matched
-		}
+	if matched := n.Map(w.pattern); n.Kind() == "class_pattern" {
+		return cmp.Or(matched...)
 	}
-	return first
+	return 0
 }
 
 func (w *walker) assignment(n parse.Node) facts.ExprID {
@@ -185,9 +180,7 @@ func (w *walker) assignment(n parse.Node) facts.ExprID {
 	default:
 		value = w.value(right)
 	}
-	if declared != 0 {
-		value = declared
-	}
+	value = cmp.Or(declared, value)
 	w.target(left, value, n)
 	if l := w.Scope.Find(left.Text()); l != nil && declared != 0 {
 		l.Value, l.Typed = declared, true
@@ -227,10 +220,8 @@ func (w *walker) target(n parse.Node, value facts.ExprID, assignment parse.Node)
 			w.Selects(object, name.Text(), name.Line())
 		}
 	case "pattern_list", "tuple_pattern", "list_pattern", "tuple", "list":
-		position := 0
-		for c := range n.Children() {
+		for position, c := range n.List() {
 			w.target(c, w.DeriveN(facts.OpNth, value, position), assignment)
-			position++
 		}
 	case "list_splat_pattern", "list_splat":
 		w.target(n.Child(0), w.Builtin("list", value), assignment)
@@ -293,6 +284,6 @@ func (w *walker) assignVariable(name parse.Node, value facts.ExprID, assignment 
 
 func (w *walker) widen(variable int, value facts.ExprID) {
 	if !w.annotated[variable] {
-		w.Definition(variable).Type = w.Union(w.Definition(variable).Type, value)
+		w.Widen(variable, value)
 	}
 }

@@ -124,9 +124,7 @@ func (w *walker) singletonClass(n parse.Node) {
 // memberOutline describes a method of the class around this place, or a function if there is none.
 func (w *walker) memberOutline(n, name parse.Node, parts ...parse.Node) facts.Definition {
 	d := w.outline(n, facts.Method, name, parts...)
-	if w.singleton {
-		d.Flags = facts.Static
-	}
+	d.FlagIf(w.singleton, facts.Static)
 	if w.Container < 0 || w.Parent != w.Container && w.Definition(w.Parent).Kind == facts.TestCase {
 		d.Kind, d.Owner = facts.Function, ""
 	}
@@ -169,8 +167,7 @@ func (w *walker) methodBody(d facts.Definition, list, body parse.Node) {
 			w.Definition(index).Params = params
 			w.Returns(w.value(body))
 		})
-		result := w.AnyOf(walked.Returns)
-		w.Definition(index).Type = result
+		w.SetType(index, w.AnyOf(walked.Returns))
 	})
 }
 
@@ -216,28 +213,23 @@ func (w *walker) constantDefinition(statement, name, value parse.Node) {
 	default:
 		d.Flags, d.Exported = facts.Static, true
 		index := w.defineMember(d)
-		w.InDefinition(index, func() {
-			held := w.value(value)
-			w.Definition(index).Type = held
-		})
+		w.InDefinition(index, func() { w.SetType(index, w.value(value)) })
 	}
 }
 
 // assignField notes what an instance or class variable holds.
 func (w *walker) assignField(statement, name parse.Node, value facts.ExprID) {
 	if w.Container < 0 || w.Self == 0 || w.Expr(w.Self).Op == facts.OpUnion {
-		w.assignLocal(name.Text(), value)
+		w.AssignOrDeclare(name.Text(), value)
 		return
 	}
 	key := fieldKey{w.Container, name.Text(), w.Self != w.object && name.Kind() == "instance_variable"}
 	if index, ok := w.fields[key]; ok {
-		merged := w.Union(w.Definition(index).Type, value)
-		w.Definition(index).Type = merged
+		w.Widen(index, value)
 	} else {
 		d := w.outline(statement, facts.Field, name)
-		if d.Flags, d.Type, d.Exported = facts.Assigned, value, false; key.static {
-			d.Flags |= facts.Static
-		}
+		d.Flags, d.Type, d.Exported = facts.Assigned, value, false
+		d.FlagIf(key.static, facts.Static)
 		w.fields[key] = w.defineMember(d)
 	}
 	w.value(name)

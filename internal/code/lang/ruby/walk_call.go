@@ -238,18 +238,22 @@ func (w *walker) bindExtended(module facts.ExprID) {
 	w.Facts.Bindings = append(w.Facts.Bindings, facts.Binding{Name: extendsBinding, Value: module, Within: w.Container})
 }
 
-func (w *walker) attributes(call parse.Node, how string) {
-	holder := w.object
+// holder is what has the methods that are defined here: the class, or a value of it.
+func (w *walker) holder() facts.ExprID {
 	if w.singleton {
-		holder = w.Derive(facts.OpMeta, holder)
+		return w.Derive(facts.OpMeta, w.object)
 	}
+	return w.object
+}
+
+func (w *walker) attributes(call parse.Node, how string) {
 	for n := range call.Field("arguments").Children() {
 		d := w.memberOutline(call, n)
 		if d.Name = literalName(n); d.Name == "" || n.Kind() == "identifier" {
 			w.Definition(w.Container).Flags |= facts.Open
 			continue
 		}
-		if d.Type = w.Member(holder, "@"+d.Name); how != "attr_writer" {
+		if d.Type = w.Member(w.holder(), "@"+d.Name); how != "attr_writer" {
 			w.defineMember(d)
 		}
 		if how == "attr_writer" || how == "attr_accessor" {
@@ -260,16 +264,12 @@ func (w *walker) attributes(call parse.Node, how string) {
 }
 
 func (w *walker) alias(statement, name, old parse.Node) {
-	holder := w.object
-	if w.singleton {
-		holder = w.Derive(facts.OpMeta, holder)
-	}
 	d := w.memberOutline(statement, name, old)
 	if d.Name = strings.TrimPrefix(name.Text(), ":"); name.Kind() == "string" || statement.Kind() == "call" && name.Kind() != "simple_symbol" {
 		return
 	}
 	d.Flags |= facts.Wrapped
-	d.Type = w.Derive(facts.OpCall, w.Selects(holder, strings.TrimPrefix(old.Find("string_content").Or(old).Text(), ":"), old.Line()))
+	d.Type = w.Derive(facts.OpCall, w.Selects(w.holder(), strings.TrimPrefix(old.Find("string_content").Or(old).Text(), ":"), old.Line()))
 	w.defineMember(d)
 }
 

@@ -53,8 +53,7 @@ func (w *walker) value(n parse.Node) facts.ExprID {
 	case "nil", "false":
 		return w.Null()
 	case "array", "right_assignment_list":
-		items := n.Map(w.value)
-		return w.Collection(0, w.AnyOf(items))
+		return w.Collection(0, w.AnyOf(n.Map(w.value)))
 	case "string", "heredoc_beginning", "chained_string":
 		return w.literal(n, "String")
 	case "simple_symbol", "delimited_symbol":
@@ -110,10 +109,7 @@ func (w *walker) statement(n parse.Node) (result facts.ExprID) {
 		w.assignTo(n.Field("pattern"), n, w.Derive(facts.OpEach, w.values(n.Field("value"))))
 		w.Branch(func() { w.value(n.Field("body")) })
 	case "rescue":
-		var caught []facts.ExprID
-		for class := range n.Field("exceptions").Children() {
-			caught = append(caught, w.Instance(w.value(class)))
-		}
+		caught := n.Field("exceptions").Map(func(class parse.Node) facts.ExprID { return w.Instance(w.value(class)) })
 		w.Branch(func() {
 			w.assignTo(n.Field("variable").Child(0), n, w.AnyOf(caught))
 			result = w.value(n.Field("body"))
@@ -174,18 +170,16 @@ func (w *walker) cases(n parse.Node) facts.ExprID {
 func (w *walker) pattern(n parse.Node) {
 	switch n.Kind() {
 	case "identifier":
-		w.assignLocal(n.Text(), 0)
+		w.AssignOrDeclare(n.Text(), 0)
 	case "constant", "scope_resolution", "variable_reference_pattern", "expression_reference_pattern", "lambda":
 		w.value(n)
 	case "keyword_pattern":
 		if !n.Field("value").Exists() {
-			w.assignLocal(n.Field("key").Text(), 0)
+			w.AssignOrDeclare(n.Field("key").Text(), 0)
 		}
 		w.pattern(n.Field("value"))
 	default:
-		for c := range n.Children() {
-			w.pattern(c)
-		}
+		n.Each(w.pattern)
 	}
 }
 
@@ -252,16 +246,10 @@ func (w *walker) assignment(n parse.Node) facts.ExprID {
 	return value
 }
 
-func (w *walker) assignLocal(name string, value facts.ExprID) {
-	if !w.Assign(name, value) {
-		w.DeclareUntyped(name, value)
-	}
-}
-
 func (w *walker) assignTo(target, statement parse.Node, value facts.ExprID) {
 	switch target.Kind() {
 	case "identifier":
-		w.assignLocal(target.Text(), value)
+		w.AssignOrDeclare(target.Text(), value)
 	case "instance_variable", "class_variable":
 		w.assignField(statement, target, value)
 	case "constant":

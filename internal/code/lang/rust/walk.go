@@ -31,12 +31,6 @@ func walkFile(ctx context.Context, b *parse.Builder) error {
 	return cmp.Or(err, w.Failure)
 }
 
-func (w *walker) items(list parse.Node) {
-	for c := range list.Children() {
-		w.item(c)
-	}
-}
-
 func (w *walker) item(n parse.Node) {
 	if n.Kind() == "expression_statement" && n.Child(0).Kind() == "macro_invocation" {
 		n = n.Child(0)
@@ -46,14 +40,14 @@ func (w *walker) item(n parse.Node) {
 	case "macro_invocation":
 		w.itemMacro(n)
 	case "ERROR":
-		w.items(n)
+		n.Each(w.item)
 	default:
 		w.value(n)
 	}
 }
 
-// definitionOf walks n if it is an item, and reports whether it is.
-func (w *walker) definitionOf(n parse.Node) bool {
+// declaration walks an item, or else the parts of n.
+func (w *walker) declaration(n parse.Node) {
 	switch n.Kind() {
 	case "function_item", "function_signature_item":
 		w.functionItem(n)
@@ -74,7 +68,7 @@ func (w *walker) definitionOf(n parse.Node) bool {
 	case "mod_item":
 		w.modItem(n)
 	case "foreign_mod_item":
-		w.items(n.Field("body"))
+		n.Field("body").Each(w.item)
 	case "macro_definition":
 		w.macroDefinition(n)
 	case "use_declaration":
@@ -84,9 +78,8 @@ func (w *walker) definitionOf(n parse.Node) bool {
 			w.Bind(alias.Text()+moduleSuffix, w.pathHead(n.Field("name")))
 		}
 	default:
-		return false
+		n.Walk(w.value)
 	}
-	return true
 }
 
 // attributesAbove lists the attributes above an item, nearest first.
@@ -114,9 +107,7 @@ func (w *walker) outline(n parse.Node, kind facts.Kind, body parse.Node) facts.D
 			d.Span.Start = top
 		}
 	}
-	if slices.ContainsFunc(attributesAbove(n), marksTest) {
-		d.Flags = facts.Test
-	}
+	d.FlagIf(slices.ContainsFunc(attributesAbove(n), marksTest), facts.Test)
 	d.Exported = n.Find("visibility_modifier").Text() == "pub" ||
 		w.InType() && (w.trait != 0 || w.Definition(w.Parent).Kind == facts.Interface)
 	return d
@@ -131,12 +122,7 @@ func marksTest(attribute parse.Node) bool {
 	if condition.Child(0).Text() == "all" {
 		condition = condition.Child(1)
 	}
-	for c := range condition.Children() {
-		if c.Text() == "test" {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(condition.List(), func(c parse.Node) bool { return c.Text() == "test" })
 }
 
 func (w *walker) defineItem(n parse.Node, d facts.Definition) int {
@@ -150,23 +136,18 @@ func (w *walker) defineItem(n parse.Node, d facts.Definition) int {
 func (w *walker) functionItem(n parse.Node) {
 	body, list := n.Field("body"), n.Field("parameters")
 	d := w.outline(n, facts.Function, body.Or(n.Find(";")))
-	if !body.Exists() {
-		d.Flags |= facts.Declaration
-	}
+	d.FlagIf(!body.Exists(), facts.Declaration)
 	if w.InType() {
 		d.Kind = facts.Method
-		if first := list.Find("parameter"); !list.Has("self_parameter") && first.Field("pattern").Kind() != "self" {
-			d.Flags |= facts.Static
-		}
+		d.FlagIf(!list.Has("self_parameter") && list.Find("parameter").Field("pattern").Kind() != "self", facts.Static)
 		if w.trait != 0 {
 			d.Bases = []facts.ExprID{w.trait}
 		}
 	}
 	// These macros call the function themselves, and leave one without parameters.
 	for _, attribute := range attributesAbove(n) {
-		if name := attribute.Child(0).Text(); strings.HasSuffix(name, "test") || strings.HasSuffix(name, "main") || name == "fixture" {
-			d.Flags |= facts.Wrapped
-		}
+		name := attribute.Child(0).Text()
+		d.FlagIf(strings.HasSuffix(name, "test") || strings.HasSuffix(name, "main") || name == "fixture", facts.Wrapped)
 	}
 	index := w.defineItem(n, d)
 	w.InFunction(index, func() {
@@ -262,13 +243,11 @@ func (w *walker) bounds(lists ...parse.Node) []facts.ExprID {
 	return traits
 }
 
-func isPlainTrait(name string) bool {
-	switch name {
-	case "Send", "Sync", "Sized", "Unpin", "Copy", "Clone", "Debug", "Display", "Default", "Drop", "From", "TryFrom", "Eq",
-		"PartialEq", "Ord", "PartialOrd", "Hash", "AsRef", "AsMut", "DerefMut", "FromStr", "UnwindSafe", "RefUnwindSafe":
-		return true
-	}
-	return false
+func isPlainTrait(name string) bool { return slices.Contains(plainTraits, name) }
+
+var plainTraits = []string{
+	"Send", "Sync", "Sized", "Unpin", "Copy", "Clone", "Debug", "Display", "Default", "Drop", "From", "TryFrom", "Eq",
+	"PartialEq", "Ord", "PartialOrd", "Hash", "AsRef", "AsMut", "DerefMut", "FromStr", "UnwindSafe", "RefUnwindSafe",
 }
 
 func (w *walker) typeItem(n parse.Node, kind facts.Kind) {
@@ -283,9 +262,7 @@ func (w *walker) typeItem(n parse.Node, kind facts.Kind) {
 	// A derive macro from a library may add any method.
 	for _, attribute := range attributesAbove(n) {
 		for name := range attribute.Field("arguments").Children() {
-			if attribute.Child(0).Text() == "derive" && !isPlainTrait(name.Text()) {
-				d.Flags |= facts.Open
-			}
+			d.FlagIf(attribute.Child(0).Text() == "derive" && !isPlainTrait(name.Text()), facts.Open)
 		}
 	}
 	index, outer := w.defineItem(n, d), w.trait
@@ -331,10 +308,8 @@ func (w *walker) variant(n parse.Node) {
 	d.Exported, d.Flags, d.Type = true, d.Flags|facts.Static, w.Self
 	if body.Exists() {
 		var params []facts.Param
-		for t := range body.Children() {
-			if t.Role() == "type" {
-				params = append(params, facts.Param{Type: w.typeOf(t)})
-			}
+		for t := range body.InRole("type") {
+			params = append(params, facts.Param{Type: w.typeOf(t)})
 		}
 		d.Type = w.FuncType(params, w.Self)
 	}
@@ -377,7 +352,7 @@ func (w *walker) implItem(n parse.Node) {
 		if w.trait != 0 && !isPlainTrait(lastTypeName(trait)) {
 			d.Bases = []facts.ExprID{w.trait}
 		}
-		w.InContainer(w.Define(d), func() { w.items(n.Field("body")) })
+		w.InContainer(w.Define(d), func() { n.Field("body").Each(w.item) })
 	})
 	w.trait = outer
 }

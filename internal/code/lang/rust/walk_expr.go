@@ -2,6 +2,7 @@ package rust
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -93,9 +94,7 @@ func (w *walker) control(n parse.Node) (value facts.ExprID) {
 		n.Map(w.value)
 		return w.Null()
 	default:
-		if !w.definitionOf(n) {
-			n.Map(w.value)
-		}
+		w.declaration(n)
 	}
 	return value
 }
@@ -164,10 +163,9 @@ func (w *walker) pattern(n parse.Node, value facts.ExprID) {
 		})
 	case "struct_pattern":
 		of := w.typeOf(n.Field("type"))
-		for c := range n.Children() {
-			if name := c.Field("name"); c.Kind() == "field_pattern" {
-				w.pattern(c.Field("pattern").Or(name), w.SelectsAs(facts.ReadsField, of, name.Text(), name.Line()))
-			}
+		for c := range n.OfKind("field_pattern") {
+			name := c.Field("name")
+			w.pattern(c.Field("pattern").Or(name), w.SelectsAs(facts.ReadsField, of, name.Text(), name.Line()))
 		}
 	default:
 		for c := range n.Children() {
@@ -261,9 +259,5 @@ func (w *walker) call(n parse.Node) facts.ExprID {
 
 // keepsType reports whether a method, by convention, gives a copy or a view of its receiver.
 func keepsType(method string) bool {
-	switch method {
-	case "clone", "to_owned", "as_mut", "as_ref", "as_deref", "as_deref_mut", "by_ref", "project", "get_unchecked_mut":
-		return true
-	}
-	return false
+	return slices.Contains([]string{"clone", "to_owned", "as_mut", "as_ref", "as_deref", "as_deref_mut", "by_ref", "project", "get_unchecked_mut"}, method)
 }

@@ -57,7 +57,7 @@ func (w *walker) itemMacro(n parse.Node) {
 	w.inMacro(tokens, w.Source[tokens.From()+1:tokens.To()-1], tokens.From()+1, func(root parse.Node) {
 		if holdsItems(root) {
 			w.Facts.Partial = w.Facts.Partial || root.Broken()
-			w.items(root)
+			root.Each(w.item)
 			return
 		}
 		tokens = w.unhidden(tokens)
@@ -164,9 +164,7 @@ func (w *walker) tokenPattern(n parse.Node) {
 		n.Next().Kind() != "token_tree" {
 		w.Declare(n.Text(), 0)
 	}
-	for c := range n.Children() {
-		w.tokenPattern(c)
-	}
+	n.Each(w.tokenPattern)
 }
 
 // tokenChain walks a chain such as a::b(x).c() and returns its last token.

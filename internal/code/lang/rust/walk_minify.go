@@ -47,13 +47,7 @@ func minify(source string) parse.Minified {
 	return parse.Minified{Text: short.String(), Shifts: shifts}
 }
 
-func trimIndent(line string) string {
-	i := 0
-	for i < len(line) && (line[i] == ' ' || line[i] == '\t') {
-		i++
-	}
-	return line[i:]
-}
+func trimIndent(line string) string { return strings.TrimLeft(line, " \t") }
 
 func commentMark(code string) string {
 	switch {

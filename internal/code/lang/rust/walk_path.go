@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/parse"
 )
@@ -26,7 +27,7 @@ func (w *walker) modItem(n parse.Node) {
 		index := w.Define(w.outline(n, facts.Module, body))
 		w.Bind(name+moduleSuffix, w.Def(index))
 		w.modules = append(w.modules, index)
-		w.InContainer(index, func() { w.items(body) })
+		w.InContainer(index, func() { body.Each(w.item) })
 		w.modules = w.modules[:len(w.modules)-1]
 		return
 	}
@@ -233,10 +234,7 @@ func (w *walker) typeOf(n parse.Node) facts.ExprID {
 	case "tuple_type":
 		return w.Tuple(w.types(n))
 	case "function_type":
-		var params []facts.Param
-		for _, t := range w.types(n.Field("parameters")) {
-			params = append(params, facts.Param{Type: t})
-		}
+		params := convert.All(w.types(n.Field("parameters")), func(t facts.ExprID) facts.Param { return facts.Param{Type: t} })
 		return w.FuncType(params, w.typeOf(n.Field("return_type")))
 	case "generic_type", "generic_type_with_turbofish":
 		generic, args := w.typeName(n.Field("type")), w.typeArguments(n)
