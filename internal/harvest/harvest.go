@@ -158,11 +158,4 @@ type Source struct {
 }
 
 // Undo is what taking a run back did.
-type Undo struct {
-	Schema      int       `json:"schema"`
-	Time        time.Time `json:"time"`        // of the run
-	Interrupted bool      `json:"interrupted"` // it had not finished
-	Restored    []string  `json:"restored"`
-	Removed     []string  `json:"removed"`
-	Left        []string  `json:"left"` // edited since the interruption, and so left alone
-}
+type Undo = journal.Undo

@@ -86,7 +86,8 @@ func UndoLast(ctx context.Context, c *project.Checkout) (*Undo, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Undo{project.Schema, back.Time, back.Interrupted, convert.OrEmpty(back.Restored), convert.OrEmpty(back.Removed), convert.OrEmpty(back.Left)}, nil
+	back.Schema, back.Restored, back.Removed, back.Left = project.Schema, convert.OrEmpty(back.Restored), convert.OrEmpty(back.Removed), convert.OrEmpty(back.Left)
+	return back, nil
 }
 
 func openJournal(ctx context.Context, c *project.Checkout) (*journal.Journal, error) {

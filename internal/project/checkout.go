@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/dossier/dossier/internal/sys/git"
+	"github.com/dossier/dossier/internal/sys/safefile"
 )
 
 // Options adjusts how a checkout is read. The zero value suits most programs.
@@ -86,11 +87,7 @@ func (c *Checkout) Worktree(ctx context.Context, name string) (*Checkout, error)
 		}
 		known = append(known, listed...)
 	}
-	folder := name
-	if !filepath.IsAbs(name) {
-		folder = filepath.Join(c.Root, name)
-	}
-	folder, _ = filepath.EvalSymlinks(folder) // empty, and so in no worktree, if it is not there
+	folder, _ := filepath.EvalSymlinks(safefile.From(c.Root, name)) // empty, and so in no worktree, if it is not there
 	root := ""
 	for _, worktree := range known {
 		if worktree.Branch == name {

@@ -13,6 +13,7 @@ import (
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/usage"
 	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/sys/safefile"
 )
 
 // FromRoot turns a path given from the opened folder, or in full, into one from the root.
@@ -148,9 +149,7 @@ const DefaultDataFolder = ".dossier"
 // DataFolder divides that folder's path into a root, whose own links are the user's, and
 // the rest. One inside the repository is so reached without following the checkout's links.
 func (c *Checkout) DataFolder(name string) (root, below string) {
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(c.Root, cmp.Or(name, DefaultDataFolder))
-	}
+	name = safefile.From(c.Root, cmp.Or(name, DefaultDataFolder))
 	if within, err := filepath.Rel(c.Root, name); err == nil && filepath.IsLocal(within) {
 		return c.Root, filepath.ToSlash(within)
 	}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/dossier/dossier/internal/base/usage"
 	"github.com/dossier/dossier/internal/code/index"
@@ -191,15 +190,7 @@ func (p *Project) History(ctx context.Context, options history.Options) (*histor
 
 // LLM chooses a language model: a command, or else an endpoint. What is unset comes
 // from the environment and then the user's own config, never from the repository.
-type LLM struct {
-	Provider  string // the protocol, "openai" or "anthropic"; without a URL, that vendor's own service
-	URL       string
-	APIKey    string
-	Model     string
-	Exec      string        // a shell command that reads a prompt and writes a reply
-	MaxTokens int           // of one reply
-	Timeout   time.Duration // of one request; ten minutes by default
-}
+type LLM userconfig.LLM
 
 // Model gives llm.ErrNoModel if no model is set up anywhere.
 func Model(l LLM) (*llm.Client, error) {

@@ -5,8 +5,10 @@ package highlight
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/text"
 )
 
 // Class says how a span is coloured. Plain code has none.
@@ -98,7 +100,7 @@ func (l *Lexer) next(rest string) (Class, int) {
 }
 
 func inWord(r rune) bool {
-	return r == '_' || r >= '0' && r <= '9' || r|0x20 >= 'a' && r|0x20 <= 'z' || r > 0x7f
+	return r > unicode.MaxASCII || text.IsWordByte(byte(r))
 }
 
 // extent is how much of the text belongs to an opened pair, its end included.

@@ -148,14 +148,15 @@ func facing(a, b concept) bool {
 // contrasted finds a word on each side that rules out the other's.
 func contrasted(own, others []concept) bool {
 	l := english()
-	for _, a := range own {
-		for _, b := range others {
-			if l.symptom[a.term] && l.symptom[b.term] || facing(a, b) || convert.Shares(l.kinds[a.term], l.kinds[b.term]...) {
-				return true
-			}
-		}
-	}
-	return false
+	return anyPair(own, others, func(a, b concept) bool {
+		return l.symptom[a.term] && l.symptom[b.term] || facing(a, b) || convert.Shares(l.kinds[a.term], l.kinds[b.term]...)
+	})
+}
+
+func anyPair(first, second []concept, fits func(a, b concept) bool) bool {
+	return slices.ContainsFunc(first, func(a concept) bool {
+		return slices.ContainsFunc(second, func(b concept) bool { return fits(a, b) })
+	})
 }
 
 func (s side) ownsThing() bool {
@@ -176,19 +177,12 @@ func (s side) departs(other side) bool {
 
 // swapped finds a word on each side that stands where the other's does: the same sentence about another thing.
 func swapped(x, y side) bool {
-	for _, a := range x.own {
-		beforeA, afterA := x.around(a)
-		for _, b := range y.own {
-			if beforeB, afterB := y.around(b); beforeA == beforeB && afterA == afterB && a.thing == b.thing {
-				return true
-			}
-		}
-	}
-	return false
+	return anyPair(x.own, y.own, func(a, b concept) bool { return a.thing == b.thing && x.around(a) == y.around(b) })
 }
 
 // around gives the shared concepts next to one of the side's own; 0 at an end.
-func (s side) around(own concept) (before, after chunk.Term) {
+func (s side) around(own concept) [2]chunk.Term {
+	var before chunk.Term
 	passed := false
 	for _, c := range s.summary {
 		switch {
@@ -196,10 +190,10 @@ func (s side) around(own concept) (before, after chunk.Term) {
 			passed = true
 		case c.weight == vagueWeight || slices.Contains(s.own, c):
 		case passed:
-			return before, c.term
+			return [2]chunk.Term{before, c.term}
 		default:
 			before = c.term
 		}
 	}
-	return before, 0
+	return [2]chunk.Term{before, 0}
 }

@@ -42,11 +42,7 @@ func Named(names []string, options Options) []Source {
 }
 
 func (o Options) named(name string) []Source {
-	absolute := name
-	if !filepath.IsAbs(name) {
-		absolute = filepath.Join(o.Dir, name)
-	}
-	at, inside := o.placeOf(absolute)
+	at, inside := o.placeOf(safefile.From(o.Dir, name))
 	if !inside && o.Confined {
 		return []Source{failing(name, errors.New("is outside the repository; copy it in"))}
 	}

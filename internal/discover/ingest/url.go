@@ -35,11 +35,8 @@ func isURL(s string) bool {
 
 // showURL drops what must not be stored: a password, a signature, or a scheme that could run something.
 func showURL(raw string) string {
-	if !isURL(raw) {
-		return ""
-	}
 	parsed, err := url.Parse(raw)
-	if err != nil {
+	if err != nil || !isURL(raw) {
 		return ""
 	}
 	parsed.User = nil

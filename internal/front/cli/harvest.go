@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -16,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dossier/dossier"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/front/report"
 	"github.com/dossier/dossier/internal/harvest"
@@ -81,7 +83,7 @@ func (a *app) harvest(ctx context.Context, repo *dossier.Repo, paths []string, o
 	case !o.dryRun && o.Approve != "" && o.Cleanup != "":
 		return a.applyHarvest(ctx, repo, req, o.HarvestChoice)
 	case !o.dryRun && a.InTerminal && a.OutTerminal && a.format != "json":
-		return newDialogue(a, repo, req, o.HarvestChoice).run(ctx)
+		return (&dialogue{a, repo, req, o.HarvestChoice, bufio.NewReader(a.In)}).run(ctx)
 	}
 	plan, err := repo.PlanHarvest(ctx, req)
 	if err != nil {
@@ -112,16 +114,13 @@ func (a *app) showPlan(ctx context.Context, repo *dossier.Repo, plan *dossier.Ha
 	}
 	return a.emit(shown, func(out io.Writer) {
 		if fmt.Fprint(out, plan.Text); shown.Preview != nil {
-			writeEntries(out, shown.Preview.Entries)
-			fmt.Fprint(out, "\n"+shown.Preview.Text)
+			fmt.Fprint(out, previews(shown.Preview.Entries)+"\n"+shown.Preview.Text)
 		}
 	})
 }
 
-func writeEntries(out io.Writer, entries []dossier.HarvestEntry) {
-	for _, entry := range entries {
-		fmt.Fprint(out, "\n"+entry.Preview)
-	}
+func previews(entries []dossier.HarvestEntry) string {
+	return strings.Join(convert.All(entries, func(entry dossier.HarvestEntry) string { return "\n" + entry.Preview }), "")
 }
 
 func (a *app) applyHarvest(ctx context.Context, repo *dossier.Repo, req dossier.HarvestRequest, choice dossier.HarvestChoice) error {
@@ -150,10 +149,7 @@ func (a *app) savePlan(name string, plan *dossier.HarvestPlan) error {
 	if name == "-" {
 		return argumentError{errors.New("--plan needs a file to save in; for standard output, use --format json")}
 	}
-	full := name
-	if !filepath.IsAbs(name) {
-		full = filepath.Join(a.dir, name)
-	}
+	full := safefile.From(a.dir, name)
 	if info, err := os.Lstat(full); !errors.Is(err, fs.ErrNotExist) && (err != nil || info.Size() > 0) {
 		if old, err := a.readPlan(name); err != nil || old.Files == nil || old.Items == nil {
 			return fmt.Errorf("%s exists and is no plan, so it is not replaced; name another file", name)
@@ -182,4 +178,41 @@ It refuses to overwrite a later edit. Run it again to undo the harvest before th
 			return repo.UndoHarvest(ctx)
 		}),
 	}
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Find what knowledge and rule files say that is no longer true of the code",
+		Long: `Hold the knowledge folder and the rule files against the code: paths and symbols
+that are gone or renamed, globs that match nothing, broken links, files missing
+from navigation, and files that are too long. It exits 3 if there are errors.`,
+		Example: `  dossier check
+  dossier check AGENTS.md .cursor/rules
+  dossier check --strict --format json`,
+	}
+	strict := command.Flags().Bool("strict", false, "exit 3 on warnings too")
+	command.RunE = a.withRepo(func(ctx context.Context, repo *dossier.Repo, paths []string) error {
+		found, err := repo.Check(ctx, dossier.CheckRequest{Paths: paths})
+		if err != nil {
+			return err
+		}
+		tally := text.Count(found.Errors, "error") + " and " + text.Count(found.Warnings, "warning") + " in " + text.Count(len(found.Checked), "knowledge or rule file")
+		fails := found.Errors > 0 || *strict && found.Warnings > 0
+		err = a.emit(found, func(out io.Writer) {
+			for _, p := range found.Problems {
+				fmt.Fprintln(out, text.OneLine(fmt.Sprintf("%s:%d: %s: %s", p.Path, p.Line, p.Severity, p.Message)))
+			}
+			if len(found.Checked) == 0 {
+				fmt.Fprintln(out, "No knowledge or rule files were found.")
+			} else if !fails {
+				fmt.Fprintln(out, tally+".")
+			}
+		})
+		if fails {
+			return gateError{errors.New(tally)}
+		}
+		return err
+	})
+	return command
 }

@@ -26,10 +26,6 @@ type dialogue struct {
 	input  *bufio.Reader
 }
 
-func newDialogue(a *app, repo *dossier.Repo, req dossier.HarvestRequest, choice dossier.HarvestChoice) *dialogue {
-	return &dialogue{a, repo, req, choice, bufio.NewReader(a.In)}
-}
-
 func (d *dialogue) run(ctx context.Context) error {
 	plan, err := d.repo.PlanHarvest(ctx, d.req)
 	if err == nil && plan.Interrupted {
@@ -151,9 +147,7 @@ func (d *dialogue) confirmEntries(ctx context.Context, preview *dossier.HarvestR
 	const shownAtFirst = 3
 	for shown := shownAtFirst; len(preview.Entries) > 0; {
 		d.heading("Extraction Preview")
-		var entries strings.Builder
-		writeEntries(&entries, preview.Entries[:min(shown, len(preview.Entries))])
-		d.say("%s\n", entries.String())
+		d.say("%s\n", previews(preview.Entries[:min(shown, len(preview.Entries))]))
 		prompt := "Approve extraction? [y/n/edit]:"
 		if more := len(preview.Entries) - shown; more > 0 {
 			d.say("... (%s)\n\n", text.Count(more, "more item"))

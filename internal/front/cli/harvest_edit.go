@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"runtime"
@@ -63,15 +64,12 @@ func readDraft(draft string, ids []string, earlier map[string]string) (map[strin
 			return nil, errors.New("there is text above the first item's line; move it below, or put that line back")
 		}
 	}
+	all := map[string]string{}
+	maps.Copy(all, earlier)
 	for _, id := range ids {
-		edits[id] = strings.TrimSpace(edits[id])
+		all[id] = strings.TrimSpace(edits[id])
 	}
-	for id, content := range earlier {
-		if !slices.Contains(ids, id) {
-			edits[id] = content
-		}
-	}
-	return edits, nil
+	return all, nil
 }
 
 func (d *dialogue) runEditor(ctx context.Context, draft string) (string, error) {

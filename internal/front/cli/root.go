@@ -1,5 +1,5 @@
 // Package cli is the command line. Arguments go in, and text and an exit code come out;
-// each command is one file and one entry in the commands list.
+// each command is one function and one entry in the commands list.
 package cli
 
 import (

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +15,7 @@ import (
 	"github.com/dossier/dossier"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/front/report"
+	"github.com/dossier/dossier/internal/sys/safefile"
 )
 
 // Streams is the terminal, or what stands in for it.
@@ -91,9 +91,7 @@ func (a *app) readInput(name string) ([]byte, error) {
 	const limit = 64 << 20
 	in := a.In
 	if name != "-" {
-		if !filepath.IsAbs(name) {
-			name = filepath.Join(a.dir, name)
-		}
+		name = safefile.From(a.dir, name)
 		file, err := os.Open(name)
 		if err != nil {
 			return nil, fmt.Errorf("%w; name a file that can be read, or - for standard input", err)

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -46,43 +47,36 @@ type harvestArguments struct {
 
 // question is a run that waits for the user's yes. It is kept here, so a reply can approve only what was shown.
 type question struct {
+	token   string // random, and good for one answer
 	root    string
 	plan    *dossier.HarvestPlan
 	choice  dossier.HarvestChoice
 	expires time.Time
 }
 
-// questions holds them by a random token, each for one answer.
+// questions holds those that are open, the oldest first.
 type questions struct {
-	mu      sync.Mutex
-	byToken map[string]question
+	mu   sync.Mutex
+	open []question
 }
 
-func (q *questions) keep(asked question) string {
+func (q *questions) keep(asked question) (token string) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	oldest := ""
-	for token, other := range q.byToken {
-		if oldest == "" || other.expires.Before(q.byToken[oldest].expires) {
-			oldest = token
-		}
-	}
-	if len(q.byToken) >= mostQuestions {
-		delete(q.byToken, oldest)
-	} else if q.byToken == nil {
-		q.byToken = map[string]question{}
-	}
-	token := rand.Text()
-	q.byToken[token] = asked
-	return token
+	q.open = append(slices.Delete(q.open, 0, max(0, len(q.open)+1-mostQuestions)), asked)
+	return asked.token
 }
 
 func (q *questions) take(token string) (question, bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	asked, found := q.byToken[token]
-	delete(q.byToken, token)
-	return asked, found && time.Now().Before(asked.expires)
+	i := slices.IndexFunc(q.open, func(asked question) bool { return asked.token == token })
+	if i < 0 {
+		return question{}, false
+	}
+	asked := q.open[i]
+	q.open = slices.Delete(q.open, i, i+1)
+	return asked, time.Now().Before(asked.expires)
 }
 
 func (q *questions) runHarvest(ctx context.Context, c *call, in harvestArguments) (reply, error) {
@@ -109,7 +103,7 @@ func (q *questions) runHarvest(ctx context.Context, c *call, in harvestArguments
 		return say(preview.Text + "\nNothing was changed, since this client cannot ask the user. They can run \"dossier harvest\" in a terminal."), nil
 	}
 	return reply{question: &mcp.CallToolResult{
-		RequestState: q.keep(question{c.repo.Root(), plan, choice, time.Now().Add(answerWithin)}),
+		RequestState: q.keep(question{rand.Text(), c.repo.Root(), plan, choice, time.Now().Add(answerWithin)}),
 		InputRequests: mcp.InputRequestMap{confirmation: &mcp.ElicitParams{
 			Message: describeHarvest(preview),
 			RequestedSchema: &jsonschema.Schema{Type: "object", Required: []string{confirmation}, Properties: map[string]*jsonschema.Schema{

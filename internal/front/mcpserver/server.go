@@ -1,7 +1,7 @@
 // Package mcpserver serves the public API to agents, over the Model Context Protocol.
 // A call of a tool goes in, and text comes out in pages that fit its budget.
 //
-// A tool is one file, which calls register. The rest of the package gives every
+// A tool is one function, which its file's init registers. The rest of the package gives every
 // tool the same frame: a repository opened afresh, progress, notes and paging.
 package mcpserver
 

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -31,7 +32,7 @@ func (s *Server) Stdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	stop := context.AfterFunc(ctx, func() { forward.Close() }) // which cancels the calls at work
 	defer stop()
 	err := s.protocol.Run(ctx, &mcp.IOTransport{Reader: requests, Writer: w, MaxLineLength: -1})
-	if ctx.Err() != nil || errors.Is(err, io.EOF) || w.inputEnded() {
+	if ctx.Err() != nil || errors.Is(err, io.EOF) || w.ended.Load() {
 		return nil
 	}
 	return err
@@ -42,7 +43,7 @@ type wire struct {
 	mu       sync.Mutex
 	out      io.Writer
 	pending  map[string]bool // the ids of requests without an answer
-	ended    bool
+	ended    atomic.Bool     // the input has
 	answered chan struct{}
 }
 
@@ -120,10 +121,10 @@ func (*wire) Close() error { return nil }
 func (w *wire) drain(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, lastCalls)
 	defer cancel()
+	w.ended.Store(true)
 	for ctx.Err() == nil {
 		w.mu.Lock()
 		owed := len(w.pending)
-		w.ended = true
 		w.mu.Unlock()
 		if owed == 0 {
 			return
@@ -133,10 +134,4 @@ func (w *wire) drain(ctx context.Context) {
 		case <-ctx.Done():
 		}
 	}
-}
-
-func (w *wire) inputEnded() bool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.ended
 }

@@ -59,11 +59,10 @@ type checker struct {
 	Rules   *standards.Set
 	Only    []string // files and folders; none means all
 
-	code      *knowledge.Code
-	past      *knowledge.Past
-	committed *snapshot.Snapshot
-	pending   []pendingProblem
-	unknown   []unknownName
+	code    *knowledge.Code
+	past    *knowledge.Past
+	pending []pendingProblem
+	unknown []unknownName
 }
 
 // Run holds the knowledge folder and the rule files against the working tree.
@@ -240,16 +239,12 @@ func (c *checker) checkNavigation(pages []*knowledge.Document) {
 	for _, page := range pages {
 		home, drawn := "", false
 		for folder := path.Dir(page.Path); folder != path.Dir(c.Config.Knowledge); folder = path.Dir(folder) {
-			if drawn = drawn || listed[folder+"//"+path.Base(page.Path)]; home == "" {
-				home = homes[folder]
-			}
+			home, drawn = cmp.Or(home, homes[folder]), drawn || listed[folder+"//"+path.Base(page.Path)]
 		}
 		if listed[page.Path] || drawn || knowledge.IsNavigation(page.Path) || !c.wanted(page.Path) || strings.EqualFold(path.Base(page.Path), "README.md") {
 			continue
 		}
-		if home == "" {
-			home = "a navigation.md in " + c.Config.Knowledge
-		}
+		home = cmp.Or(home, "a navigation.md in "+c.Config.Knowledge)
 		c.report(document{Document: page}, Problem{Severity: Warning, Kind: unlisted, Line: 1, Subject: page.Path, Message: "no navigation page leads to it; add it to " + home})
 	}
 }

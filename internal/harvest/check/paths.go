@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path"
@@ -26,26 +27,25 @@ type pendingProblem struct {
 }
 
 // loadPast adds to history's names those that the uncommitted work removes or renames.
-func (c *checker) loadPast(ctx context.Context) (err error) {
+func (c *checker) loadPast(ctx context.Context) error {
 	names, files := c.History.Names(), c.View.Snapshot()
 	if c.Head != "" {
-		if c.committed, err = snapshot.CommitByID(ctx, c.Git, c.Head); err != nil {
+		committed, err := snapshot.CommitByID(ctx, c.Git, c.Head)
+		if err != nil {
 			return err
 		}
 		onlyIn := func(a, b *snapshot.Snapshot) *snapshot.Snapshot {
 			return snapshot.New(slices.DeleteFunc(slices.Clone(a.Files()), func(f snapshot.File) bool { _, both := b.Lookup(f.Path); return both }), a.Read, nil)
 		}
-		gone, moved := onlyIn(c.committed, files), map[string]string{}
+		gone, moved := onlyIn(committed, files), map[string]string{}
 		for _, file := range gone.Files() {
 			names[file.Path] = file.Path
 		}
-		for now, was := range change.Renames(ctx, gone, onlyIn(files, c.committed)) {
+		for now, was := range change.Renames(ctx, gone, onlyIn(files, committed)) {
 			moved[was] = now
 		}
 		for name, last := range names {
-			if now := moved[last]; now != "" {
-				names[name] = now
-			}
+			names[name] = cmp.Or(moved[last], last)
 		}
 	}
 	c.past = knowledge.NewPast(c.code, names)
@@ -134,7 +134,7 @@ func (c *checker) severity(d document, m knowledge.Mention, was string) string {
 	case !m.NamesFile() || says.hypothetical || isTemplate(d.Path):
 		return ""
 	// Of files that never existed, settings and data are often the reader's to make. Code is not, nor is what they are sent to read.
-	case says.directs && classify.Prose(m.Path), lang.Detect(m.Path) != nil && c.topExists(d, m) && (says.directs || m.Setting == mention.Quoted && c.folderExists(d, m)):
+	case says.directs && classify.Prose(m.Path), lang.Detect(m.Path) != nil && c.topExists(d, m) && (says.directs || m.Setting == mention.Quoted && c.code.Beside(path.Dir(m.Path), d.Path)):
 		return Error
 	case c.topExists(d, m):
 		return Warning
@@ -151,10 +151,6 @@ func isOwnName(name string) bool {
 func (c *checker) topExists(d document, m knowledge.Mention) bool {
 	top, _, _ := strings.Cut(strings.TrimLeft(strings.TrimPrefix(m.Path, "./"), "@"), "/")
 	return c.code.Beside(top, d.Path)
-}
-
-func (c *checker) folderExists(d document, m knowledge.Mention) bool {
-	return c.code.Beside(path.Dir(m.Path), d.Path)
 }
 
 // checkGlob looks only at a pattern that starts in one of the project's folders, or in one that it had.

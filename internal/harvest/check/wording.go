@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/know/knowledge"
@@ -99,7 +100,5 @@ var isMadeUp = words.Set("foo bar baz my your xxx xyz yyyy nnn nnnn some somethi
 
 // isTemplate reports whether a document is made to be copied into other projects, whose files it names.
 func isTemplate(name string) bool {
-	return classify.Example(name) && !strings.Contains(name, "/context/") || slices.ContainsFunc(strings.Split(path.Dir(name), "/"), func(folder string) bool {
-		return slices.Contains([]string{"template", "templates", "scaffold", "boilerplate"}, folder)
-	})
+	return classify.Example(name) && !strings.Contains(name, "/context/") || convert.Shares(strings.Split(path.Dir(name), "/"), "template", "templates", "scaffold", "boilerplate")
 }

@@ -90,11 +90,7 @@ func (p Place) worktree() string {
 
 // orphaned reports whether the worktree in which the run was made is gone.
 func (p Place) orphaned(r *run) bool {
-	name := filepath.FromSlash(r.Worktree)
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(p.Store, name)
-	}
-	_, err := os.Stat(name)
+	_, err := os.Stat(safefile.From(p.Store, filepath.FromSlash(r.Worktree)))
 	return errors.Is(err, fs.ErrNotExist)
 }
 

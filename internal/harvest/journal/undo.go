@@ -15,13 +15,14 @@ import (
 // ErrNothingToUndo means that no run is left to take back.
 var ErrNothingToUndo = errors.New("there is no harvest to undo")
 
-// Reversal is what taking a run back did.
-type Reversal struct {
-	Time        time.Time // of the run
-	Interrupted bool      // the run, or an earlier undo of it, had not finished
-	Restored    []string
-	Removed     []string
-	Left        []string // edited since the interruption
+// Undo is what taking a run back did.
+type Undo struct {
+	Schema      int       `json:"schema"`
+	Time        time.Time `json:"time"`        // of the run
+	Interrupted bool      `json:"interrupted"` // it had not finished
+	Restored    []string  `json:"restored"`
+	Removed     []string  `json:"removed"`
+	Left        []string  `json:"left"` // edited since the interruption, and so left alone
 }
 
 // Interrupted reports, without writing or waiting, whether a run in this tree is unfinished.
@@ -31,7 +32,7 @@ func (p Place) Interrupted() bool {
 }
 
 // Recover rolls back a run that did not finish. It gives nil if there is none.
-func (j *Journal) Recover() (*Reversal, error) {
+func (j *Journal) Recover() (*Undo, error) {
 	r, err := j.newest(pending, j.own)
 	if r == nil {
 		return nil, err
@@ -39,7 +40,8 @@ func (j *Journal) Recover() (*Reversal, error) {
 	return j.finishRollBack(r)
 }
 
-func (j *Journal) finishRollBack(r *run) (*Reversal, error) {
+// finishRollBack is for a run, or an earlier undo of it, that was interrupted.
+func (j *Journal) finishRollBack(r *run) (*Undo, error) {
 	reversal, err := j.rollBack(r)
 	if err != nil {
 		return nil, fmt.Errorf("roll back an interrupted harvest: %w; no file is lost: mend that and run again", err)
@@ -50,7 +52,7 @@ func (j *Journal) finishRollBack(r *run) (*Reversal, error) {
 
 // Undo takes back the last run in this tree or, failing that, the last one whose
 // worktree is gone. It changes nothing if that would overwrite a later edit.
-func (j *Journal) Undo() (*Reversal, error) {
+func (j *Journal) Undo() (*Undo, error) {
 	for _, suits := range []func(*run) bool{j.own, j.orphaned} {
 		if r, err := j.newest(pending, suits); err != nil {
 			return nil, err
@@ -66,7 +68,7 @@ func (j *Journal) Undo() (*Reversal, error) {
 	return nil, ErrNothingToUndo
 }
 
-func (j *Journal) undo(r *run) (*Reversal, error) {
+func (j *Journal) undo(r *run) (*Undo, error) {
 	var edited []string
 	for _, s := range r.Steps {
 		found, err := j.read(s.Path)
@@ -100,8 +102,8 @@ func (j *Journal) undo(r *run) (*Reversal, error) {
 func (s step) reversible(now string) bool { return now == s.After || now == "" }
 
 // rollBack goes through the steps backwards, so sources return before their archived copies go.
-func (j *Journal) rollBack(r *run) (*Reversal, error) {
-	reversal := &Reversal{Time: r.Time}
+func (j *Journal) rollBack(r *run) (*Undo, error) {
+	reversal := &Undo{Time: r.Time}
 	swept := map[string]bool{}
 	for _, s := range slices.Backward(r.Steps) {
 		if folder := path.Dir(s.Path); !swept[folder] {
@@ -124,7 +126,7 @@ func (j *Journal) rollBack(r *run) (*Reversal, error) {
 	return reversal, j.setState(r, undone)
 }
 
-func (j *Journal) reverse(s step, reversal *Reversal) error {
+func (j *Journal) reverse(s step, reversal *Undo) error {
 	found, err := j.read(s.Path)
 	switch now := found.sum(); {
 	case errors.Is(err, safefile.ErrSymlink), err == nil && now != s.Before.sum() && !s.reversible(now):

@@ -74,7 +74,7 @@ func FuzzLocate(f *testing.F) {
 	f.Add("a := 1\n\nif a {\n}\n", "+1| a := ...\n-}", 2)
 	f.Fuzz(func(t *testing.T, source, quote string, line int) {
 		lines := text.Lines(strings.ToValidUTF8(source, ""))
-		sides := []*side{{name: New, raw: squeeze(lines)}, {name: Old, raw: squeeze(nil)}}
+		sides := []*side{{name: New, raw: func() *squeezed { return squeeze(lines) }}, {name: Old, raw: func() *squeezed { return squeeze(nil) }}}
 		for _, s := range sides {
 			s.masked, s.file = s.raw, &excerpt.File{}
 		}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
@@ -28,7 +29,7 @@ type side struct {
 	name        string
 	file        *excerpt.File
 	near        map[int]nearness // by line
-	raw, masked *squeezed        // made when first needed
+	raw, masked func() *squeezed // made when first needed
 }
 
 func (c *checker) side(path, name string) *side {
@@ -37,6 +38,8 @@ func (c *checker) side(path, name string) *side {
 		return c.sides[key]
 	}
 	s := &side{name: name, file: &excerpt.File{Err: fs.ErrNotExist}, near: map[int]nearness{}}
+	s.raw = sync.OnceValue(func() *squeezed { return squeeze(text.Lines(s.file.Unmasked(s.file.All()))) })
+	s.masked = sync.OnceValue(func() *squeezed { return squeeze(s.file.Lines(s.file.All())) })
 	c.sides[key] = s
 	changed := c.changed[path]
 	if name == New {
@@ -84,15 +87,9 @@ func (s *side) nearness(span facts.Span) (nearest nearness) {
 // searchable is the text to look for a quote in. One taken from a dossier has its secrets masked.
 func (s *side) searchable(quote string) *squeezed {
 	if strings.Contains(quote, "[masked]") {
-		if s.masked == nil {
-			s.masked = squeeze(s.file.Lines(s.file.All()))
-		}
-		return s.masked
+		return s.masked()
 	}
-	if s.raw == nil {
-		s.raw = squeeze(text.Lines(s.file.Unmasked(s.file.All())))
-	}
-	return s.raw
+	return s.raw()
 }
 
 // newLineAt is the new side's line just before or after a removed one; 0 if the file is gone.

@@ -16,6 +16,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/dossier/dossier/internal/base/convert"
 )
 
 // flushAt bounds the unwritten bytes, and so what an interrupted run loses.
@@ -87,10 +89,7 @@ func (c *Cache) Get(name string) []byte { return c.GetAll([]string{name})[0] }
 // GetAll is Get for many names, with neighbouring values read together.
 // Names that start with the same byte are stored side by side.
 func (c *Cache) GetAll(names []string) [][]byte {
-	keys := make([]key, len(names))
-	for i, name := range names {
-		keys[i] = hashKey(name)
-	}
+	keys := convert.All(names, hashKey)
 	c.use(keys...)
 	c.mu.RLock()
 	defer c.mu.RUnlock()

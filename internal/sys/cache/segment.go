@@ -125,11 +125,8 @@ func (s *segment) find(k key) (location, bool) {
 }
 
 // read returns the value, or nil if it is damaged.
-func (at location) read() []byte {
-	value := make([]byte, at.length)
-	if _, err := at.segment.file.ReadAt(value, at.offset); err != nil || checksum(value) != at.sum {
-		return nil
-	}
+func (at location) read() (value []byte) {
+	readTogether([]request{{at, &value}})
 	return value
 }
 

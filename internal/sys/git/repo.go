@@ -11,6 +11,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/dossier/dossier/internal/sys/safefile"
 )
 
 // ErrNotRepository means that no repository holds the folder.
@@ -44,7 +46,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if len(lines) != 4 || !strings.HasPrefix(lines[1], "sha") {
 		return nil, fmt.Errorf("git gave an unexpected answer about %q; Dossier needs git 2.30 or later and a path without line breaks", dir)
 	}
-	r := &Repo{objectFormat: lines[1], gitDir: filepath.Clean(lines[2]), CommonDir: absoluteFrom(dir, lines[3])}
+	r := &Repo{objectFormat: lines[1], gitDir: filepath.Clean(lines[2]), CommonDir: filepath.Clean(safefile.From(dir, lines[3]))}
 	r.objects.turn = make(chan struct{}, 1)
 	if r.Root = findRoot(dir, r.gitDir); r.Root == "" || lines[0] == "true" {
 		return nil, bareError(dir)
@@ -122,7 +124,7 @@ func (r *Repo) findIndex() string {
 	if named == "" {
 		return own
 	}
-	named = absoluteFrom(r.Root, named)
+	named = filepath.Clean(safefile.From(r.Root, named))
 	folder, err := filepath.EvalSymlinks(filepath.Dir(named))
 	if err != nil {
 		return own
@@ -131,13 +133,6 @@ func (r *Repo) findIndex() string {
 		return own
 	}
 	return named
-}
-
-func absoluteFrom(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
 }
 
 // Worktree is one working tree of a repository.

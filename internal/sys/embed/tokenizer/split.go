@@ -25,9 +25,9 @@ func parseSplitter(spec gjson.Result) (splitter, error) {
 	case "", "Sequence":
 		return parseSplitters(spec.Get("pretokenizers").Array())
 	case "BertPreTokenizer":
-		return byClass(bertClass), nil
+		return byClass(isPunctuation, alone, letter), nil
 	case "Whitespace":
-		return byClass(wordClass), nil
+		return byClass(isWordCharacter, letter, symbol), nil
 	case "WhitespaceSplit":
 		return byPattern(character(unicode.IsSpace), "Removed", false), nil
 	case "Punctuation":
@@ -85,31 +85,21 @@ const (
 	symbol
 )
 
-func bertClass(r rune) class {
-	switch {
-	case unicode.IsSpace(r):
-		return space
-	case isPunctuation(r):
-		return alone
-	}
-	return letter
-}
-
-func wordClass(r rune) class {
-	switch {
-	case unicode.IsSpace(r):
-		return space
-	case isWordCharacter(r):
-		return letter
-	}
-	return symbol
-}
-
 func isPunctuation(r rune) bool {
 	return unicode.IsPunct(r) || r < utf8.RuneSelf && unicode.IsSymbol(r)
 }
 
-func byClass(classOf func(rune) class) splitter {
+// byClass drops white space, and sorts the other characters into two classes by a test.
+func byClass(test func(rune) bool, passing, failing class) splitter {
+	classOf := func(r rune) class {
+		switch {
+		case unicode.IsSpace(r):
+			return space
+		case test(r):
+			return passing
+		}
+		return failing
+	}
 	var ascii [utf8.RuneSelf]class
 	for r := range ascii {
 		ascii[r] = classOf(rune(r))
