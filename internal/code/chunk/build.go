@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/facts"
 )
 
@@ -114,9 +115,7 @@ func (b *builder) withPostings(rows Table) Table {
 			first, count, named := sorted[i], 0, 0
 			for ; i < len(sorted) && sorted[i].place() == first.place(); i++ {
 				count += sorted[i].count()
-				if sorted[i]&occurrenceNamed != 0 {
-					named = namedBit
-				}
+				named |= convert.Bit(sorted[i]&occurrenceNamed != 0) * namedBit
 			}
 			postings = binary.AppendUvarint(postings, uint64((first.chunk()-previous)<<4|named|(min(max(count, 1), mostCount)-1)))
 			previous = first.chunk()

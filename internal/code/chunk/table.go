@@ -140,14 +140,14 @@ func (t Table) Find(set *TermSet) iter.Seq2[int, Postings] {
 		n, terms := t.terms(), t[t.termsStart():]
 		if len(set.Terms)*16 > n { // reading all is cheaper than so many look-ups
 			for at := range n {
-				if i := set.Index(Term(le.Uint32(terms[4*at:]))); i >= 0 && !yield(i, t.postingsAt(terms, n, at)) {
+				if i := set.Index(Term(Hashes(terms).At(at))); i >= 0 && !yield(i, t.postingsAt(terms, n, at)) {
 					return
 				}
 			}
 			return
 		}
 		for i, term := range set.Terms {
-			if at := locate(terms, n, uint32(term)); at >= 0 && !yield(i, t.postingsAt(terms, n, at)) {
+			if at := Hashes(terms[:4*n]).Index(uint32(term)); at >= 0 && !yield(i, t.postingsAt(terms, n, at)) {
 				return
 			}
 		}
@@ -158,22 +158,33 @@ func (t Table) Find(set *TermSet) iter.Seq2[int, Postings] {
 func (t Table) All(yield func(Term, Postings) bool) {
 	n, terms := t.terms(), t[t.termsStart():]
 	for at := range n {
-		if !yield(Term(le.Uint32(terms[4*at:])), t.postingsAt(terms, n, at)) {
+		if !yield(Term(Hashes(terms).At(at)), t.postingsAt(terms, n, at)) {
 			return
 		}
 	}
 }
 
-// locate starts where an evenly spread hash should lie, a few steps from it at most.
-func locate(terms []byte, n int, term uint32) int {
-	at := int(uint64(term) * uint64(n) >> 32)
-	for at > 0 && le.Uint32(terms[4*at:]) > term {
+// Hashes is a sorted run of 32-bit hashes, used where it lies.
+type Hashes []byte
+
+// Len is their number.
+func (h Hashes) Len() int { return len(h) / 4 }
+
+// At is the hash at a place.
+func (h Hashes) At(i int) uint32 { return le.Uint32(h[4*i:]) }
+
+// Index is the place of a hash, or -1. It starts where an evenly spread hash should lie, which is
+// a few steps from it at most and costs one cache miss where a binary search costs several.
+func (h Hashes) Index(hash uint32) int {
+	n := h.Len()
+	at := int(uint64(hash) * uint64(n) >> 32)
+	for at > 0 && h.At(at) > hash {
 		at--
 	}
-	for at < n-1 && le.Uint32(terms[4*at:]) < term {
+	for at < n-1 && h.At(at) < hash {
 		at++
 	}
-	if le.Uint32(terms[4*at:]) != term {
+	if n == 0 || h.At(at) != hash {
 		return -1
 	}
 	return at

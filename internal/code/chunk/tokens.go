@@ -1,8 +1,11 @@
 package chunk
 
 import (
+	"math"
+	"math/bits"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/words"
 )
@@ -137,4 +140,92 @@ func sizeThrough(rest string, skip int, closer string) int {
 		return skip + at + len(closer)
 	}
 	return len(rest)
+}
+
+// Syntax is how a kind of file writes comments and strings. It is all that
+// comparing code needs, so that works in languages that are not parsed too.
+type Syntax uint8
+
+const (
+	slashComments  = Syntax(classify.SlashComments)
+	hashComments   = Syntax(classify.HashComments)
+	dashComments   = Syntax(classify.DashComments)
+	markupComments = Syntax(classify.MarkupComments)
+	doubleQuotes   = Syntax(classify.DoubleQuotes)
+	singleQuotes   = Syntax(classify.SingleQuotes)
+	backQuotes     = Syntax(classify.BackQuotes)
+
+	program Syntax = 1 << 7 // names are the author's choice, and a copy may have others
+)
+
+// SyntaxOf tells a file's syntax from its name.
+func SyntaxOf(file string) Syntax {
+	format := classify.FormatOf(file)
+	if format.Kind == classify.Program {
+		return program | Syntax(format.Marks)
+	}
+	return Syntax(format.Marks)
+}
+
+// IsProgram reports whether the file is in a programming language, not prose, data or settings.
+func (s Syntax) IsProgram() bool { return s&program != 0 }
+
+// IsKeyword knows the words that give code its shape in most languages.
+func IsKeyword(word string) bool {
+	switch word {
+	case "if", "else", "elif", "elsif", "unless", "for", "foreach", "while", "do", "loop", "range", "in", "switch", "case",
+		"when", "select", "default", "break", "continue", "goto", "return", "yield", "defer", "go", "try", "catch", "except",
+		"rescue", "finally", "throw", "raise", "with", "await", "async", "func", "function", "def", "fn", "fun", "lambda",
+		"class", "struct", "interface", "enum", "var", "let", "const", "new", "and", "or", "not", "is", "as", "instanceof",
+		"typeof", "nil", "null", "None", "undefined", "true", "false", "True", "False", "then", "fi", "done", "import":
+		return true
+	}
+	return false
+}
+
+// ShapeRun is the number of tokens in a row whose shapes are hashed together.
+const ShapeRun = 5
+
+// ShapeHash hashes the shapes of the first ShapeRun tokens.
+func ShapeHash(tokens []Token) uint32 {
+	var h uint32
+	for _, token := range tokens[:ShapeRun] {
+		h = (bits.RotateLeft32(h, 7) ^ token.Shape) * 0x9e3779b1
+	}
+	return mix(h)
+}
+
+// Sketch estimates how much shape two texts share, whatever their names are.
+// It is a MinHash with one permutation: 64 bins of 4 bits, 0 for an empty one.
+type Sketch [4]uint64
+
+// NewSketch sketches the runs of tokens.
+func NewSketch(tokens []Token) Sketch {
+	var least [64]uint32 // inverted, so that 0 is empty
+	for i := 0; i+ShapeRun <= len(tokens); i++ {
+		h := ShapeHash(tokens[i:])
+		least[h%64] = max(least[h%64], math.MaxUint32-h/64)
+	}
+	var sketch Sketch
+	for bin, h := range least {
+		if h != 0 {
+			sketch[bin/16] |= uint64(1+h%15) << (bin % 16 * 4)
+		}
+	}
+	return sketch
+}
+
+// Resemblance estimates the share of all runs that both texts have.
+func (s *Sketch) Resemblance(other *Sketch) float32 {
+	used, differing := 0, 0
+	for i, word := range s {
+		used += nonzeroBins(word | other[i])
+		differing += nonzeroBins(word ^ other[i])
+	}
+	return float32(used-differing) / float32(max(used, 1))
+}
+
+func nonzeroBins(word uint64) int {
+	word |= word >> 2
+	return bits.OnesCount64((word | word>>1) & 0x1111111111111111)
 }

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/code/facts"
@@ -131,10 +132,7 @@ func (v *View) consultCatalog(files []*File, lookForOne bool) (strays []*File) {
 	if v.catalog == nil && !lookForOne {
 		return files
 	}
-	digests := make([]digest, len(files))
-	for i, file := range files {
-		digests[i] = file.digest()
-	}
+	digests := convert.All(files, (*File).digest)
 	if lookForOne {
 		v.catalog = findCatalog(v.cache, digests, max(len(files)/strayShare, v.options.catalogFrom()/4))
 	}
@@ -162,10 +160,7 @@ func (v *View) keys(files []*File) iter.Seq[string] {
 
 // loadSummaries fills in the cached summaries and returns the files without one.
 func (v *View) loadSummaries(files []*File) (uncached []*File) {
-	keys := make([]string, len(files))
-	for i, file := range files {
-		keys[i] = recordKey(summaryRecord, file)
-	}
+	keys := convert.All(files, func(file *File) string { return recordKey(summaryRecord, file) })
 	for i, record := range v.cache.GetAll(keys) {
 		if s := readSummary(record); s != nil {
 			files[i].header = s.header

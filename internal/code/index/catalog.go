@@ -176,8 +176,8 @@ func invert(list int, files []*File, tables []chunk.Table) *inverter {
 			}
 			continue
 		}
-		for set, i := file.names(list), 0; i < set.len(); i++ {
-			in.add(set.at(i), slot, 1)
+		for set, i := file.names(list), 0; i < set.Len(); i++ {
+			in.add(set.At(i), slot, 1)
 		}
 	}
 	return in

@@ -52,7 +52,7 @@ func answers(v *View) string {
 		}
 	}
 	for _, file := range v.Files() {
-		fmt.Fprintln(&out, file.Path, file.Lines, file.Vocabulary(), file.Length(), file.ChunkCount())
+		fmt.Fprintln(&out, file.Path, file.Lines, file.header.vocabulary(), file.Length(), file.ChunkCount())
 	}
 	some := v.Files()[len(v.Files())/3:]
 	counts := v.Counts(some, chunk.NewTermSet(terms))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strconv"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/chunk"
 )
 
@@ -41,24 +42,12 @@ func (v *View) Chunks(files []*File) []chunk.Table {
 	// These records were damaged or evicted. A file that can no longer be read has no chunks.
 	v.Each(context.Background(), lost, func(file *File) { _, _ = v.extract(context.Background(), file) })
 
-	tables := make([]chunk.Table, len(files))
-	for i, file := range files {
+	return convert.All(files, func(file *File) chunk.Table {
 		if table := file.chunks.Load(); table != nil {
-			tables[i] = *table
-		} else {
-			tables[i] = chunk.Empty()
+			return *table
 		}
-	}
-	return tables
-}
-
-// chunksAt is Chunks for the files at some places in a list.
-func (v *View) chunksAt(files []*File, places []int32) []chunk.Table {
-	some := make([]*File, len(places))
-	for i, place := range places {
-		some[i] = files[place]
-	}
-	return v.Chunks(some)
+		return chunk.Empty()
+	})
 }
 
 // Units returns each file's units, at less cost than its table.
@@ -74,7 +63,7 @@ func (v *View) Units(files []*File) []chunk.Units {
 		}
 	}
 	places := v.layOut(files).toAsk(bySlot != nil)
-	for i, table := range v.chunksAt(files, places) {
+	for i, table := range v.Chunks(filesAt(files, places)) {
 		units[places[i]] = table.Units()
 	}
 	return units
@@ -89,7 +78,7 @@ func (v *View) Counts(files []*File, set *chunk.TermSet) []Count {
 	l := v.layOut(files)
 	counts, catalogued := v.cataloguedCounts(l, set)
 	places := l.toAsk(catalogued)
-	for i, table := range v.chunksAt(files, places) {
+	for i, table := range v.Chunks(filesAt(files, places)) {
 		for term, postings := range table.Find(set) {
 			counts = append(counts, Count{places[i], int32(term), int32(min(postings.Total(), mostCount))})
 		}

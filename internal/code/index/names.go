@@ -1,6 +1,11 @@
 package index
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/code/chunk"
+)
 
 // Mentions reports whether the file holds the identifier, in code or not.
 // About one answer in ten million is a false yes.
@@ -12,7 +17,7 @@ func (f *File) Mentions(name string) bool {
 			return at < len(holders) && holders[at].slot() == f.slot
 		}
 	}
-	return f.names(mentionedList).contains(hash)
+	return f.names(mentionedList).Index(hash) >= 0
 }
 
 // Mentioning lists, by path, the files that hold the identifier.
@@ -33,7 +38,7 @@ func (v *View) holding(list int, hash uint32) []*File {
 		}
 	}
 	for _, place := range v.all.toAsk(catalogued) {
-		if v.files[place].names(list).contains(hash) {
+		if v.files[place].names(list).Index(hash) >= 0 {
 			places = append(places, place)
 		}
 	}
@@ -41,15 +46,15 @@ func (v *View) holding(list int, hash uint32) []*File {
 		return nil
 	}
 	slices.Sort(places)
-	files := make([]*File, len(places))
-	for i, place := range places {
-		files[i] = v.files[place]
-	}
-	return files
+	return filesAt(v.files, places)
+}
+
+func filesAt(files []*File, places []int32) []*File {
+	return convert.All(places, func(place int32) *File { return files[place] })
 }
 
 // names reads the summary, which a catalogued file seldom needs.
-func (f *File) names(list int) hashSet {
+func (f *File) names(list int) chunk.Hashes {
 	s := f.summary.Load()
 	if s == nil {
 		s = f.view.loadSummary(f)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/code/facts"
@@ -18,7 +19,7 @@ import (
 //	mentioned names, then defined names: sorted hashes (4 each)
 type summary struct {
 	header
-	mentioned, defined hashSet
+	mentioned, defined chunk.Hashes
 }
 
 type header []byte
@@ -34,27 +35,17 @@ const (
 )
 
 // unindexed is the summary record of a file whose content rules it out.
-func unindexed(flag byte) []byte {
-	record := make([]byte, headerSize)
-	record[0] = flag
-	return record
-}
+func unindexed(flag byte) []byte { return append([]byte{flag}, make([]byte, headerSize-1)...) }
 
 // summarize makes the record of a text file; facts is nil if its language is not parsed.
 func summarize(source string, parsed *facts.File, table chunk.Table) []byte {
-	var flags byte
-	if classify.GeneratedText(source) {
-		flags |= flagGenerated
-	}
+	flags := byte(convert.Bit(classify.GeneratedText(source))*flagGenerated | convert.Bit(parsed != nil && parsed.Partial)*flagPartial)
 	var defined []uint32
 	mentioned := make([]uint32, 0, len(source)/8)
 	for name := range text.Identifiers(source) {
 		mentioned = append(mentioned, hashName(name))
 	}
 	if parsed != nil {
-		if parsed.Partial {
-			flags |= flagPartial
-		}
 		// Names such as $el, #size and empty? are not plain identifiers.
 		for i := range parsed.Definitions {
 			defined = append(defined, hashName(parsed.Definitions[i].Name))
@@ -117,27 +108,4 @@ func (h header) vocabulary() int    { return h.number(3) }
 // number is bounded, so that a forged record cannot ask for much memory.
 func (h header) number(i int) int {
 	return int(min(binary.LittleEndian.Uint32(h[1+4*i:]), MaxFileSize))
-}
-
-// hashSet is a sorted run of 32-bit hashes.
-type hashSet []byte
-
-func (h hashSet) len() int        { return len(h) / 4 }
-func (h hashSet) at(i int) uint32 { return binary.LittleEndian.Uint32(h[4*i:]) }
-
-// contains starts where an evenly spread hash should lie, which is a few steps
-// from it at most and costs one cache miss where a binary search costs several.
-func (h hashSet) contains(hash uint32) bool {
-	n := h.len()
-	if n == 0 {
-		return false
-	}
-	i := int(uint64(hash) * uint64(n) >> 32)
-	for i > 0 && h.at(i) > hash {
-		i--
-	}
-	for i < n-1 && h.at(i) < hash {
-		i++
-	}
-	return h.at(i) == hash
 }

@@ -33,9 +33,6 @@ type File struct {
 	facts   *facts.File
 }
 
-// Vocabulary is the number of different identifiers in the file.
-func (f *File) Vocabulary() int { return f.header.vocabulary() }
-
 // View is the index as one snapshot sees it. It is safe for concurrent use.
 type View struct {
 	snap    *snapshot.Snapshot
@@ -76,15 +73,10 @@ func (v *View) Facts(path string) *facts.File {
 		return nil
 	}
 	file.load.Do(func() {
-		if record := v.cache.Get(recordKey(factsRecord, file)); record != nil {
-			if parsed, err := facts.Decode(record); err == nil {
-				file.facts = parsed
-				return
-			}
-		}
-		// The record was damaged or evicted. One file's parse is bounded, so it needs no deadline.
-		if parsed, err := v.extract(context.Background(), file); err == nil {
-			file.facts = parsed
+		var err error
+		if file.facts, err = facts.Decode(v.cache.Get(recordKey(factsRecord, file))); err != nil {
+			// The record was damaged or evicted. One file's parse is bounded, so it needs no deadline.
+			file.facts, _ = v.extract(context.Background(), file)
 		}
 	})
 	return file.facts

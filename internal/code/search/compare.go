@@ -2,11 +2,13 @@ package search
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"math/bits"
 	"slices"
 	"sync"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/chunk"
 )
 
@@ -63,10 +65,7 @@ func sortedSet[T cmp.Ordered](values []T) []T {
 }
 
 func phrases(tokens []chunk.Token, renaming map[uint32]uint32) []uint32 {
-	hashes := make([]uint32, len(tokens))
-	for i, token := range tokens {
-		hashes[i] = cmp.Or(renaming[token.Text], token.Text)
-	}
+	hashes := convert.All(tokens, func(token chunk.Token) uint32 { return cmp.Or(renaming[token.Text], token.Text) })
 	for i := 0; i+phraseRun <= len(hashes); i++ {
 		for _, next := range hashes[i+1 : i+phraseRun] {
 			hashes[i] = bits.RotateLeft32(hashes[i]*0x9e3779b1, 13) ^ next
@@ -189,12 +188,7 @@ func pairsByVotes(a, b *passage) []uint64 {
 			x, y = x[1:], y[1:]
 		}
 	}
-	pairs := make([]uint64, 0, len(votes))
-	for pair := range votes {
-		pairs = append(pairs, pair)
-	}
-	slices.SortFunc(pairs, func(p, q uint64) int { return cmp.Or(votes[q]-votes[p], cmp.Compare(p, q)) })
-	return pairs
+	return slices.SortedFunc(maps.Keys(votes), func(p, q uint64) int { return cmp.Or(votes[q]-votes[p], cmp.Compare(p, q)) })
 }
 
 // asWritten is the similarity of declarations, data and prose, whose shape

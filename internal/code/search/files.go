@@ -1,10 +1,16 @@
 package search
 
 import (
+	"iter"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/chunk"
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/index"
 )
 
 // headChunks is how many chunks open a file, where its comment says what it is for.
@@ -82,4 +88,135 @@ func (r *ranking) asWholes() (whole, head []float64) {
 		}
 	}
 	return whole, head
+}
+
+// mostRankedFiles bounds the files whose chunks are read for the sake of their words.
+const mostRankedFiles = 1000
+
+// narrow keeps, of a large corpus, the files that are best as wholes, those
+// that define a name of the query, and those with a near chunk, which it renumbers.
+func (r *ranking) narrow(near []scored, most int) {
+	if len(r.files) <= most {
+		return
+	}
+	counts := r.view.Counts(r.files, r.q.set)
+	kept := make([]bool, len(r.files))
+	for _, file := range slices.Concat(leading(r.promising(counts), most), near) {
+		kept[file.file] = true
+	}
+	for _, name := range r.q.names {
+		for _, f := range r.defining(name) {
+			kept[f] = true
+		}
+	}
+	for _, count := range counts {
+		if !kept[count.File] {
+			r.elsewhere[count.Term]++
+		}
+	}
+	narrowed, numbers := &corpus{view: r.view}, make([]int, len(r.files))
+	var priors []float64
+	for f, file := range r.files {
+		if kept[f] {
+			numbers[f], narrowed.files, priors = len(priors), append(narrowed.files, file), append(priors, r.priors[f])
+		}
+	}
+	for i := range near {
+		near[i].file = numbers[near[i].file]
+	}
+	r.corpus, r.priors = narrowed, priors
+}
+
+// promising scores files by their words and paths. The words stand in for those of the best chunk too.
+func (r *ranking) promising(counts []index.Count) (files []scored) {
+	whole := r.scoreFiles(counts, r.worthInFiles(holdersOf(counts, len(r.q.set.Terms))))
+	r.scale(whole)
+	paths := pathMatcher{question: r.q}
+	for f, file := range r.files {
+		if ofQuery, ofName := paths.match(file.Path); whole[f] > 0 || ofName > 0 {
+			files = append(files, scored{file: f, score: ((1+fileWeight)*whole[f] + pathWeight*ofQuery) * r.priors[f]})
+		}
+	}
+	return files
+}
+
+const (
+	// centralFiles is how many of the leading files have their centrality weighed.
+	centralFiles = 20
+	// centralNames is how many of a file's definitions stand for it.
+	centralNames = 6
+	// votingFiles is a sample large enough to tell a hub from a leaf.
+	votingFiles = 400
+)
+
+// centrality is a file's in-degree in the graph of names, from 0 to 1 on a log
+// scale: the other files that mention one of its main definitions. A mention
+// of a name that several files define is split between them.
+func centrality(view *index.View, file *index.File) float64 {
+	names := mainNames(view.Facts(file.Path))
+	if len(names) == 0 {
+		return 0
+	}
+	shares := convert.All(names, func(name string) float64 { return 1 / float64(max(1, len(view.Defining(name)))) })
+	files := view.Files()
+	step, degree := 1+len(files)/votingFiles, 0.0
+	for f := 0; f < len(files); f += step {
+		vote := 0.0
+		for i, name := range names {
+			if shares[i] > vote && files[f] != file && files[f].Language != nil && files[f].Mentions(name) {
+				vote = shares[i]
+			}
+		}
+		degree += vote * float64(step)
+	}
+	return min(1, math.Log1p(degree)/math.Log1p(float64(len(files))))
+}
+
+// mainNames lists the longest exported definitions that are not members.
+func mainNames(parsed *facts.File) []string {
+	var main []*facts.Definition
+	for i := 0; parsed != nil && i < len(parsed.Definitions); i++ {
+		d := &parsed.Definitions[i]
+		if d.Exported && d.Kind != facts.Module && (d.Parent < 0 && d.Owner == "" || d.Parent >= 0 && parsed.Definitions[d.Parent].Kind == facts.Module && d.Kind != facts.Method) {
+			main = append(main, d)
+		}
+	}
+	slices.SortStableFunc(main, func(a, b *facts.Definition) int { return b.Span.Len() - a.Span.Len() })
+	return convert.All(main[:min(len(main), centralNames)], func(d *facts.Definition) string { return d.Name })
+}
+
+// lowerOldVersions lowers api/v1 where there is an api/v2, unless the query names it.
+func (r *ranking) lowerOldVersions() {
+	newest := map[string]int{}
+	for _, file := range r.files {
+		for parent, version := range versionFolders(file.Path) {
+			newest[parent] = max(newest[parent], version)
+		}
+	}
+	for f := 0; len(newest) > 0 && f < len(r.files); f++ {
+		for parent, version := range versionFolders(r.files[f].Path) {
+			named := func(w pathWord) bool { return w.text == "v"+strconv.Itoa(version) }
+			if version < newest[parent] && !r.q.past && !slices.ContainsFunc(r.q.words, named) {
+				r.priors[f] = min(r.priors[f], lesserFactor)
+			}
+		}
+	}
+}
+
+// versionFolders yields each folder of a path that is named like v2, as its parent and its number.
+func versionFolders(file string) iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		for at := 0; ; {
+			folder, _, isFolder := strings.Cut(file[at:], "/")
+			if !isFolder {
+				return
+			}
+			if len(folder) > 1 && folder[0] == 'v' && folder[1] <= '9' {
+				if version, err := strconv.Atoi(folder[1:]); err == nil && !yield(file[:at], version) {
+					return
+				}
+			}
+			at += len(folder) + 1
+		}
+	}
 }

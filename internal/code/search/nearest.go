@@ -2,10 +2,13 @@ package search
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/dossier/dossier/internal/sys/embed"
+	"github.com/dossier/dossier/internal/sys/qdrant"
+	"github.com/dossier/dossier/internal/sys/userconfig"
 )
 
 // mostLocalChunks is about the most vectors that the cache holds beside all else.
@@ -115,4 +118,46 @@ func (v *vectors) nearestInQdrant(ctx context.Context, c *corpus, records [][]by
 		lists[q] = leading(lists[q], limit)
 	}
 	return lists, nil
+}
+
+// sharedStore is the Qdrant server. It is not contacted while the cache has all that a question needs.
+type sharedStore struct {
+	settings          userconfig.Qdrant
+	repository, model string
+
+	index   *qdrant.Index
+	refusal error // why it takes no new vectors, as with a key that may only read
+}
+
+type qdrantFailure struct{ error }
+
+func isQdrantFailure(err error) bool { return errors.As(err, &qdrantFailure{}) }
+
+// withIndex opens the index on first use, and marks any error as Qdrant's.
+func withIndex[T any](ctx context.Context, s *sharedStore, do func(*qdrant.Index) (T, error)) (answer T, err error) {
+	if s.index == nil {
+		s.index, err = qdrant.Open(ctx, s.settings, s.repository, s.model)
+	}
+	if err == nil {
+		answer, err = do(s.index)
+	}
+	if err != nil {
+		return answer, qdrantFailure{err}
+	}
+	return answer, nil
+}
+
+func (s *sharedStore) fetch(ctx context.Context, hashes []string) (map[string]embed.Vector, error) {
+	return withIndex(ctx, s, func(index *qdrant.Index) (map[string]embed.Vector, error) { return index.Fetch(ctx, hashes) })
+}
+
+// store stops trying after a refusal.
+func (s *sharedStore) store(ctx context.Context, vectors map[string]embed.Vector) {
+	if s.refusal == nil && len(vectors) > 0 {
+		_, s.refusal = withIndex(ctx, s, func(index *qdrant.Index) (any, error) { return nil, index.Store(ctx, vectors) })
+	}
+}
+
+func (s *sharedStore) nearest(ctx context.Context, query embed.Vector, within []string, limit int) ([]qdrant.Match, error) {
+	return withIndex(ctx, s, func(index *qdrant.Index) ([]qdrant.Match, error) { return index.Nearest(ctx, query, within, limit) })
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
@@ -161,9 +162,7 @@ func (r *ranking) addWords() {
 			total += worth[term]
 		}
 	}
-	for _, w := range worth {
-		r.shares = append(r.shares, min(w/total, 1))
-	}
+	r.shares = convert.All(worth, func(w float64) float64 { return min(w/total, 1) })
 	mean, best := r.totals.mean(r.totals.chunks), 0.0
 	for _, h := range r.found {
 		scores := r.scoresOf(h.file)
@@ -306,9 +305,8 @@ func (r *ranking) best(query Query) []Hit {
 			leaders = append(leaders, scored{file: f, score: slices.Max(scores)})
 		}
 	}
-	slices.SortFunc(leaders, byScore)
 	var chunks []scored
-	for place, leader := range leaders[:min(len(leaders), max(query.Limit, centralFiles))] {
+	for place, leader := range leading(leaders, max(query.Limit, centralFiles)) {
 		factor, from := 1.0, len(chunks)
 		if place < centralFiles {
 			factor += centralityWeight * centrality(r.view, r.files[leader.file])

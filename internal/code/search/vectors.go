@@ -1,14 +1,17 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/secrets"
 	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/code/index"
@@ -55,11 +58,7 @@ func (v *vectors) fileKeys(files []*index.File, inQdrant bool) []string {
 		// So a record also says that the file's vectors were offered to this server.
 		prefix += fmt.Sprintf("/%.8x", sha256.Sum256([]byte(v.shared.settings.URL+" "+v.shared.repository)))
 	}
-	keys := make([]string, len(files))
-	for i, file := range files {
-		keys[i] = prefix + "/" + file.ChunksID()
-	}
-	return keys
+	return convert.All(files, func(file *index.File) string { return prefix + "/" + file.ChunksID() })
 }
 
 // records gives, for each file, its chunks' vectors one after another, or
@@ -97,7 +96,7 @@ func (v *vectors) fill(ctx context.Context, c *corpus, missing []int, records []
 			ends = append(ends, len(texts))
 		}
 		round = round[:len(ends)-1]
-		hashes := hashTexts(texts)
+		hashes := convert.All(texts, hashText)
 		found, err := v.share(ctx, texts, hashes)
 		if err == nil && inQdrant {
 			err = v.shared.refusal
@@ -122,10 +121,7 @@ func (v *vectors) fill(ctx context.Context, c *corpus, missing []int, records []
 }
 
 func (v *vectors) fillLocally(ctx context.Context, c *corpus, missing []int, records [][]byte) error {
-	files := make([]*index.File, len(missing))
-	for i, f := range missing {
-		files[i] = c.files[f]
-	}
+	files := convert.All(missing, func(f int) *index.File { return c.files[f] })
 	var mu sync.Mutex
 	var failure error
 	done := 0
@@ -141,10 +137,7 @@ func (v *vectors) fillLocally(ctx context.Context, c *corpus, missing []int, rec
 		}
 		v.view.Report(done, len(files))
 	})
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	return failure
+	return cmp.Or(ctx.Err(), failure)
 }
 
 func (v *vectors) keep(file *index.File, record []byte, inQdrant bool) {
@@ -169,13 +162,9 @@ func (v *vectors) chunkTexts(c *corpus, f int) (texts []string) {
 	return texts
 }
 
-func hashTexts(texts []string) []string {
-	hashes := make([]string, len(texts))
-	for i, text := range texts {
-		sum := sha256.Sum256([]byte(text))
-		hashes[i] = string(sum[:hashSize])
-	}
-	return hashes
+func hashText(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return string(sum[:hashSize])
 }
 
 // share gets the texts' vectors, by hash, from the shared store where it can, and gives it the rest.
@@ -216,11 +205,7 @@ func (v *vectors) complete(ctx context.Context, texts, hashes []string, found ma
 		}
 	}
 	for batch := range slices.Chunk(lacking, embed.Batch) {
-		inputs := make([]string, len(batch))
-		for i, at := range batch {
-			inputs[i] = texts[at]
-		}
-		made, err := v.model.Embed(ctx, inputs)
+		made, err := v.model.Embed(ctx, convert.All(batch, func(at int) string { return texts[at] }))
 		if err != nil {
 			return nil, err
 		}
@@ -239,11 +224,89 @@ func (v *vectors) complete(ctx context.Context, texts, hashes []string, found ma
 
 // of gives the vectors of texts that are not chunks.
 func (v *vectors) of(ctx context.Context, texts []string) ([]embed.Vector, error) {
-	hashes := hashTexts(texts)
+	hashes := convert.All(texts, hashText)
 	found, err := v.complete(ctx, texts, hashes, map[string]embed.Vector{})
-	made := make([]embed.Vector, len(texts))
-	for i, hash := range hashes {
-		made[i] = found[hash]
+	return convert.All(hashes, func(hash string) embed.Vector { return found[hash] }), err
+}
+
+// unrelated are functions with nothing in common but being code. Their mean
+// cosine is where a model's scale starts, which differs much between models.
+var unrelated = []string{
+	"func readConfig(path string) (*Config, error) { data, err := os.ReadFile(path); if err != nil { return nil, err }; return parse(data) }",
+	"func (q *Queue) Push(job Job) error { q.mu.Lock(); defer q.mu.Unlock(); if q.closed { return ErrClosed }; q.jobs = append(q.jobs, job); return nil }",
+	"def monthly_payment(self, rate, months): if rate == 0: return self.amount / months; return self.amount * rate / (1 - (1 + rate) ** -months)",
+	"def send_reminder(self, user): if not user.email: return False; self.mailer.send(user.email, render('reminder', name=user.name)); return True",
+	"function drawCircle(canvas, x, y, radius) { const pen = canvas.getContext('2d'); if (!pen) return; pen.beginPath(); pen.arc(x, y, radius, 0, 7); pen.fill() }",
+	"public int depth(Node node) { if (node == null) { return 0; } return 1 + Math.max(depth(node.left), depth(node.right)); }",
+}
+
+// code is the passage without its comments, as a model may see it.
+func (v *vectors) code(path string, p *passage) string {
+	var code strings.Builder
+	for i, token := range p.tokens {
+		if i > 0 && token.From > p.tokens[i-1].To {
+			code.WriteByte(" \n"[min(1, token.Line-p.tokens[i-1].Line)])
+		}
+		code.WriteString(p.text[token.From:token.To])
 	}
-	return made, err
+	if v.model.Remote() {
+		return secrets.Mask(path, code.String())
+	}
+	return code.String()
+}
+
+// byMeaning shortlists the functions whose vectors are nearest to the probes'.
+func (v *vectors) byMeaning(ctx context.Context, c *corpus, probes []*probe, size int) ([]shortlist, error) {
+	queries, err := v.of(ctx, convert.All(probes, func(p *probe) string { return v.code(p.Path, p.passage) }))
+	if err != nil {
+		return nil, err
+	}
+	// The changed code itself is among the nearest.
+	nearest, err := v.nearest(ctx, c, queries, size+20)
+	lists := newShortlists(probes, 0, size)
+	for p, list := range nearest {
+		for _, near := range list {
+			table := c.table(near.file)
+			if near.chunk >= table.Len() {
+				continue // the file can no longer be read
+			}
+			candidate := candidate{probe: probes[p], file: c.files[near.file], Chunk: table.Whole(near.chunk)}
+			// Cosines run higher than the other shortlists' estimates.
+			if candidate.promise = float32(near.score / 2); candidate.isFunction() {
+				lists[p].offer(candidate)
+			}
+		}
+	}
+	return lists, err
+}
+
+// addMeanings sets how alike each pair's functions are to the model, from 0 for unrelated code to 1.
+func (v *vectors) addMeanings(ctx context.Context, pairs []*pair) error {
+	texts := slices.Clone(unrelated)
+	for _, p := range pairs {
+		texts = append(texts, v.code(p.probe.Path, p.probe.passage), v.code(p.file.Path, p.passage))
+	}
+	made, err := v.of(ctx, texts)
+	if err != nil {
+		return err
+	}
+	start := meanCosine(made[:len(unrelated)])
+	for i, p := range pairs {
+		both := made[len(unrelated)+2*i:]
+		// A model that tells nothing apart says nothing.
+		if cosine := float64(both[0].Cosine(both[1])); start < 0.99 {
+			p.meaning = min(1, max(0, (cosine-start)/(1-start)))
+		}
+	}
+	return nil
+}
+
+func meanCosine(vectors []embed.Vector) float64 {
+	total, pairs := 0.0, 0.0
+	for i, v := range vectors {
+		for _, w := range vectors[:i] {
+			total, pairs = total+float64(v.Cosine(w)), pairs+1
+		}
+	}
+	return total / pairs
 }
