@@ -245,3 +245,90 @@ func (f *File) EachRoot(visit func(*ExprID)) {
 		}
 	}
 }
+
+// At is the span of one line.
+func At(line int) Span { return Span{line, line} }
+
+// First is the start of the span.
+func (s Span) First(most int) Span { return Span{s.Start, min(s.End, s.Start+most-1)} }
+
+// Around is a line with its neighbours, as far as they lie within the span.
+func (s Span) Around(line, reach int) Span {
+	return Span{max(line-reach, s.Start), min(line+reach, s.End)}
+}
+
+// Spans is a list of spans. Overlaps and Covers need it sorted and separate, as [Merge] leaves it.
+type Spans []Span
+
+// Merge sorts spans and joins those that touch.
+func Merge(spans []Span) (merged Spans) {
+	spans = slices.DeleteFunc(slices.Clone(spans), func(s Span) bool { return s.Len() <= 0 })
+	slices.SortFunc(spans, func(a, b Span) int { return a.Start - b.Start })
+	for _, span := range spans {
+		if last := len(merged) - 1; last >= 0 && span.Start <= merged[last].End+1 {
+			merged[last].End = max(merged[last].End, span.End)
+		} else {
+			merged = append(merged, span)
+		}
+	}
+	return merged
+}
+
+// Overlaps reports whether any of the spans shares a line with span.
+func (spans Spans) Overlaps(span Span) bool {
+	i, _ := slices.BinarySearchFunc(spans, span.Start, func(s Span, line int) int { return s.End - line })
+	return i < len(spans) && spans[i].Start <= span.End
+}
+
+// Covers reports whether any of the spans holds the line.
+func (spans Spans) Covers(line int) bool { return spans.Overlaps(At(line)) }
+
+// Lines counts the lines of all the spans.
+func (spans Spans) Lines() (lines int) {
+	for _, span := range spans {
+		lines += span.Len()
+	}
+	return lines
+}
+
+// UnitAt is the definition that a reader would say a line is in, or -1: the innermost
+// test case, else the outermost function, else the innermost definition. The file may be nil.
+func (f *File) UnitAt(line int) int {
+	if f == nil {
+		return -1
+	}
+	unit := f.DefinitionAt(line)
+	for i := unit; i >= 0; i = f.Definitions[i].Parent {
+		switch kind := f.Definitions[i].Kind; {
+		case kind == TestCase:
+			return i
+		case kind.Callable():
+			unit = i
+		}
+	}
+	return unit
+}
+
+// Outlined lists the definitions that make up a file's outline: all but those inside a function.
+func (f *File) Outlined() []int {
+	var outlined []int
+	hidden := make([]bool, len(f.Definitions))
+	for i, def := range f.Definitions {
+		if def.Parent >= 0 {
+			parent := f.Definitions[def.Parent].Kind
+			hidden[i] = hidden[def.Parent] || parent.Callable() || parent == TestCase && def.Kind != TestCase
+		}
+		if !hidden[i] {
+			outlined = append(outlined, i)
+		}
+	}
+	return outlined
+}
+
+// Label names a definition for a reader; a test case has only its first line.
+func (d *Definition) Label() string {
+	if d.Kind == TestCase {
+		return ""
+	}
+	return d.Qualified()
+}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
@@ -48,15 +49,8 @@ func (g *Graph) Lookup(name string) []resolve.Symbol {
 // remoteness is lowest for what a reader most likely means by a name.
 func (g *Graph) remoteness(d resolve.Def) int {
 	p := d.File.Path
-	score := 0
-	for _, holds := range []bool{
-		classify.Test(p) || d.File.InTest(d.Get().Line) || classify.Example(p) || classify.Fixture(p), g.view.File(p).Generated, resolve.IsLocal(d), d.HoldsValue(),
-	} {
-		if score *= 2; holds {
-			score++
-		}
-	}
-	return score
+	isAside := classify.Test(p) || d.File.InTest(d.Get().Line) || classify.Example(p) || classify.Fixture(p)
+	return 8*convert.Bit(isAside) + 4*convert.Bit(g.view.File(p).Generated) + 2*convert.Bit(resolve.IsLocal(d)) + convert.Bit(d.HoldsValue())
 }
 
 // At finds the definitions whose name is on a line.

@@ -2,10 +2,15 @@ package graph
 
 import (
 	"cmp"
+	"path"
 	"slices"
+	"strings"
 
+	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
@@ -164,5 +169,162 @@ func (q *search) followExport(f *resolve.File, name string, id facts.ExprID, nam
 	}
 	for _, word := range f.Layout.ImportWords(f) {
 		q.follow(resolve.SearchTerm{Name: resolve.DefaultExport, Word: word, Of: of})
+	}
+}
+
+func kindOf(r *facts.Reference) Kind {
+	switch r.Use {
+	case facts.Call:
+		return KindCall
+	case facts.Imported:
+		return KindImport
+	}
+	return KindUse
+}
+
+// consider adds a reference to what was found, unless it is ruled out.
+func (q *search) consider(f *resolve.File, index int) {
+	r := &f.References[index]
+	m := q.Resolve(f, r)
+	h := hit{Reference: Reference{f.Path, r.Line, index, kindOf(r), resolve.Possible}}
+	definition := q.target.Get()
+	if slices.Contains(m.Targets, q.target) {
+		if f == q.target.File && r.Line == definition.Line && definition.Is(facts.Assigned) {
+			return
+		}
+		if !m.Ambiguous || q.target.IsType() {
+			h.Certainty = resolve.Resolved
+		}
+	} else if r.Name != definition.Name {
+		return
+	} else if certainty := q.dispatch(f, r, m); certainty != "" {
+		h.Kind, h.Certainty = KindDispatch, certainty
+	} else if !m.Open || !q.couldName(f, r) {
+		return
+	}
+	if h.test = classify.Test(f.Path) || f.InTest(r.Line); h.Certainty == resolve.Possible {
+		h.likelihood = q.likelihood(f, r, m)
+	}
+	q.found = append(q.found, h)
+}
+
+// couldName reports whether a reference that leads nowhere known has a form that fits the target.
+func (q *search) couldName(f *resolve.File, r *facts.Reference) bool {
+	definition, e := q.target.Get(), &f.Exprs[r.Target]
+	own, overloading := f.Layout.(resolve.Overloading)
+	switch {
+	case definition.Kind == facts.Constructor || resolve.IsLocal(q.target):
+		return false
+	case overloading:
+		return own.CouldName(f, r, q.target)
+	case f.Structural && q.Calls.Misfit(f, r, q.target) != "",
+		f.Structural && !q.Eval.Named(f.At(r.Target)).Has(resolve.UnknownKind) && !q.target.File.Partial && r.Use != facts.Call,
+		e.Op == facts.OpMember && !selectionFits(e.N, q.target):
+		return false
+	case e.Op != facts.OpMember:
+		return !q.target.IsMember() || f.ImplicitThis
+	case q.target.IsMember() || definition.Owner != "":
+		return true
+	}
+	// Only a module has the top-level definitions as members.
+	switch owner := &f.Exprs[e.A]; {
+	case owner.Op == facts.OpModule:
+		return true
+	case f.Typed && !f.KeysAreMembers:
+		return false
+	}
+	return resolve.IsDistinctive(definition.Name) && q.Calls.Misfit(f, r, q.target) == ""
+}
+
+// likelihood ranks a possible reference.
+func (q *search) likelihood(f *resolve.File, r *facts.Reference, m resolve.Resolution) int {
+	definition, home := q.target.Get(), q.target.File
+	score := 0
+	add := func(points int, holds bool) {
+		if holds {
+			score += points
+		}
+	}
+	owner := strings.ToLower(definition.Owner)
+	receiver := strings.ToLower(strings.Trim(f.Exprs[f.Exprs[r.Target].A].Name, "_#"))
+	add(8, m.Ambiguous)
+	add(4, q.Calls.Misfit(f, r, q.target) == "" && (r.Use == facts.Call) == definition.Kind.Callable())
+	add(3, owner != "" && receiver != "" && (strings.Contains(owner, receiver) || strings.Contains(receiver, owner)))
+	add(2, f == home || owner != "" && len(f.ReferencesNamed(definition.Owner)) > 0)
+	add(2, !q.Eval.Named(f.At(r.Target)).Has(resolve.ExternalKind))
+	add(1, path.Dir(f.Path) == path.Dir(home.Path))
+	return score
+}
+
+// selectionFits reports whether the syntax of a member's use, as its N gives it, allows a definition.
+func selectionFits(how int32, d resolve.Def) bool {
+	switch definition := d.Get(); how {
+	case facts.ReadsField:
+		return !definition.Kind.Callable() || definition.Is(facts.Property)
+	case facts.CallsMethod:
+		return definition.Kind != facts.Field && (!d.File.ExplicitSelf || !definition.Is(facts.Static))
+	}
+	return true
+}
+
+// A name that is in more unparsed files than this is not distinctive after all.
+const (
+	maxTextFiles    = 50
+	maxLinesPerFile = 20
+)
+
+// inText finds the target's name in templates, queries, schemas and configuration.
+func (q *search) inText(view *index.View) {
+	d := q.target.Get()
+	if resolve.IsLocal(q.target) || d.Kind == facts.Constructor {
+		return
+	}
+	var templates, others []resolve.Entry
+	for _, entry := range q.Files.Mentioning(d.Name) {
+		switch {
+		case view.File(entry.Path).Generated || classify.Prose(entry.Path) || classify.Lockfile(entry.Path) || classify.Changelog(entry.Path):
+		case entry.Language == nil:
+			others = append(others, entry)
+		case entry.Language.HasTemplate && q.templateSees(entry.Path):
+			templates = append(templates, entry)
+		}
+	}
+	if resolve.IsDistinctive(d.Name) && len(others) <= maxTextFiles {
+		templates = append(templates, others...)
+	}
+	for _, entry := range templates {
+		q.scanText(entry.Path, d.Name)
+	}
+}
+
+// templateSees reports whether the template of a component may mean the target by its name.
+func (q *search) templateSees(path string) bool {
+	f, name := q.Files.File(path), q.target.Get().Name
+	if f == nil || f == q.target.File {
+		return f != nil
+	}
+	if own := q.Names.InFile(f, name); len(own) > 0 && !q.target.IsMember() {
+		return slices.Contains(own.Defs(), q.target)
+	}
+	return resolve.IsDistinctive(name)
+}
+
+func (q *search) scanText(path, name string) {
+	content, err := q.Source.Snapshot().Text(path)
+	if err != nil {
+		return
+	}
+	var scripts []facts.Span
+	if f := q.Files.File(path); f != nil {
+		scripts = f.Scripts
+	}
+	count := 0
+	for i, line := range text.Lines(content) {
+		if resolve.HasWord(line, name) && !slices.ContainsFunc(scripts, func(s facts.Span) bool { return s.Contains(i + 1) }) {
+			q.found = append(q.found, hit{Reference{path, i + 1, -1, KindUse, resolve.Possible}, classify.Test(path), 5})
+			if count++; count == maxLinesPerFile {
+				return
+			}
+		}
 	}
 }

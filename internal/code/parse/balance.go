@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/convert"
@@ -26,7 +27,8 @@ func blankUnbalanced(source, comment string) string {
 		for len(lines) > 0 {
 			block := lines[:blockLength(source, lines)]
 			lines = lines[len(block):]
-			inner, extent := deeperLines(block), facts.Extent{From: block[0].From, To: block[len(block)-1].To}
+			inner := slices.DeleteFunc(slices.Clone(block), func(line codeLine) bool { return line.indent <= block[0].indent })
+			extent := facts.Extent{From: block[0].From, To: block[len(block)-1].To}
 			switch excess := unpaired(block); {
 			case excess == [2]int{}:
 			case unpaired(inner) == excess && depth < maxBlockDepth:
@@ -48,16 +50,6 @@ func blockLength(source string, lines []codeLine) int {
 		}
 	}
 	return len(lines)
-}
-
-func deeperLines(block []codeLine) []codeLine {
-	var inner []codeLine
-	for _, line := range block {
-		if line.indent > block[0].indent {
-			inner = append(inner, line)
-		}
-	}
-	return inner
 }
 
 func unpaired(lines []codeLine) (sum [2]int) {

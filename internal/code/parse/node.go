@@ -147,9 +147,14 @@ func (n Node) Each(visit func(Node)) {
 }
 
 // Map walks each named child, and lists their values.
-func (n Node) Map(walk func(Node) facts.ExprID) (values []facts.ExprID) {
+func (n Node) Map(walk func(Node) facts.ExprID) []facts.ExprID { return n.MapExcept("", walk) }
+
+// MapExcept is Map without the children of one kind.
+func (n Node) MapExcept(kind string, walk func(Node) facts.ExprID) (values []facts.ExprID) {
 	for c := range n.Children() {
-		values = append(values, walk(c))
+		if c.Kind() != kind {
+			values = append(values, walk(c))
+		}
 	}
 	return values
 }

@@ -1,8 +1,11 @@
 package resolve
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
 )
 
@@ -117,4 +120,148 @@ func (c *Calls) closeness(args Values, param Expr) int {
 		return mismatch
 	}
 	return 0
+}
+
+// Arguments is the shape of a call.
+type Arguments struct {
+	Count     int
+	Keywords  []string
+	spread    bool
+	namesRest bool // a parameter that repeats can be given by name
+	Lenient   bool // extra arguments are ignored
+}
+
+// ArgumentsOf counts the arguments of a call expression.
+func ArgumentsOf(f *File, list []facts.ExprID) Arguments {
+	args := Arguments{namesRest: f.Overloads}
+	for _, id := range list {
+		switch e := &f.Exprs[id]; {
+		case e.Op != facts.OpEntry:
+			args.Count++
+		case e.Name == "":
+			args.spread = true
+		default:
+			args.Keywords = append(args.Keywords, e.Name)
+		}
+	}
+	return args
+}
+
+// ArgumentsAt counts the arguments of the call that a reference makes.
+func (c *Calls) ArgumentsAt(f *File, r *facts.Reference) Arguments {
+	args := Arguments{Count: int(r.Args), spread: r.Spread, namesRest: f.Overloads}
+	switch extra := &f.Exprs[r.Extra]; extra.Op {
+	case facts.OpRecord, facts.OpCall:
+		args.Keywords = ArgumentsOf(f, extra.List).Keywords
+	case facts.OpTuple:
+		for _, v := range c.Eval.Contents(c.Eval.NamedAll(f.At(0), extra.List)) {
+			if v.Is(facts.OpTuple) {
+				args.Count = len(v.Expr().List)
+			} else if v.Kind <= ExternalKind && !v.Concrete && v.Name == "" {
+				args.spread = true
+			}
+		}
+	}
+	return args
+}
+
+// Misfit says why the arguments cannot fit the parameters, or returns "".
+func (a Arguments) Misfit(params []facts.Param) string {
+	var positions, required int
+	var anyCount, anyName bool
+	var lacking []string
+	if i := slices.Index(a.Keywords, facts.Trailing); i >= 0 && len(params) > 0 {
+		a.Keywords, params = slices.Delete(slices.Clone(a.Keywords), i, i+1), params[:len(params)-1]
+	} else if i >= 0 {
+		return "passes a lambda; it takes none"
+	}
+	for _, p := range params {
+		given := !p.KeywordOnly && positions < a.Count || slices.Contains(a.Keywords, p.Name)
+		switch {
+		case p.Variadic:
+			anyName, anyCount = anyName || p.KeywordOnly, anyCount || !p.KeywordOnly
+			continue
+		case !p.Optional && !given:
+			lacking = append(lacking, p.Name)
+		}
+		if !p.KeywordOnly {
+			if positions++; !p.Optional {
+				required = positions
+			}
+		}
+	}
+	for _, keyword := range a.Keywords {
+		if !anyName && !slices.ContainsFunc(params, func(p facts.Param) bool { return p.Name == keyword && (!p.Variadic || a.namesRest) }) {
+			return fmt.Sprintf("passes %s, which is not a parameter", keyword)
+		}
+	}
+	passes := "passes " + text.Count(a.Count, "argument")
+	switch {
+	case a.Count > positions && !anyCount && !a.Lenient:
+		return fmt.Sprintf("%s; it takes %d", passes, positions)
+	case len(lacking) == 0 || a.spread:
+		return ""
+	case len(a.Keywords) == 0 && a.Count < required:
+		return fmt.Sprintf("%s; it needs %d", passes, required)
+	}
+	return "does not pass " + strings.Join(lacking, ", ")
+}
+
+// OverloadsOf lists d and the definitions of its name beside it.
+func (c *Calls) OverloadsOf(d Def) []Def {
+	if owner, ok := c.Hierarchy.Owner(d); ok && d.Get().Kind != facts.Constructor {
+		if forms := c.Members.OwnMembers(owner, d.Get().Name); slices.Contains(forms, d) {
+			return forms
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(d.File.Named(d.Get().Name)), func(other Def) bool {
+		return other.Get().Parent != d.Get().Parent || other.Get().Owner != d.Get().Owner
+	})
+}
+
+// Misfit says why the call at a reference cannot fit d, or returns "".
+func (c *Calls) Misfit(f *File, r *facts.Reference, d Def) string {
+	if reason := c.MisfitAsDeclared(f, r, d); reason != "" && !f.Layout.AllowsMisfit(f, r, d) {
+		return reason
+	}
+	return ""
+}
+
+// MisfitAsDeclared is Misfit without the exceptions of [Layout.AllowsMisfit].
+func (c *Calls) MisfitAsDeclared(f *File, r *facts.Reference, d Def) string {
+	if d.Get().Is(facts.Wrapped) {
+		return ""
+	}
+	return c.MisfitAsWritten(f, r, d)
+}
+
+// MisfitAsWritten is MisfitAsDeclared even where a decorator or a declared type may give d other parameters.
+func (c *Calls) MisfitAsWritten(f *File, r *facts.Reference, d Def) string {
+	definition := d.Get()
+	if r.Use != facts.Call || !definition.Kind.Callable() || definition.Is(facts.Property) {
+		return ""
+	}
+	args := c.ArgumentsAt(f, r)
+	args.Lenient = f.Lenient != nil && (f.Lenient(f.Path) || f.Lenient(d.File.Path))
+	e := &f.Exprs[r.Target]
+	if definition.Is(facts.Extension) && slices.ContainsFunc(c.Eval.Named(f.At(r.Target)), func(v *Value) bool { return v.Bound != nil }) {
+		return args.Misfit(definition.Params[min(1, len(definition.Params)):])
+	}
+	if !f.ExplicitSelf || !d.IsMember() || definition.Is(facts.Static) || r.Name != definition.Name {
+		return args.Misfit(definition.Params)
+	}
+	// Through its type, a method takes the receiver first.
+	direct, throughType := args.Misfit(definition.Params), args
+	throughType.Count = max(0, args.Count-1)
+	owners := Unknown
+	if e.Op == facts.OpMember {
+		owners = c.Eval.Read(f.At(e.A))
+	}
+	switch {
+	case owners.Has(NamedKind) || owners.Has(MetaKind):
+		return throughType.Misfit(definition.Params)
+	case e.Op != facts.OpMember && throughType.Misfit(definition.Params) == "":
+		return ""
+	}
+	return direct
 }

@@ -225,11 +225,7 @@ func (c *Calls) parameter(v *Value, position int) Values {
 	if len(signatures) == 0 && v.Kind <= ExternalKind && !v.Concrete {
 		return Opaque(v)
 	}
-	var types Values
-	for _, s := range signatures {
-		if s.file != nil {
-			types = types.With(c.Eval.Read(Expr{s.file, s.ParamFor(position, nil), s.env}))
-		}
-	}
-	return types
+	return Gather(Filter(signatures, func(s *Signature) bool { return s.file != nil }), func(s *Signature) Values {
+		return c.Eval.Read(Expr{s.file, s.ParamFor(position, nil), s.env})
+	})
 }

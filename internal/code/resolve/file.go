@@ -62,17 +62,12 @@ func (f *File) ReferencesNamed(name string) []int {
 	})
 }
 
-// Declared lists the definitions of a name directly inside a definition, or in the file if parent is -1.
+// Declared lists the definitions of a name directly inside a definition, or in the file if parent is -1. The list may be shared.
 func (f *File) Declared(parent int, name string) []Def {
-	var found []Def
-	for _, d := range f.Named(name) {
+	return Filter(f.Named(name), func(d Def) bool {
 		definition := d.Get()
-		if definition.Parent == parent && definition.Receiver == 0 && definition.Kind != facts.TestCase &&
-			(parent >= 0 || !d.IsMember()) {
-			found = append(found, d)
-		}
-	}
-	return found
+		return definition.Parent == parent && definition.Receiver == 0 && definition.Kind != facts.TestCase && (parent >= 0 || !d.IsMember())
+	})
 }
 
 // need is what an expression takes from its environment.

@@ -30,15 +30,9 @@ func (fs *Files) Defining(name string) []Entry {
 
 // Definitions lists those of a name in a family's files, or in all if it is
 // nil. Only files whose paths pass the test, which may be nil, are read.
-func (fs *Files) Definitions(name string, in *Family, within func(path string) bool) []Def {
-	var found []Def
-	for _, entry := range fs.Defining(name) {
-		if in != nil && !entry.In(in) || within != nil && !within(entry.Path) {
-			continue
-		}
-		if f := fs.File(entry.Path); f != nil {
-			found = append(found, f.Named(name)...)
-		}
+func (fs *Files) Definitions(name string, in *Family, within func(path string) bool) (found []Def) {
+	for f := range fs.read(fs.Defining(name), in, within) {
+		found = append(found, f.Named(name)...)
 	}
 	return found
 }
@@ -62,9 +56,13 @@ func (fs *Files) Exists(file string) bool {
 
 // Parsed reads the files of a family that may hold a word. Only those whose paths pass the test, which may be nil, are read.
 func (fs *Files) Parsed(fam *Family, word string, within func(path string) bool) iter.Seq[*File] {
+	return fs.read(fs.Mentioning(word), fam, within)
+}
+
+func (fs *Files) read(entries []Entry, in *Family, within func(path string) bool) iter.Seq[*File] {
 	return func(yield func(*File) bool) {
-		for _, entry := range fs.Mentioning(word) {
-			if !entry.In(fam) || within != nil && !within(entry.Path) {
+		for _, entry := range entries {
+			if in != nil && !entry.In(in) || within != nil && !within(entry.Path) {
 				continue
 			}
 			if f := fs.File(entry.Path); f != nil && !yield(f) {

@@ -239,18 +239,14 @@ func (m *Members) hides(later, earlier *Value) bool {
 }
 
 // OwnMembers lists what a type itself has under a name, in any of its parts or added from outside.
-func (m *Members) OwnMembers(owner Def, name string) []Def {
-	var found []Def
+func (m *Members) OwnMembers(owner Def, name string) (found []Def) {
 	for _, part := range m.Parts(owner) {
 		for _, d := range part.File.Declared(part.Index, name) {
 			// A constructor that is named after its class does not hide the class.
-			if d.Get().Kind != facts.Constructor || name != owner.Get().Name {
+			if !owner.IsCallable() && (d.Get().Kind != facts.Constructor || name != owner.Get().Name) {
 				found = append(found, d)
 			}
 		}
-	}
-	if owner.Get().Kind.Callable() {
-		found = nil
 	}
 	if len(found) > 0 && !owner.File.Overloads && owner.File.Typed {
 		return found

@@ -111,16 +111,14 @@ func (n *Names) wildcards(f *File, list []facts.Binding, within int, name string
 
 // Exported finds a name that other files can take from a file.
 func (n *Names) Exported(f *File, name string) Values {
-	var found Values
-	if f.ExplicitExports {
-		found = n.Listed(f, f.Exports, -1, name).Or(n.wildcards(f, f.Exports, -1, name))
-	} else {
-		found = n.InFile(f, name).Or(n.wildcards(f, f.Bindings, -1, name))
-	}
+	otherwise := Absent
 	if f.Partial {
-		return found.Or(Unknown)
+		otherwise = Unknown
 	}
-	return found.Or(Absent)
+	if f.ExplicitExports {
+		return n.Listed(f, f.Exports, -1, name).Or(n.wildcards(f, f.Exports, -1, name)).Or(otherwise)
+	}
+	return n.InFile(f, name).Or(n.wildcards(f, f.Bindings, -1, name)).Or(otherwise)
 }
 
 // TopLevel finds a name among the top-level definitions of the family's files that pass the tests.

@@ -283,8 +283,7 @@ func (w *walker) macroDeclaration(prefix declPrefix, h declHead, tail functionTa
 
 // lambda walks one that starts at the cursor.
 func (w *walker) lambda() facts.ExprID {
-	var params []facts.Param
-	body := w.InFunction(-1, func() {
+	return w.InLambda(func() (params []facts.Param, _ facts.ExprID) {
 		w.inGroup(func() { w.each(w.capture) })
 		if w.text(w.at) == "<" {
 			w.at = max(w.at, w.angleEnd(w.at, false))
@@ -296,8 +295,8 @@ func (w *walker) lambda() facts.ExprID {
 			w.at = open
 			w.inGroup(w.statements)
 		}
+		return params, w.AnyOf(w.Function.Returns)
 	})
-	return w.FuncType(params, w.AnyOf(body.Returns))
 }
 
 func (w *walker) capture() {

@@ -48,7 +48,7 @@ func pairBrackets(tokens []token, byIndent bool) bool {
 		default:
 			continue
 		}
-		if len(open) == 0 || top().text != openerOf(t.text) {
+		if len(open) == 0 || top().text != openerOf[t.text[0]] {
 			sound = false
 			continue
 		}
@@ -64,15 +64,7 @@ func pairBrackets(tokens []token, byIndent bool) bool {
 	return sound
 }
 
-func openerOf(closer string) string {
-	switch closer {
-	case ")":
-		return "("
-	case "]":
-		return "["
-	}
-	return "{"
-}
+var openerOf = [...]string{')': "(", ']': "[", '}': "{"}
 
 // endByIndent ends a group that is never closed before the next line that is not indented further.
 func endByIndent(tokens []token, opener int) {

@@ -126,11 +126,7 @@ func (w *walker) class(kind facts.Kind, n parse.Node) {
 	d.FlagIf(javalike.HasModifier(n, "partial"), facts.Reopened)
 	w.DefineType(d, func(d *facts.Definition) {
 		d.TypeParams = w.typeParams(n)
-		for base := range bases.Children() {
-			if base.Kind() != "argument_list" {
-				d.Bases = append(d.Bases, w.base(base.Field("type").Or(base)))
-			}
-		}
+		d.Bases = bases.MapExcept("argument_list", w.base)
 		if kind == facts.Enum {
 			d.Bases = []facts.ExprID{w.Concrete(w.NamedType(0, "Enum", d.Line, nil))}
 		}
@@ -145,7 +141,7 @@ func (w *walker) class(kind facts.Kind, n parse.Node) {
 
 // base tells a class from an interface by the convention for their names.
 func (w *walker) base(n parse.Node) facts.ExprID {
-	base := w.typeOf(n)
+	base := w.typeOf(n.Field("type").Or(n))
 	if name := w.Expr(w.Expr(base).A).Name; len(name) > 1 && name[0] == 'I' && unicode.IsUpper(rune(name[1])) {
 		return base
 	}

@@ -117,12 +117,11 @@ func (w *walker) value(e ast.Expr) facts.ExprID {
 	case *ast.CompositeLit:
 		return w.composite(e, 0)
 	case *ast.FuncLit:
-		var t facts.ExprID
-		w.InFunction(-1, func() {
-			t = w.FuncType(w.signature(e.Type))
+		return w.InLambda(func() ([]facts.Param, facts.ExprID) {
+			params, result := w.signature(e.Type)
 			w.statements(e.Body.List)
+			return params, result
 		})
-		return t
 	case *ast.ParenExpr:
 		return w.value(e.X)
 	case *ast.StarExpr:

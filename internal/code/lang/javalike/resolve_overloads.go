@@ -3,6 +3,7 @@ package javalike
 import (
 	"slices"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
@@ -94,12 +95,7 @@ func (l *Layout) graded(call resolve.Expr, v *resolve.Value) overload {
 		}
 		o.params, o.grades = append(o.params, param), append(o.grades, g)
 	}
-	if variadic {
-		o.penalty += 4
-	}
-	if len(s.Params) > len(args) {
-		o.penalty += 2
-	}
+	o.penalty = 4*convert.Bit(variadic) + 2*convert.Bit(len(s.Params) > len(args))
 	// Type arguments that are written out must be taken.
 	if applied := call.At(call.Get().A).Get(); applied.Op == facts.OpApply && d.Kind != facts.Constructor && len(applied.List) != len(d.TypeParams) {
 		o.grades, o.params = append(o.grades, mismatches), append(o.params, resolve.Expr{})

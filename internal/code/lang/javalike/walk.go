@@ -219,12 +219,11 @@ func (w *Walker) Delegate(instance facts.ExprID, line int, arguments func(*parse
 
 // Lambda walks a function without a name. Walk declares its parameters and notes what it returns.
 func (w *Walker) Lambda(expected facts.ExprID, walk func() []facts.Param) facts.ExprID {
-	var params []facts.Param
-	body := w.InFunction(-1, func() {
+	return w.InLambda(func() ([]facts.Param, facts.ExprID) {
 		w.Function.Declared = w.Derive(facts.OpCall, expected)
-		params = walk()
+		params := walk()
+		return params, w.AnyOf(w.Function.Returns)
 	})
-	return w.FuncType(params, w.AnyOf(body.Returns))
 }
 
 // DeclaredResult is the type that a return statement here is to give.
@@ -286,13 +285,13 @@ func (w *Walker) Number(literal string, whole bool) facts.ExprID {
 
 // Operation is the value of a binary operator.
 func (w *Walker) Operation(operator string, left, right facts.ExprID) facts.ExprID {
-	switch text := w.Builtin("String"); operator {
+	switch operator {
 	case "==", "!=", "<", ">", "<=", ">=", "&&", "||":
 		return w.Builtin("boolean")
 	case "<<", ">>", ">>>":
 		return left
-	default:
-		if operator == "+" && (left == text || right == text) {
+	case "+":
+		if text := w.Builtin("String"); left == text || right == text {
 			return text
 		}
 	}

@@ -37,13 +37,7 @@ func (w *walker) typeParams(n parse.Node) []facts.ExprID {
 }
 
 func (w *walker) typesOf(list parse.Node) []facts.ExprID {
-	var types []facts.ExprID
-	for n := range list.Children() {
-		if n.Kind() != "type_modifiers" {
-			types = append(types, w.typeOf(n))
-		}
-	}
-	return types
+	return list.MapExcept("type_modifiers", w.typeOf)
 }
 
 // typeOf returns a value of the type n.
@@ -57,10 +51,8 @@ func (w *walker) typeOf(n parse.Node) facts.ExprID {
 		return w.simpleType(0, n)
 	case "user_type":
 		var t facts.ExprID
-		for part := range n.Children() {
-			if part.Kind() == "type_identifier" {
-				t = w.simpleType(t, part)
-			}
+		for part := range n.OfKind("type_identifier") {
+			t = w.simpleType(t, part)
 		}
 		return t
 	case "function_type":

@@ -73,7 +73,8 @@ func (w *walker) value(n parse.Node) facts.ExprID {
 func (w *walker) statement(n parse.Node) {
 	switch n.Kind() {
 	case "expression_statement":
-		w.documentedVariable(n)
+		n.Walk(w.value)
+		w.overrule(docOf(n), n.Child(0).Field("left"))
 	case "return_statement":
 		if n.Child(0).Exists() {
 			w.Returns(w.value(n.Child(0)))
@@ -111,12 +112,7 @@ func (w *walker) statement(n parse.Node) {
 	}
 }
 
-// documentedVariable walks a statement, and lets a "@var" comment above it type the variable that it assigns.
-func (w *walker) documentedVariable(n parse.Node) {
-	n.Walk(w.value)
-	w.overrule(docOf(n), n.Child(0).Field("left"))
-}
-
+// overrule lets a "@var" comment above a statement type the variable that it assigns.
 func (w *walker) overrule(doc docComment, variable parse.Node) {
 	if written := doc.typeOf("@var", variable.Text()); written != "" && variable.Kind() == "variable_name" {
 		w.assignTo(variable, variable, w.documentedType(written, 0))
@@ -273,15 +269,14 @@ func (w *walker) binary(n parse.Node) facts.ExprID {
 }
 
 func (w *walker) closure(n parse.Node) facts.ExprID {
-	var params []facts.Param
-	body := w.InFunction(-1, func() {
-		params = w.parameters(n.Field("parameters"), "", func(string) facts.ExprID { return 0 })
+	return w.InLambda(func() ([]facts.Param, facts.ExprID) {
+		params := w.parameters(n.Field("parameters"), "", func(string) facts.ExprID { return 0 })
 		w.Function.Declared = w.typeOf(n.Field("return_type"))
 		if value := w.value(n.Field("body")); n.Kind() == "arrow_function" {
 			w.Returns(value)
 		}
+		return params, cmp.Or(w.Function.Declared, w.AnyOf(w.Function.Returns))
 	})
-	return w.FuncType(params, cmp.Or(body.Declared, w.AnyOf(body.Returns)))
 }
 
 // include records the path that ends the expression, as in __DIR__ . '/cart.php'.

@@ -2,6 +2,7 @@ package php
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/text"
@@ -223,10 +224,6 @@ func (w *walker) documentedType(written string, depth int) facts.ExprID {
 
 // isClassName leaves out what is likely a template's parameter, such as T or TValue.
 func isClassName(name string) bool {
-	for i := range len(name) {
-		if !text.IsWordByte(name[i]) && name[i] != '\\' {
-			return false
-		}
-	}
-	return len(name) > 1 && (name[0] != 'T' || !parse.StartsUpper(name[1:]))
+	isStray := func(b byte) bool { return !text.IsWordByte(b) && b != '\\' }
+	return len(name) > 1 && !slices.ContainsFunc([]byte(name), isStray) && (name[0] != 'T' || !parse.StartsUpper(name[1:]))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/resolve"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 // Dialect resolves modules by path, and operators through their special methods.
@@ -56,12 +57,7 @@ func (l *layout) sourceOf(module string) string {
 
 // isNamespace reports whether a folder is a package without an __init__.py.
 func (l *layout) isNamespace(folder string) bool {
-	for _, entry := range l.Source.Snapshot().Under(folder) {
-		if strings.HasSuffix(entry.Path, ".py") {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(l.Source.Snapshot().Under(folder), func(entry snapshot.File) bool { return strings.HasSuffix(entry.Path, ".py") })
 }
 
 // inPackage reports whether a folder is a package or lies in one.

@@ -143,14 +143,12 @@ func (w *walker) comprehension(n parse.Node) facts.ExprID {
 }
 
 func (w *walker) lambda(n parse.Node, expected facts.ExprID) facts.ExprID {
-	var t facts.ExprID
-	w.InFunction(-1, func() {
+	return w.InLambda(func() ([]facts.Param, facts.ExprID) {
 		params := w.parameters(n.Field("parameters"), 0, func(position int, _ parse.Node) facts.ExprID {
 			return w.DeriveN(facts.OpParam, expected, position)
 		})
-		t = w.FuncType(params, w.value(n.Field("body")))
+		return params, w.value(n.Field("body"))
 	})
-	return t
 }
 
 func (w *walker) call(n parse.Node) facts.ExprID {

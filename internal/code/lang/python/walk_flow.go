@@ -190,19 +190,15 @@ func (w *walker) assignment(n parse.Node) facts.ExprID {
 
 func (w *walker) typeVariable(name string, call parse.Node) facts.ExprID {
 	w.value(call.Field("function"))
-	var bounds []facts.ExprID
+	param := facts.Expr{Op: facts.OpTypeParam, Name: name}
 	for argument := range call.Field("arguments").Children() {
 		if argument.Field("name").Text() == "bound" {
-			bounds = append(bounds, w.typeOf(argument.Field("value")))
+			param.A = cmp.Or(param.A, w.typeOf(argument.Field("value")))
 		} else if argument.Kind() != "string" {
 			w.value(argument)
 		}
 	}
 	w.typeVariables[name] = true
-	param := facts.Expr{Op: facts.OpTypeParam, Name: name}
-	if bounds != nil {
-		param.A = bounds[0]
-	}
 	return w.Derive(facts.OpMeta, w.Add(param))
 }
 

@@ -121,7 +121,7 @@ func (l *layout) lexical(f *resolve.File, container int, name string) resolve.Va
 		}
 	}
 	// Tests and scripts each have their own top-level constants.
-	if own := slices.DeleteFunc(f.Declared(-1, name), func(d resolve.Def) bool { return isModule(d) && !classify.Test(f.Path) }); len(own) > 0 {
+	if own := resolve.Filter(f.Declared(-1, name), func(d resolve.Def) bool { return !isModule(d) || classify.Test(f.Path) }); len(own) > 0 {
 		return resolve.NamedValues(own[:1])
 	}
 	return l.constant(f.Family, "", name).Or(resolve.Values{{Kind: resolve.UnboundKind, Name: name}})

@@ -54,16 +54,6 @@ func (w *walker) value(n parse.Node) facts.ExprID {
 		return w.Null()
 	case "array", "right_assignment_list":
 		return w.Collection(0, w.AnyOf(n.Map(w.value)))
-	case "string", "heredoc_beginning", "chained_string":
-		return w.literal(n, "String")
-	case "simple_symbol", "delimited_symbol":
-		return w.literal(n, "Symbol")
-	case "integer":
-		return w.Builtin("Integer")
-	case "hash":
-		return w.literal(n, "Hash")
-	case "float", "true", "regex", "range", "string_array", "symbol_array":
-		return w.literal(n, "")
 	case "pair":
 		if key := n.Field("key"); !n.Field("value").Exists() && !w.IsLocal(key.Text()) {
 			return w.send(key, n.None(), key)
@@ -75,12 +65,17 @@ func (w *walker) value(n parse.Node) facts.ExprID {
 	case "body_statement", "block_body", "parenthesized_statements", "begin", "then", "else", "argument_list":
 		return w.values(n)
 	}
+	if class, ok := literalClasses[n.Kind()]; ok {
+		w.values(n)
+		return w.Builtin(class)
+	}
 	return w.statement(n)
 }
 
-func (w *walker) literal(n parse.Node, class string) facts.ExprID {
-	w.values(n)
-	return w.Builtin(class)
+// literalClasses has the class of each kind of literal, where that matters.
+var literalClasses = map[string]string{
+	"string": "String", "heredoc_beginning": "String", "chained_string": "String", "simple_symbol": "Symbol", "delimited_symbol": "Symbol",
+	"integer": "Integer", "hash": "Hash", "float": "", "true": "", "regex": "", "range": "", "string_array": "", "symbol_array": "",
 }
 
 func (w *walker) statement(n parse.Node) (result facts.ExprID) {

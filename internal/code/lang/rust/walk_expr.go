@@ -218,12 +218,10 @@ func (w *walker) structExpression(n parse.Node) facts.ExprID {
 	return made
 }
 
-func (w *walker) closure(n parse.Node, expected facts.ExprID) (t facts.ExprID) {
-	w.InFunction(-1, func() {
-		params := w.parameters(n.Field("parameters"), expected)
-		t = w.FuncType(params, cmp.Or(w.typeOf(n.Field("return_type")), w.value(n.Field("body"))))
+func (w *walker) closure(n parse.Node, expected facts.ExprID) facts.ExprID {
+	return w.InLambda(func() ([]facts.Param, facts.ExprID) {
+		return w.parameters(n.Field("parameters"), expected), cmp.Or(w.typeOf(n.Field("return_type")), w.value(n.Field("body")))
 	})
-	return t
 }
 
 func (w *walker) call(n parse.Node) facts.ExprID {

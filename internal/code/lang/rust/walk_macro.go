@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/internal/code/facts"
@@ -67,13 +68,10 @@ func (w *walker) itemMacro(n parse.Node) {
 }
 
 func holdsItems(root parse.Node) bool {
-	for c := range root.Children() {
-		if kind := c.Kind(); !c.Broken() && (kind == "use_declaration" || kind == "macro_invocation" || kind == "macro_definition" ||
-			strings.HasSuffix(kind, "_item") && !strings.HasSuffix(kind, "attribute_item")) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(root.List(), func(c parse.Node) bool {
+		isItem := strings.HasSuffix(c.Kind(), "_item") && !strings.HasSuffix(c.Kind(), "attribute_item")
+		return !c.Broken() && (isItem || c.Is("use_declaration", "macro_invocation", "macro_definition"))
+	})
 }
 
 // generated lists the names among tokens as exports of unknown value.

@@ -268,12 +268,4 @@ func (w *walker) typeArguments(n parse.Node) []facts.ExprID {
 	return w.types(n.Field("type_arguments"))
 }
 
-func (w *walker) types(list parse.Node) []facts.ExprID {
-	var types []facts.ExprID
-	for c := range list.Children() {
-		if c.Kind() != "lifetime" {
-			types = append(types, w.typeOf(c))
-		}
-	}
-	return types
-}
+func (w *walker) types(list parse.Node) []facts.ExprID { return list.MapExcept("lifetime", w.typeOf) }
