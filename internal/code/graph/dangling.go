@@ -204,14 +204,11 @@ func (g *Graph) namesNothing(f *resolve.File, r *facts.Reference) bool {
 		return !g.resolver.Files.HiddenBySyntaxErrors(f.Family, r.Name)
 	}
 	// The receiver may be of a subtype that has the member.
-	for _, receiver := range g.resolver.Eval.Read(f.At(e.A)) {
-		for _, d := range g.resolver.Files.Definitions(r.Name, f.Family, nil) {
-			if receiver.Kind == resolve.InstanceKind && !receiver.Super && !f.Overloads && g.resolver.Hierarchy.InSubtype(d, receiver.Def) {
-				return false
-			}
-		}
-	}
-	return true
+	return !slices.ContainsFunc(g.resolver.Eval.Read(f.At(e.A)), func(receiver *resolve.Value) bool {
+		hasMember := func(d resolve.Def) bool { return g.resolver.Hierarchy.InSubtype(d, receiver.Def) }
+		return receiver.Kind == resolve.InstanceKind && !receiver.Super && !f.Overloads &&
+			slices.ContainsFunc(g.resolver.Files.Definitions(r.Name, f.Family, nil), hasMember)
+	})
 }
 
 // Receiver gives the file that defines what a member is selected from: where

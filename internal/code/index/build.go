@@ -80,9 +80,7 @@ func build(ctx context.Context, v *View, parent *View) (*View, error) {
 	}
 	v.files, v.byPath = make([]*File, 0, len(listed)), make(map[string]*File, len(listed))
 	for _, file := range listed {
-		if file.header == nil {
-			v.skipped = append(v.skipped, Skip{file.Path, skipByError(failures[file])})
-		} else if reason := skipByContent(file.header); reason != "" {
+		if reason := skipByContent(file.header, failures[file]); reason != "" {
 			v.skipped = append(v.skipped, Skip{file.Path, reason})
 		} else {
 			v.files, v.byPath[file.Path] = append(v.files, file), file

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/sys/cache"
 )
@@ -70,10 +71,8 @@ func catalogID(d []byte) string { return fmt.Sprintf("%s%s/%x", catalogRecord, v
 
 // openCatalog returns nil if the manifest is lost or damaged.
 func openCatalog(store *cache.Cache, id string, manifest []byte) *catalog {
-	if len(manifest) < lists || (len(manifest)-lists)%manifestRow != 0 || len(manifest)/manifestRow > mostSlots {
-		return nil
-	}
-	if slices.Max(manifest[:lists]) > mostPageBits {
+	if len(manifest) < lists || (len(manifest)-lists)%manifestRow != 0 || len(manifest)/manifestRow > mostSlots ||
+		slices.Max(manifest[:lists]) > mostPageBits {
 		return nil
 	}
 	c := &catalog{cache: store, id: id, manifest: manifest, found: map[uint64][]holder{}}
@@ -113,9 +112,8 @@ func findCatalog(store *cache.Cache, digests []digest, mostStrays int) *catalog 
 		}
 		strays := 0
 		for _, d := range digests {
-			if _, ok := c.slots[d]; !ok {
-				strays++
-			}
+			_, ok := c.slots[d]
+			strays += convert.Bit(!ok)
 		}
 		if strays <= mostStrays {
 			return c

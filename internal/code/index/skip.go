@@ -59,8 +59,13 @@ func skipByPath(entry snapshot.File, exclude func(string) bool) Reason {
 	return ""
 }
 
-func skipByContent(s header) Reason {
+// skipByContent gives the reason, if any, not to index a file that was to be read. Without a header, reading it failed.
+func skipByContent(s header, failure error) Reason {
 	switch {
+	case s == nil && errors.Is(failure, snapshot.ErrMissing):
+		return Missing
+	case s == nil:
+		return Unreadable
 	case s.has(flagBinary):
 		return Binary
 	case s.has(flagMinified):
@@ -69,13 +74,6 @@ func skipByContent(s header) Reason {
 		return TooLarge
 	}
 	return ""
-}
-
-func skipByError(err error) Reason {
-	if errors.Is(err, snapshot.ErrMissing) {
-		return Missing
-	}
-	return Unreadable
 }
 
 // DistinctSkips sorts by path, and keeps the first reason for each.

@@ -85,14 +85,12 @@ type Symbol struct {
 	Index int
 }
 
-func (d Def) symbol() Symbol { return Symbol{d.File.Path, d.Index} }
-
 // Symbols lists each of the project's definitions once, and none of a prelude's.
 func Symbols(defs []Def) []Symbol {
 	var list []Symbol
 	for _, d := range defs {
-		if !d.File.IsPrelude && !slices.Contains(list, d.symbol()) {
-			list = append(list, d.symbol())
+		if s := (Symbol{d.File.Path, d.Index}); !d.File.IsPrelude && !slices.Contains(list, s) {
+			list = append(list, s)
 		}
 	}
 	return list

@@ -3,6 +3,7 @@ package resolve
 import (
 	"slices"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/facts"
 )
 
@@ -51,8 +52,12 @@ func (e *Env) typeArguments() *Env {
 	return e
 }
 
-// MemberEnv is the environment of a member of holder, reached through receiver.
-func MemberEnv(receiver, holder *Value) *Env {
+// Inherited gives members of holder as they are reached through receiver.
+func Inherited(members []Def, receiver, holder *Value) Values {
+	return convert.All(members, func(d Def) *Value { return &Value{Kind: NamedKind, Def: d, Env: memberEnv(receiver, holder)} })
+}
+
+func memberEnv(receiver, holder *Value) *Env {
 	if receiver.Def == holder.Def && holder.Env == nil || receiver.Def.File.Structural {
 		return holder.Env
 	}

@@ -166,9 +166,7 @@ func (m *Members) recordMember(v *Value, name string) Values {
 func (m *Members) instanceMember(receiver, holder *Value, name string) Values {
 	var own Values
 	if !holder.Super {
-		for _, d := range m.OwnMembers(holder.Def, name) {
-			own = append(own, &Value{Kind: NamedKind, Def: d, Env: MemberEnv(receiver, holder)})
-		}
+		own = Inherited(m.OwnMembers(holder.Def, name), receiver, holder)
 	}
 	// Assigning to a field does not hide where a base declares it.
 	if slices.ContainsFunc(own, func(v *Value) bool { return !v.Def.Get().Is(facts.Assigned) }) {

@@ -162,8 +162,5 @@ func Opaque(v *Value) Values {
 	return Unknown
 }
 
-// IsStatic reports whether the value is a member of a type, and not of its instances.
-func IsStatic(v *Value) bool { return v.Kind == NamedKind && v.Def.Get().Is(facts.Static) }
-
 // IsCallable reports whether the value is a function, method or constructor itself.
 func IsCallable(v *Value) bool { return v.Kind == NamedKind && v.Def.Get().Kind.Callable() }

@@ -292,8 +292,6 @@ type reader struct {
 	sources map[string]chunk.Source
 }
 
-func (s *Searcher) newReader() *reader { return &reader{s.view, map[string]chunk.Source{}} }
-
 // source is false for a file that can no longer be read, which costs that file alone.
 func (r *reader) source(path string) (chunk.Source, bool) {
 	source, ok := r.sources[path]

@@ -79,14 +79,10 @@ func phrases(tokens []chunk.Token, renaming map[uint32]uint32) []uint32 {
 func (p *passage) measure() int {
 	shapes, lines := 0, 0
 	for i, s := range p.shapes {
-		if i == 0 || s.shape() != p.shapes[i-1].shape() {
-			shapes++
-		}
+		shapes += convert.Bit(i == 0 || s.shape() != p.shapes[i-1].shape())
 	}
 	for i, token := range p.tokens {
-		if i == 0 || token.Line != p.tokens[i-1].Line {
-			lines++
-		}
+		lines += convert.Bit(i == 0 || token.Line != p.tokens[i-1].Line)
 	}
 	if lines <= 3 {
 		shapes /= 2

@@ -80,7 +80,7 @@ func (s *Searcher) Similar(ctx context.Context, snippets []Snippet, opts Similar
 		})
 		candidates = append(candidates, s.candidates(ctx, c, group.probes, limit)...)
 	}
-	texts := s.newReader()
+	texts := &reader{s.view, map[string]chunk.Source{}}
 	var pairs, peers []*pair
 	for _, candidate := range mostPromising(candidates, limit) {
 		if p := candidate.compare(texts); p != nil {

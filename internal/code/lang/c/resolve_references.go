@@ -30,9 +30,7 @@ func (l *layout) Refine(f *resolve.File, r *facts.Reference, _ resolve.Values, m
 		keepUncertain(found, m)
 	}
 	// A name that is no member of the classes around it is not one of any other class.
-	if e := &f.Exprs[r.Target]; e.Op == facts.OpUnion && len(m.Targets) == 0 {
-		m.Open = false
-	}
+	m.Open = m.Open && f.Exprs[r.Target].Op != facts.OpUnion
 }
 
 // differAsTemplates reports whether one function takes any type where another takes a certain one.

@@ -55,6 +55,15 @@ func (w *walker) within(r tokenRange, walk func()) {
 	w.cursor = outer
 }
 
+// nested walks on from the cursor, one level deeper. If that is too deep, the cursor goes to end.
+func (w *walker) nested(end int, walk func()) {
+	w.within(tokenRange{w.at, w.limit}, func() {
+		walk()
+		end = w.at
+	})
+	w.at = end
+}
+
 // inGroup walks the content of the group at the cursor, and passes it.
 func (w *walker) inGroup(walk func()) {
 	w.within(w.content(w.at), walk)
@@ -289,9 +298,7 @@ func (w *walker) variable(prefix declPrefix, h declHead, base facts.ExprID) fact
 	case w.InType() || qualifier.exists():
 		d.Kind = facts.Field
 	}
-	if h.extern && w.seek(h.end, "=", ";") >= end {
-		d.Flags |= facts.Declaration
-	}
+	d.FlagIf(h.extern && w.seek(h.end, "=", ";") >= end, facts.Declaration)
 	d.Exported = d.Exported && (!h.static || w.InType())
 	w.attach(&d, qualifier)
 	d.FlagIf(w.InType() && d.Kind != facts.Field, facts.Static)

@@ -138,12 +138,7 @@ func (w *walker) functionDeclaration(prefix declPrefix, h declHead, base facts.E
 func (w *walker) moreDeclarators(first declHead) {
 	h := w.scanHead(w.at, true)
 	h.static, h.extern = first.static, first.extern
-	end := h.end
-	w.within(tokenRange{w.at, w.limit}, func() {
-		w.declarators(declPrefix{from: w.at}, h, 0)
-		end = w.at
-	})
-	w.at = end
+	w.nested(h.end, func() { w.declarators(declPrefix{from: w.at}, h, 0) })
 }
 
 func (w *walker) functionBody(index int, h declHead, tail functionTail, result facts.ExprID) {

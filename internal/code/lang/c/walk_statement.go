@@ -61,12 +61,7 @@ func (w *walker) controlled(keyword string) {
 			})
 		})
 	}
-	end := w.at
-	w.within(tokenRange{w.at, w.limit}, func() {
-		w.statement()
-		end = w.at
-	})
-	w.at = end
+	w.nested(w.at, w.statement)
 	// What follows "else" sees them too, but a long chain of "else if" must not nest.
 	if w.take(";"); w.text(w.at) == "else" && w.text(w.at+1) == "{" {
 		w.at++

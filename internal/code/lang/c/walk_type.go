@@ -282,9 +282,7 @@ func (w *walker) enumerator(scoped bool) {
 	}
 	end := w.seek(start, ",", ",")
 	d := w.outline(facts.Constant, w.text(start), start, start, start+1, end)
-	if scoped || w.cpp && w.InType() && w.Definition(w.Parent).Kind != facts.Enum {
-		d.Flags = facts.Static
-	}
+	d.FlagIf(scoped || w.cpp && w.InType() && w.Definition(w.Parent).Kind != facts.Enum, facts.Static)
 	if w.Container >= 0 && w.Definition(w.Container).Kind == facts.Enum {
 		d.Type = w.Instance(w.Def(w.Container))
 	}

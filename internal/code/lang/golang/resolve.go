@@ -26,15 +26,14 @@ func Dialect() *resolve.Dialect {
 // workspaces and local replacements alike.
 type layout struct {
 	resolve.BaseLayout
-	modules  []module // longest path first
-	loaded   bool
+	modules  []module // longest path first; nil until they are read
 	packages resolve.Memo[string, resolve.Values]
 }
 
 type module struct{ path, folder string }
 
 func (l *layout) load() {
-	l.loaded = true
+	l.modules = []module{}
 	for _, entry := range l.Source.Snapshot().Files() {
 		if path.Base(entry.Path) != "go.mod" {
 			continue
@@ -58,7 +57,7 @@ func (l *layout) Module(from *resolve.File, specifier string) resolve.Values {
 }
 
 func (l *layout) findPackage(from *resolve.File, specifier string) resolve.Values {
-	if !l.loaded {
+	if l.modules == nil {
 		l.load()
 	}
 	result := resolve.ExternalModule(specifier)

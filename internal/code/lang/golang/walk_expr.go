@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 
@@ -22,16 +23,13 @@ func predeclared(name string) bool {
 
 // canonicalType gives one name to a predeclared type that has two, and none to "any", which has many.
 func canonicalType(name string) string {
-	switch name {
-	case "byte":
-		return "uint8"
-	case "rune":
-		return "int32"
-	case "any":
+	if name == "any" {
 		return ""
 	}
-	return name
+	return cmp.Or(typeAliases[name], name)
 }
+
+var typeAliases = map[string]string{"byte": "uint8", "rune": "int32"}
 
 // typeOf returns a value of the type t.
 func (w *walker) typeOf(t ast.Expr) facts.ExprID {

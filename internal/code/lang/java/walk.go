@@ -8,6 +8,7 @@ import (
 
 	javagrammar "github.com/smacker/go-tree-sitter/java"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/lang/javalike"
 	"github.com/dossier/dossier/internal/code/parse"
@@ -80,9 +81,7 @@ func (w *walker) class(kind facts.Kind, n parse.Node) {
 	d.FlagIf(slices.ContainsFunc(w.Facts.Imports, func(imp facts.Import) bool { return strings.HasPrefix(imp.Module, "lombok") }), facts.Open)
 	w.DefineType(d, func(d *facts.Definition) {
 		d.TypeParams = w.typeParams(n)
-		for _, base := range n.Field("superclass").Map(w.typeOf) {
-			d.Bases = append(d.Bases, w.Concrete(base))
-		}
+		d.Bases = convert.All(n.Field("superclass").Map(w.typeOf), w.Concrete)
 		d.Bases = append(d.Bases, n.Field("interfaces").Or(n.Find("extends_interfaces")).Child(0).Map(w.typeOf)...)
 		if kind == facts.Enum {
 			d.Bases = append(d.Bases, w.Builtin("Enum", w.OwnType()))

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
@@ -134,12 +135,10 @@ func (l *Layout) inheritedMembers(v *resolve.Value, name string) resolve.Values 
 
 // withMembers adds those of one holder, and of its companion, to what nearer ones have.
 func (l *Layout) withMembers(found resolve.Values, receiver, holder *resolve.Value, name string) resolve.Values {
-	own, nearer := l.Members.OwnMembers(holder.Def, name), found
-	for _, d := range own {
-		if !slices.ContainsFunc(nearer, func(m *resolve.Value) bool { return l.hidesMember(m.Def, d) }) {
-			found = append(found, &resolve.Value{Kind: resolve.NamedKind, Def: d, Env: resolve.MemberEnv(receiver, holder)})
-		}
-	}
+	own := slices.DeleteFunc(l.Members.OwnMembers(holder.Def, name), func(d resolve.Def) bool {
+		return slices.ContainsFunc(found, func(nearer *resolve.Value) bool { return l.hidesMember(nearer.Def, d) })
+	})
+	found = append(found, resolve.Inherited(own, receiver, holder)...)
 	if companion := l.companionOr(holder); companion.Def != holder.Def {
 		found = append(found, l.membersOf(companion, name).Filter(inProject)...)
 	}
@@ -250,19 +249,15 @@ func (l *Layout) OtherNames(d resolve.Def) []resolve.SearchTerm {
 
 // extensionsOn lists the extensions of x's name that are visible at a place and can take the receiver.
 func (l *Layout) extensionsOn(x resolve.Expr, place resolve.Def, receiver *resolve.Value) resolve.Values {
-	name := x.Get().Name
 	var found resolve.Values
-	for _, v := range l.visibleExtensions(x, place, name) {
-		d := v.Def.Get()
-		declared := v.At(d.Params[0].Type)
+	for _, v := range l.visibleExtensions(x, place, x.Get().Name) {
+		declared := v.At(v.Def.Get().Params[0].Type)
 		if l.match(resolve.Values{receiver}, declared) == mismatches {
 			continue
 		}
-		bound := &resolve.Value{Kind: resolve.NamedKind, Def: v.Def, Bound: receiver, Env: &resolve.Env{Outer: v.Env, Names: resolve.TypeParamNames(v.Def)}}
-		for _, param := range bound.Env.Names {
-			bound.Env.Known = append(bound.Env.Known, l.Generics.Unify(declared, resolve.Values{receiver}, param))
-		}
-		found = append(found, bound)
+		env := &resolve.Env{Outer: v.Env, Names: resolve.TypeParamNames(v.Def)}
+		env.Known = convert.All(env.Names, func(param string) resolve.Values { return l.Generics.Unify(declared, resolve.Values{receiver}, param) })
+		found = append(found, &resolve.Value{Kind: resolve.NamedKind, Def: v.Def, Bound: receiver, Env: env})
 	}
 	return found
 }

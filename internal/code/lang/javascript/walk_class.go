@@ -33,8 +33,7 @@ func (w *walker) class(d facts.Definition, n parse.Node) int {
 	return index
 }
 
-func (w *walker) heritage(n parse.Node) []facts.ExprID {
-	var bases []facts.ExprID
+func (w *walker) heritage(n parse.Node) (bases []facts.ExprID) {
 	for clause := range n.Children() {
 		switch clause.Kind() {
 		case "implements_clause":
@@ -100,8 +99,7 @@ func (w *walker) method(n, function parse.Node) {
 	if n != function {
 		declared = w.typeOf(n.Field("type"))
 	}
-	index := w.defineFunction(d, function, declared)
-	w.variables[variableKey{outer, d.Name}] = index
+	w.variables[variableKey{outer, d.Name}] = w.defineFunction(d, function, declared)
 }
 
 func (w *walker) fieldDefinition(n parse.Node) {

@@ -71,10 +71,10 @@ func (w *walker) parameters(index int, function parse.Node, expected facts.ExprI
 	doc := w.jsDoc(function)
 	add := func(n parse.Node) {
 		implied := w.DeriveN(facts.OpParam, expected, len(params))
-		if name := n.Field("left").Or(n); w.untyped && index >= 0 && name.Kind() == "identifier" {
-			implied = w.Add(facts.Expr{Op: facts.OpPassed, N: int32(index), Name: name.Text()})
-		}
 		if name := n.Field("left").Or(n); name.Kind() == "identifier" {
+			if w.untyped && index >= 0 {
+				implied = w.Add(facts.Expr{Op: facts.OpPassed, N: int32(index), Name: name.Text()})
+			}
 			implied = w.documented(doc, "@param", name.Text(), implied)
 		}
 		p := w.parameter(n, implied)

@@ -108,12 +108,12 @@ func (w *walker) exportDeclaration(whole, n parse.Node) {
 	first, bindings := len(w.Facts.Definitions), len(w.Facts.Bindings)
 	w.declaration(whole, n)
 	for i := first; i < len(w.Facts.Definitions); i++ {
-		if d := w.Definition(i); d.Exported && d.Parent == w.Parent && d.Owner == "" {
-			if whole.Has("default") {
-				w.Export("default", w.Def(i))
-			} else {
-				w.Export(d.Name, w.Def(i))
-			}
+		switch d := w.Definition(i); {
+		case !d.Exported || d.Parent != w.Parent || d.Owner != "":
+		case whole.Has("default"):
+			w.Export("default", w.Def(i))
+		default:
+			w.Export(d.Name, w.Def(i))
 		}
 	}
 	for _, binding := range w.Facts.Bindings[bindings:] {

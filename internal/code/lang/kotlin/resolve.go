@@ -61,12 +61,9 @@ func defaultsFrom(r *resolve.Resolver, d resolve.Def) []resolve.Def {
 	} else if d.Get().Is(facts.Declaration) {
 		return nil
 	}
-	for _, other := range r.Files.Definitions(d.Get().Name, d.File.Family, isCommonSource) {
-		if other.Get().Is(facts.Declaration) && other.Get().Owner == d.Get().Owner && other.File.Package == d.File.Package && r.Hierarchy.SameParams(d, other) {
-			found = append(found, other)
-		}
-	}
-	return found
+	return append(found, resolve.Filter(r.Files.Definitions(d.Get().Name, d.File.Family, isCommonSource), func(other resolve.Def) bool {
+		return other.Get().Is(facts.Declaration) && other.Get().Owner == d.Get().Owner && other.File.Package == d.File.Package && r.Hierarchy.SameParams(d, other)
+	})...)
 }
 
 // isCommonSource reports whether a file is in a source set that several platforms may share.

@@ -181,14 +181,11 @@ func (w *walker) parameters(list parse.Node, doc docComment, implied func(name s
 			Type: w.declaredType(n.Field("type"), doc.typeOf("@param", variable)),
 		}
 		w.value(n.Field("default_value"))
-		switch {
-		case p.Variadic:
-			w.DeclareUntyped(variable, w.Collection(0, p.Type))
-		case p.Type == 0:
-			w.DeclareUntyped(variable, implied(p.Name))
-		default:
-			w.DeclareUntyped(variable, p.Type)
+		held := cmp.Or(p.Type, implied(p.Name))
+		if p.Variadic {
+			held = w.Collection(0, p.Type)
 		}
+		w.DeclareUntyped(variable, held)
 		params = append(params, p)
 	}
 	return params

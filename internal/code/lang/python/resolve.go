@@ -104,8 +104,7 @@ func (l *layout) findModule(from *resolve.File, specifier string) resolve.Values
 		l.findRoots()
 	}
 	// A script or a test has its own folder on the path.
-	roots := slices.DeleteFunc(slices.Collect(resolve.FoldersAbove(from.Path)), l.inPackage)
-	roots = append(roots, l.roots...)
+	roots := append(slices.DeleteFunc(slices.Collect(resolve.FoldersAbove(from.Path)), l.inPackage), l.roots...)
 	result := resolve.ExternalModule(name)
 	for _, root := range roots {
 		if l.sourceOf(path.Join(root, relative)) != "" {

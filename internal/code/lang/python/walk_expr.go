@@ -79,9 +79,7 @@ func (w *walker) literal(kind string, parts []facts.ExprID) facts.ExprID {
 	case "list_splat":
 		return w.Derive(facts.OpEach, w.AnyOf(parts))
 	case "binary_operator":
-		if len(parts) > 0 {
-			return parts[0]
-		}
+		return append(parts, 0)[0]
 	}
 	return 0
 }

@@ -71,13 +71,10 @@ func (l *layout) lookupOrder(v *resolve.Value) (list resolve.Values, complete bo
 
 // own lists the members of one side of a class that it defines itself.
 func (l *layout) own(receiver, holder *resolve.Value, name string, static bool) resolve.Values {
-	var found resolve.Values
-	for _, d := range l.Files.Definitions(name, holder.Def.File.Family, nil) {
-		if owner, ok := l.Hierarchy.Owner(d); ok && d.IsMember() && d.Get().Is(facts.Static) == static && slices.Contains(l.Members.Parts(holder.Def), owner) {
-			found = append(found, &resolve.Value{Kind: resolve.NamedKind, Def: d, Env: resolve.MemberEnv(receiver, holder)})
-		}
-	}
-	return found
+	return resolve.Inherited(resolve.Filter(l.Files.Definitions(name, holder.Def.File.Family, nil), func(d resolve.Def) bool {
+		owner, ok := l.Hierarchy.Owner(d)
+		return ok && d.IsMember() && d.Get().Is(facts.Static) == static && slices.Contains(l.Members.Parts(holder.Def), owner)
+	}), receiver, holder)
 }
 
 func (l *layout) instanceMethod(receiver *resolve.Value, name string) resolve.Values {

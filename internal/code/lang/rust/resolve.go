@@ -320,7 +320,7 @@ func (l *layout) Evaluate(x resolve.Expr) (resolve.Values, bool) {
 	if !ok || x.Get().N != facts.CallsMethod || len(found) == 0 {
 		return found, ok
 	}
-	return found.Filter(func(v *resolve.Value) bool { return !resolve.IsStatic(v) }).Or(resolve.Vague), true
+	return found.Filter(func(v *resolve.Value) bool { return v.Kind != resolve.NamedKind || !v.Def.Get().Is(facts.Static) }).Or(resolve.Vague), true
 }
 
 func (l *layout) Refine(f *resolve.File, r *facts.Reference, _ resolve.Values, m *resolve.Resolution) {

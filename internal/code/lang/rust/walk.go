@@ -9,6 +9,7 @@ import (
 
 	rustgrammar "github.com/smacker/go-tree-sitter/rust"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/parse"
 )
@@ -307,10 +308,7 @@ func (w *walker) variant(n parse.Node) {
 	d := w.outline(n, facts.Constant, n.Field("value"))
 	d.Exported, d.Flags, d.Type = true, d.Flags|facts.Static, w.Self
 	if body.Exists() {
-		var params []facts.Param
-		for t := range body.InRole("type") {
-			params = append(params, facts.Param{Type: w.typeOf(t)})
-		}
+		params := convert.All(slices.Collect(body.InRole("type")), func(t parse.Node) facts.Param { return facts.Param{Type: w.typeOf(t)} })
 		d.Type = w.FuncType(params, w.Self)
 	}
 	w.Define(d)

@@ -109,10 +109,8 @@ func (w *walker) block(n parse.Node) facts.ExprID {
 	}
 	result := w.Null()
 	for c := range n.Children() {
-		if value := w.value(c); c.Has(";") {
+		if result = w.value(c); c.Has(";") {
 			result = w.Null()
-		} else {
-			result = value
 		}
 	}
 	return result
