@@ -4,7 +4,6 @@ package words
 
 import (
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -133,54 +132,6 @@ func classOf(r rune) class {
 	return lower
 }
 
-// Stem returns the start of a lower-case word that its relatives share. It
-// goes further than the stemmers made for prose, since code calls the thing
-// that parses a parser: route, routes, router and routing all give "rout".
-func Stem[T string | []byte](word T) T {
-	if len(word) < 4 {
-		return word
-	}
-	if n := len(word); word[n-1] == 's' && word[n-2] != 's' && word[n-2] != 'u' {
-		word = word[:n-1]
-	}
-	word = cutEnding(word)
-	// What is left of "entries" and "entry", or "logging" and "log", must agree.
-	for len(word) > 3 {
-		n := len(word)
-		if last := word[n-1]; last != 'e' && last != 'i' && last != 'y' && (last != word[n-2] || last-'0' < 10) {
-			break
-		}
-		word = word[:n-1]
-	}
-	return word
-}
-
-func cutEnding[T string | []byte](word T) T {
-	n := len(word)
-	ends := func(ending string, leaving int) bool {
-		return n-len(ending) >= leaving && string(word[n-len(ending):]) == ending
-	}
-	switch {
-	case ends("ation", 4), ends("ating", 4):
-		return word[:n-5]
-	case ends("ator", 4), ends("ated", 4), ends("ment", 5):
-		return word[:n-4]
-	case ends("ing", 4), ends("ion", 5), ends("ate", 4):
-		return cutAgent(word[:n-3])
-	case ends("ed", 3), ends("ly", 4):
-		return cutAgent(word[:n-2])
-	}
-	return cutAgent(cutAgent(word))
-}
-
-// cutAgent drops the -er of parser and the -or of visitor.
-func cutAgent[T string | []byte](word T) T {
-	if n := len(word); n >= 6 && word[n-1] == 'r' && (word[n-2] == 'e' || word[n-2] == 'o') {
-		return word[:n-2]
-	}
-	return word
-}
-
 // Hash is 32-bit FNV-1a, by which caches hold a word without its text.
 func Hash[T string | []byte](s T) uint32 {
 	h := uint32(2166136261)
@@ -188,41 +139,4 @@ func Hash[T string | []byte](s T) uint32 {
 		h = (h ^ uint32(s[i])) * 16777619
 	}
 	return h
-}
-
-const (
-	// grammar can be left out of a sentence without changing what it asks or demands.
-	grammar = `a an and are as at be by can do does for from how i in into is it its of on or that the their this to use used uses using
-		via we what when where which who why with`
-	// common words can change that, as "never" and "before" do, but name no topic.
-	common = `about above after again all almost also always am another any anything aren around because been before being below between
-		both but cannot could couldn currently did didn doesn doing don down during each eg either else enough etc even ever every further
-		get gets got had has hasn have having he her here his however ie if instead isn itself just let like ll longer may me might more
-		most much must my need needs neither never no nor not now off often once one only onto other otherwise our out over own per please
-		rather re really same see seem seems several shall she should shouldn since so some something sometimes still such than them then
-		there these they those though through thus too under unless until up upon us ve very was wasn way well were whenever whether while
-		whose will within without won would yet you your`
-)
-
-var (
-	isGrammar = Set(grammar)
-	isStop    = Set(grammar + " " + common)
-)
-
-// IsStop reports whether a word, in any case, says nothing of what a text is about.
-func IsStop(word string) bool { return isStop(word) }
-
-// IsGrammar is IsStop for a short query or a quoted rule, where "not" and "before" count.
-func IsGrammar(word string) bool { return isGrammar(word) }
-
-// Set returns a test for the words of a lower-case list, in any case. The list is read on first use.
-func Set(list string) func(word string) bool {
-	set := sync.OnceValue(func() map[string]bool {
-		set := map[string]bool{}
-		for word := range strings.FieldsSeq(list) {
-			set[word] = true
-		}
-		return set
-	})
-	return func(word string) bool { return set()[strings.ToLower(word)] }
 }

@@ -72,36 +72,3 @@ func (g *Graph) guesses(f *resolve.File, r *facts.Reference) []resolve.Def {
 	}
 	return found
 }
-
-// Misfit returns "" if the arguments of the call at a reference can fit the
-// parameters of target or one of its overloads. Otherwise it says what is
-// wrong, as in "passes 2 arguments; it needs 3".
-func (g *Graph) Misfit(path string, refIndex int, target resolve.Symbol) string {
-	f, r := g.resolver.Files.Reference(path, refIndex)
-	d, ok := g.resolver.Files.Def(target)
-	if r == nil || !ok || r.Use != facts.Call {
-		return ""
-	}
-	forms := g.resolver.Calls.OverloadsOf(d)
-	if d.IsType() {
-		forms = g.resolver.Members.Constructors(d.Instance()).Defs()
-	}
-	reason := ""
-	for _, form := range slices.Backward(forms) {
-		if reason = g.resolver.Calls.Misfit(f, r, form); reason == "" {
-			break
-		}
-	}
-	return reason
-}
-
-// MisfitAsWritten is [Graph.Misfit] for a function that is called with the
-// parameters written in it, whatever its decorators or declared type.
-func (g *Graph) MisfitAsWritten(path string, refIndex int, target resolve.Symbol) string {
-	f, r := g.resolver.Files.Reference(path, refIndex)
-	d, ok := g.resolver.Files.Def(target)
-	if r == nil || !ok {
-		return ""
-	}
-	return g.resolver.Calls.MisfitAsWritten(f, r, d)
-}

@@ -2,13 +2,11 @@ package mcpserver
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 
 	"github.com/dossier/dossier"
 	"github.com/dossier/dossier/internal/base/text"
-	"github.com/dossier/dossier/internal/front/report"
 )
 
 const (
@@ -25,15 +23,6 @@ func init() {
 			"change too), the diff, the rules that apply, definitions, callers, tests and similar code. " +
 			"With no arguments, the change is this branch with its uncommitted work.",
 	}, runContext)
-	register(tool{
-		name:        "standards",
-		description: "The project's written rules (AGENTS.md, CLAUDE.md, Cursor and Copilot rules, specs), merged, each with its source. Call it before you edit.",
-	}, runStandards)
-	register(tool{
-		name: "verify",
-		description: "Check review comments against the code. Each is ok, moved (with the right line), outside_change, not_found, " +
-			"duplicate or stale; a cited rule or symbol that does not exist is flagged. Name the change as you did for context.",
-	}, runVerify)
 }
 
 type contextArguments struct {
@@ -91,48 +80,4 @@ func withClosing(d *dossier.Dossier) string {
 		closing += " A larger budget shows what was cut."
 	}
 	return d.Text + closing
-}
-
-type standardsArguments struct {
-	Paths []string `json:"paths,omitempty" jsonschema:"Only the rules for these files or folders, which may be new"`
-}
-
-func runStandards(ctx context.Context, c *call, in standardsArguments) (reply, error) {
-	found, err := c.repo.Standards(ctx, dossier.StandardsRequest{Paths: in.Paths})
-	if err != nil {
-		return reply{}, err
-	}
-	c.noteAbout(found)
-	return say(found.Text), nil
-}
-
-type verifyArguments struct {
-	Comments []struct {
-		Path    string `json:"path"`
-		Line    int    `json:"line,omitempty"`
-		Quote   string `json:"quote" jsonschema:"The code, copied exactly"`
-		Message string `json:"message"`
-		Rule    string `json:"rule,omitempty" jsonschema:"FILE: its words"`
-	} `json:"comments"`
-	Snapshot string   `json:"snapshot,omitempty" jsonschema:"From context"`
-	Paths    []string `json:"paths,omitempty"`
-	Base     string   `json:"base,omitempty"`
-	Head     string   `json:"head,omitempty"`
-	Commit   string   `json:"commit,omitempty"`
-	Staged   bool     `json:"staged,omitempty"`
-}
-
-func runVerify(ctx context.Context, c *call, in verifyArguments) (reply, error) {
-	comments, err := json.Marshal(in.Comments)
-	if err != nil {
-		return reply{}, err
-	}
-	result, err := c.repo.Verify(ctx, dossier.VerifyRequest{
-		Comments: comments, Snapshot: in.Snapshot,
-		Of: dossier.ContextRequest{Paths: in.Paths, Base: in.Base, Head: in.Head, Commit: in.Commit, Staged: in.Staged},
-	})
-	if err != nil {
-		return reply{}, err
-	}
-	return tell(c, result, report.Statuses), nil
 }
