@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/usage"
 	"github.com/dossier/dossier/internal/discover/keywords"
 	"github.com/dossier/dossier/internal/know/findings"
@@ -120,12 +121,10 @@ func (focus Focus) Holds(f *findings.Finding) bool {
 			return focus.Text == "." || within(file, focus.Text) || within(focus.Text, file)
 		})
 	}
-	topic, shared := keywords.Of(focus.Text), 0
-	for _, word := range keywords.Of(strings.Join(append(f.Files(), f.Category, f.Summary, f.Detail), "\n")) {
-		if slices.ContainsFunc(topic, func(wanted keywords.Word) bool { return wanted.Term == word.Term }) {
-			shared++
-		}
-	}
+	topic := keywords.Of(focus.Text)
+	shared := convert.Count(keywords.Of(strings.Join(append(f.Files(), f.Category, f.Summary, f.Detail), "\n")), func(word keywords.Word) bool {
+		return slices.ContainsFunc(topic, func(wanted keywords.Word) bool { return wanted.Term == word.Term })
+	})
 	return 2*shared >= len(topic)
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/know/history"
 )
 
@@ -41,9 +42,7 @@ func newNetwork(pairs []history.Pair) network {
 	for _, names := range families(pairs[:n.Shown]) {
 		f := family{Height: rowHeight * float64(len(names))}
 		row := func(name string) float64 { return rowHeight * (float64(slices.Index(names, name)) + 0.5) }
-		for _, name := range names {
-			f.Nodes = append(f.Nodes, node{name, fit(name, labelWidth-12), row(name)})
-		}
+		f.Nodes = convert.All(names, func(name string) node { return node{name, fit(name, labelWidth-12), row(name)} })
 		for _, pair := range pairs[:n.Shown] {
 			if slices.Contains(names, pair.A) {
 				from, to := min(row(pair.A), row(pair.B)), max(row(pair.A), row(pair.B))

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/know/knowledge"
 )
@@ -128,7 +129,7 @@ func (e Entry) describe() string {
 // describe gives the report of a run or, if it is not applied, what that would be.
 func (s *staged) describe(applied bool) string {
 	var w writer
-	var written, cleaned, kept, todos []string
+	var written, cleaned, kept []string
 	verb := func(past, future string) string { return map[bool]string{true: past, false: future}[applied] }
 	for _, entry := range s.Entries {
 		action := verb("Added to", "Add to")
@@ -149,9 +150,7 @@ func (s *staged) describe(applied bool) string {
 			kept = append(kept, source.Path+" (nothing was harvested from it)")
 		}
 	}
-	for _, todo := range s.Todos {
-		todos = append(todos, fmt.Sprintf("%s:%d: %s", todo.Source, todo.Line, todo.Text))
-	}
+	todos := convert.All(s.Todos, func(todo Todo) string { return fmt.Sprintf("%s:%d: %s", todo.Source, todo.Line, todo.Text) })
 	if w.list("✅ "+verb("Harvested ", "Would harvest ")+text.Count(len(written), "item")+" into permanent context:", written); len(written) == 0 {
 		w.line("Nothing %s harvested.", verb("was", "would be"))
 	}

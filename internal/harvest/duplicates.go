@@ -1,6 +1,7 @@
 package harvest
 
 import (
+	"cmp"
 	"hash/maphash"
 	"slices"
 	"strings"
@@ -62,9 +63,7 @@ func (k *duplicates) add(where, fingerprint string, blocks []markdown.Block) {
 		k.fingerprints[fingerprint] = where
 	}
 	for _, key := range k.runsOf(blocks) {
-		if k.runs[key] == "" {
-			k.runs[key] = where
-		}
+		k.runs[key] = cmp.Or(k.runs[key], where)
 	}
 }
 

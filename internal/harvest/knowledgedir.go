@@ -161,10 +161,7 @@ func (s *knowledgeDir) place(item *Item, kind knowledge.Kind, category, near str
 	lines := len(item.entry(strings.Split(item.Text, "\n"), "").Lines()) + 1
 	found := s.withRoom(name, lines, fullAt[kind])
 	item.Target, item.Creates = found.path, found.was == ""
-	if found.lines == 0 {
-		found.lines = frameLines
-	}
-	found.lines += lines
+	found.lines = cmp.Or(found.lines, frameLines) + lines
 }
 
 // onSubject finds a file of the kind whose whole name is among the item's words: the one with the longest.

@@ -125,10 +125,8 @@ func (s *Scan) within(folder string) []string {
 		return append(names, walk(s.Root, folder)...)
 	}
 	direct, _ := safefile.List(s.Root, folder) // git's list stands
-	for _, name := range direct {
-		names = append(names, path.Join(folder, name))
-	}
-	return append(names, walk(s.Root, path.Join(folder, scratchFolder))...)
+	direct = convert.All(direct, func(name string) string { return path.Join(folder, name) })
+	return slices.Concat(names, direct, walk(s.Root, path.Join(folder, scratchFolder)))
 }
 
 // walk lists all that is under a folder on disk, but follows no link and enters no other repository.

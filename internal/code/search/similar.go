@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
@@ -236,10 +237,7 @@ func (s *Searcher) Like(ctx context.Context, snippet Snippet, query Query) ([]Hi
 	if err != nil {
 		return nil, err
 	}
-	var hits []Hit
-	for _, match := range matches {
-		hits = append(hits, Hit{match.Path, match.Span, match.Symbol, match.Similarity})
-	}
+	hits := convert.All(matches, func(m Match) Hit { return Hit{m.Path, m.Span, m.Symbol, m.Similarity} })
 	shown := append(slices.Clone(hits), Hit{Path: snippet.Path, Span: snippet.Span})
 	query.Text, query.Limit = snippet.Text, query.Limit-len(hits)
 	query.exclude = func(path string, span facts.Span) bool {

@@ -37,9 +37,7 @@ func slug(s string) string { return text.Clip(strings.Join(letterRuns(s), "_"), 
 func wordCount(s string) int {
 	ideographs := 0
 	for _, r := range s {
-		if r >= 0x3040 && unicode.IsLetter(r) {
-			ideographs++
-		}
+		ideographs += convert.Bit(r >= 0x3040 && unicode.IsLetter(r))
 	}
 	return len(strings.Fields(s)) + ideographs/2
 }

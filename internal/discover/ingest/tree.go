@@ -62,11 +62,8 @@ func (n *node) String() string {
 	if n == nil {
 		return ""
 	}
-	parts := append([]string{n.text}, convert.All(n.items, (*node).String)...)
-	for _, f := range n.fields {
-		parts = append(parts, f.label+": "+f.value.String())
-	}
-	return strings.TrimSpace(strings.Join(parts, "\n"))
+	fields := convert.All(n.fields, func(f field) string { return f.label + ": " + f.value.String() })
+	return strings.TrimSpace(strings.Join(slices.Concat([]string{n.text}, convert.All(n.items, (*node).String), fields), "\n"))
 }
 
 func (n *node) strings() []string {

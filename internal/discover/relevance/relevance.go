@@ -25,13 +25,8 @@ func Messages(ctx context.Context, repo *git.Repo, head string) ([]string, error
 		return nil, nil
 	}
 	commits, err := repo.Messages(ctx, "", head, newest)
-	var messages []string
-	for _, commit := range commits {
-		if !commit.Merge {
-			messages = append(messages, commit.Text)
-		}
-	}
-	return messages, err
+	commits = slices.DeleteFunc(commits, func(commit git.Message) bool { return commit.Merge })
+	return convert.All(commits, func(commit git.Message) string { return commit.Text }), err
 }
 
 // Corpus is what a report is weighed against.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/review/verify"
 	"github.com/dossier/dossier/internal/sys/llm"
@@ -48,9 +49,7 @@ func OfReview(result *dossier.Review, failure error) Comments {
 
 // sorted divides the remarks into those that stand, alerts among them and the gravest first, and those set aside.
 func (r Comments) sorted() (standing, aside []dossier.Comment) {
-	for _, alert := range r.alerts {
-		standing = append(standing, alertComment(alert))
-	}
+	standing = convert.All(r.alerts, alertComment)
 	for _, c := range r.comments {
 		if c.Status == verify.NotFound || c.Status == verify.Duplicate || c.Status == verify.Stale {
 			aside = append(aside, c)

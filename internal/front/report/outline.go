@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -16,10 +17,7 @@ func Outline(out io.Writer, outline *dossier.Outline) {
 		first := rest[0]
 		var names []string
 		for ; len(rest) > 0 && rest[0].Module == first.Module && (rest[0].Name == "") == (first.Name == ""); rest = rest[1:] {
-			name := rest[0].Name
-			if name == "" {
-				name = first.Module
-			}
+			name := cmp.Or(rest[0].Name, first.Module)
 			if rest[0].Alias != "" {
 				name += " as " + rest[0].Alias
 			}

@@ -31,12 +31,7 @@ const (
 )
 
 func says(words, list string) bool {
-	for phrase := range strings.SplitSeq(list, ",") {
-		if strings.Contains(words, " "+strings.TrimSpace(phrase)+" ") {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(strings.Split(list, ","), func(phrase string) bool { return strings.Contains(words, " "+strings.TrimSpace(phrase)+" ") })
 }
 
 // wordsOf leaves out code spans and paths, whose words say nothing about themselves.

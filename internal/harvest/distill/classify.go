@@ -144,10 +144,7 @@ func (p *profile) tellsStory() bool {
 }
 
 func (p *profile) kind(stepped bool) knowledge.Kind {
-	hint := p.own & kindCues
-	if hint == 0 {
-		hint = p.above & kindCues
-	}
+	hint := cmp.Or(p.own&kindCues, p.above&kindCues)
 	message := slices.ContainsFunc(p.code, func(c *piece) bool { return isMessage(c.blocks[0]) })
 	switch {
 	case p.tellsStory():

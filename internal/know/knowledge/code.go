@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/mention"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
@@ -85,40 +86,30 @@ func (s Symbol) fits(qualifier string) bool {
 // from clearly mean, in their order. A name that could be many things means none.
 func (c *Code) About(mentions []Mention, from string) []Symbol {
 	var about []Symbol
-	seen, named := map[Symbol]bool{}, map[string]bool{}
-	add := func(s Symbol) {
-		if !seen[s] {
-			about, seen[s] = append(about, s), true
-		}
-	}
+	named := map[string]bool{}
 	for _, m := range mentions {
 		if m.Path == "" || m.Name != "" || m.Setting == mention.InCode && !strings.Contains(m.Path, "/") {
 			continue
 		}
 		if found := c.Find(m.Path, from); len(found) == 1 && found[0] != from {
 			named[found[0]] = true
-			add(Symbol{Path: found[0]})
+			about = append(about, Symbol{Path: found[0]})
 		}
 	}
 	for _, m := range mentions {
 		if m.Name != "" {
-			for _, s := range c.meant(m, named) {
-				add(s)
-			}
+			about = append(about, c.meant(m, named)...)
 		}
 	}
-	return about
+	return convert.Unique(about)
 }
 
 func (c *Code) meant(m Mention, named map[string]bool) []Symbol {
 	all := c.Defining(m)
-	only := func(keep func(Symbol) bool) []Symbol {
-		return slices.DeleteFunc(slices.Clone(all), func(s Symbol) bool { return !keep(s) })
-	}
-	if near := only(func(s Symbol) bool { return s.Path == m.Path || m.Path == "" && named[s.Path] }); len(near) > 0 {
+	if near := convert.Filter(all, func(s Symbol) bool { return s.Path == m.Path || m.Path == "" && named[s.Path] }); len(near) > 0 {
 		return near
 	}
-	if product := only(func(s Symbol) bool { return !classify.Test(s.Path) && !classify.Example(s.Path) }); len(product) > 0 {
+	if product := convert.Filter(all, func(s Symbol) bool { return !classify.Test(s.Path) && !classify.Example(s.Path) }); len(product) > 0 {
 		all = product
 	} else if !mention.Compound(m.Name) || m.Setting == mention.InCode {
 		return nil
@@ -160,13 +151,7 @@ func (p *Paths) Find(written, from string) []string {
 		return []string{name}
 	}
 	end := path.Clean("/" + strings.TrimPrefix(written, "@"))
-	var found []string
-	for _, name := range p.byBase[path.Base(end)] {
-		if strings.HasSuffix("/"+name, end) {
-			found = append(found, name)
-		}
-	}
-	return found
+	return convert.Filter(p.byBase[path.Base(end)], func(name string) bool { return strings.HasSuffix("/"+name, end) })
 }
 
 func (p *Paths) beside(written, from string) string {

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding"
 	utf "golang.org/x/text/encoding/unicode"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/markdown"
 )
 
@@ -132,11 +133,7 @@ type Harvested struct {
 func (h Harvested) Lines() []string {
 	lines := slices.Concat(h.Text[:1], []string{markerStart + "1 " + h.Fingerprint + " -->"}, h.Text[1:], []string{""})
 	if len(h.About) > 0 {
-		spans := make([]string, len(h.About))
-		for i, name := range h.About {
-			spans[i] = markdown.CodeSpan(name)
-		}
-		lines = append(lines, codeLabel+strings.Join(spans, ", "), "")
+		lines = append(lines, codeLabel+strings.Join(convert.All(h.About, markdown.CodeSpan), ", "), "")
 	}
 	return append(lines, sourceLabel+h.Source)
 }

@@ -1,6 +1,7 @@
 package knowledge
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -38,10 +39,7 @@ func (p *Past) Fate(written, from string) (was, now string) {
 			was, now = name, next
 		}
 	}
-	if was == "" {
-		was = found[0]
-	}
-	return was, now
+	return cmp.Or(was, found[0]), now
 }
 
 // today takes a folder to have moved where most of its surviving files went.

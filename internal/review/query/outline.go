@@ -79,10 +79,7 @@ func OutlineOf(ctx context.Context, c *project.Checkout, name string) (*Outline,
 
 func newOutlineEntry(source *excerpt.File, parsed *facts.File, i int) OutlineEntry {
 	def := &parsed.Definitions[i]
-	doc := source.Lines(def.Doc)
-	for n := range doc {
-		doc[n] = strings.TrimSpace(doc[n])
-	}
+	doc := convert.All(source.Lines(def.Doc), strings.TrimSpace)
 	entry := OutlineEntry{
 		Symbol: def.Qualified(), Kind: def.Kind.String(), Line: def.Line, StartLine: def.Span.Start, EndLine: def.Span.End,
 		Signature: source.Signature(def), Doc: strings.Join(doc, "\n"),

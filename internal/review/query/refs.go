@@ -175,31 +175,17 @@ func callees(g *graph.Graph, symbol resolve.Symbol) []Reference {
 
 // rank merges the references of several definitions, counts them and applies the limit.
 func (refs *Refs) rank(req RefsRequest) {
-	tier := func(r Reference) (tier int) {
-		if r.Certainty != string(resolve.Resolved) {
-			tier += 2
-		}
-		if classify.Test(r.Path) {
-			tier++
-		}
-		return tier
-	}
+	resolved := func(r Reference) bool { return r.Certainty == string(resolve.Resolved) }
+	tier := func(r Reference) int { return 2*convert.Bit(!resolved(r)) + convert.Bit(classify.Test(r.Path)) }
 	slices.SortStableFunc(refs.References, func(a, b Reference) int { return cmp.Compare(tier(a), tier(b)) })
-	seen := map[Reference]bool{}
-	refs.References = slices.DeleteFunc(refs.References, func(r Reference) bool {
+	refs.References = convert.OrEmpty(convert.UniqueBy(refs.References, func(r Reference) Reference {
 		key := Reference{Path: r.Path, Line: r.Line}
 		if req.Callees {
 			key.Target = r.Target
 		}
-		repeated := seen[key]
-		seen[key] = true
-		return repeated
-	})
-	for _, r := range refs.References {
-		if r.Certainty == string(resolve.Resolved) {
-			refs.Resolved++
-		}
-	}
+		return key
+	}))
+	refs.Resolved = convert.Count(refs.References, resolved)
 	refs.Possible = len(refs.References) - refs.Resolved
 	if req.Limit > 0 {
 		refs.References = refs.References[:min(req.Limit, len(refs.References))]

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"path"
 	"slices"
 	"strings"
@@ -82,7 +81,7 @@ func Search(ctx context.Context, c *project.Checkout, req SearchRequest) (*Searc
 	source := excerpt.NewReader(view.Snapshot())
 	return &SearchResults{project.Schema, convert.All(hits, func(hit search.Hit) SearchResult {
 		lines := text.Visible(strings.Join(source.File(hit.Path).Lines(hit.Span), "\n"))
-		return SearchResult{hit.Path, hit.Span.Start, hit.Span.End, hit.Symbol, math.Round(hit.Score*1e4) / 1e4, lines}
+		return SearchResult{hit.Path, hit.Span.Start, hit.Span.End, hit.Symbol, toFourPlaces(hit.Score), lines}
 	}), convert.OrEmpty(searcher.Notes())}, nil
 }
 
