@@ -114,6 +114,7 @@ type pipeline struct {
 	standards     *standards.Set
 	history       *history.History
 
+	allRules        bool
 	mostSimilar     int
 	leastSimilarity float64
 }
@@ -122,6 +123,7 @@ type pipeline struct {
 func (j *Job) newPipeline(ctx context.Context, cfg *config.Config) (*pipeline, error) {
 	pl := &pipeline{
 		rules: j.Rules, config: cfg,
+		allRules:        cmp.Or(j.Request.DocsBudget, cfg.Budget.Docs) != nil,
 		mostSimilar:     *cmp.Or(j.Request.Similar, cfg.Similar.Limit, new(DefaultSimilar)),
 		leastSimilarity: *cmp.Or(j.Request.MinSimilarity, cfg.Similar.MinSimilarity, new(DefaultMinSimilarity)),
 	}
@@ -167,7 +169,7 @@ func (pl *pipeline) gather(ctx context.Context, subject impact.Subject) (Part, e
 
 	offers, err := evidence.Gather(ctx, &evidence.Input{
 		Impact: changed, Alerted: found.Quotes, Related: ranking, Similar: matches, SearchNotes: pl.search.Notes(),
-		Rules: pl.rules, Config: pl.config, Standards: pl.standards, History: pl.history,
+		Rules: pl.rules, Config: pl.config, Standards: pl.standards, AllRules: pl.allRules, History: pl.history,
 	})
 	if offers.Coverage = slices.Concat(found.Notes, offers.Coverage); subject.Change != nil {
 		offers.Coverage = slices.Concat(subject.Change.Notes, offers.Coverage)

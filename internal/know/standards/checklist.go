@@ -29,7 +29,6 @@ func (c *checklist) note(content string) {
 
 // thin gives the runs of a section's points that are worth showing.
 func (c *checklist) thin(section part, whole bool) []part {
-	const tiny = 300 // bytes; nobody writes so little but to state a rule
 	p := parsePage(section.Text, false)
 	var runs []span
 	dropped := -1 // the indent of the last point left out, while its sub-points follow
@@ -39,7 +38,7 @@ func (c *checklist) thin(section part, whole bool) []part {
 		if !orphan {
 			dropped = -1
 		}
-		if !p.says(item) || aboutProcess(content) || !constrainsCode(content) && (orphan || !markdown.IsListItem(content) && (!whole || len(section.Text) > tiny)) || c.repeats(content) {
+		if !p.says(item) || aboutProcess(content) || !constrainsCode(content) && (orphan || !markdown.IsListItem(content) && (!whole || len(section.Text) > tinyFile)) || c.repeats(content) {
 			if !orphan && markdown.IsListItem(content) {
 				dropped = indent
 			}

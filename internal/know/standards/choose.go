@@ -47,7 +47,7 @@ func (s *Set) choose(focus Focus) ([]choice, *query) {
 	var chosen []choice
 	for _, e := range s.entries {
 		c, ok := inScope(e, focus.Paths)
-		root := cmp.Or(e.importer, e)
+		root := e.root()
 		if c.match = matches[e]; ok && root.scope.Mode == byTopic {
 			c.reason = q.topicFits(root, matches[root])
 			ok = c.reason != ""
@@ -75,7 +75,7 @@ func (s *Set) withoutSpecs(focus Focus) Focus {
 }
 
 func inScope(e *entry, paths []string) (choice, bool) {
-	c, scope := choice{entry: e}, &cmp.Or(e.importer, e).scope
+	c, scope := choice{entry: e}, &e.root().scope
 	if e.off != "" || e.kind == kindTasks {
 		return c, false
 	}

@@ -15,9 +15,9 @@ const (
 func maxBearing(k kind) int { return [...]int{kindGuide: 6, kindSpec: 3, kindProposal: 2}[k] }
 
 // documentSections gives the sections of guides, specs and proposals that bear on the focus.
-func (s *Set) documentSections(chosen []choice, q *query, points *checklist) []part {
+func (s *Set) documentSections(chosen []choice, q *query, points *checklist, kinds ...kind) []part {
 	var kept []part
-	for _, k := range []kind{kindGuide, kindSpec, kindProposal} {
+	for _, k := range kinds {
 		var bearing []part
 		for _, c := range worthOpening(chosen, k) {
 			parts := c.parts(parsePage(s.text(c.entry), false))

@@ -193,7 +193,7 @@ func (s *Set) addListed() {
 	add := func(written string, priority int, kind kind) {
 		matched := false
 		for _, name := range s.expand(written) {
-			e := &entry{name: name, dialect: &plain, kind: kind, priority: priority}
+			e := &entry{name: name, dialect: &plain, kind: kind, priority: priority, inFolder: name != path.Clean(written)}
 			if known := have[name]; known != nil && known.dialect.scope == nil || known != nil && strings.ContainsAny(written, "*{") {
 				matched = true
 			} else if s.locate(e) {

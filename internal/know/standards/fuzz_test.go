@@ -21,7 +21,8 @@ func FuzzFrontMatter(f *testing.F) {
 		set.Explain([]string{"a.ts"})
 		set.Rules()
 		decoded, _ := text.Decode([]byte(content))
-		for _, section := range set.Sections(Focus{Paths: []string{"a.ts"}, Text: content}) {
+		focus := Focus{Paths: []string{"a.ts"}, Text: content}
+		for _, section := range append(set.Sections(focus), set.Select(focus, testRoom).Sections...) {
 			if section.StartLine > len(text.Lines(decoded)) {
 				t.Fatalf("%q starts at line %d", section.Text, section.StartLine)
 			}

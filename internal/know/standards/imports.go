@@ -101,7 +101,7 @@ func (s *Set) importsOf(root *entry, cache *factCache) []*entry {
 					return found
 				}
 				e := &entry{name: file.Path, file: file, dialect: root.dialect, priority: root.priority, importer: root}
-				if !classify.Prose(file.Path) && path.Ext(file.Path) != path.Base(file.Path) || strings.EqualFold(classify.Stem(file.Path), "readme") {
+				if !classify.Prose(file.Path) && path.Ext(file.Path) != path.Base(file.Path) || isReadme(file.Path) {
 					e.kind = kindGuide // background, such as a manifest
 				}
 				if s.config.Excludes(file.Path) {

@@ -15,6 +15,7 @@ const sectionBytes = 1600
 type page struct {
 	front     frontMatter
 	body      int // the first line after the front matter
+	blocks    []markdown.Block
 	lines     []line
 	openFence string // the code fence that is never closed
 }
@@ -33,7 +34,8 @@ func parsePage(content string, hideComments bool) *page {
 	texts := text.Lines(content)
 	p := &page{lines: make([]line, len(texts))}
 	p.front, p.body = parseFrontMatter(texts)
-	for i, b := range markdown.ByLine(markdown.ParseGuide(texts, p.body), len(texts)) {
+	p.blocks = markdown.ParseGuide(texts, p.body)
+	for i, b := range markdown.ByLine(p.blocks, len(texts)) {
 		l, opens := line{text: texts[i], hidden: i < p.body}, i+1 == b.From
 		switch b.Kind {
 		case markdown.Heading:

@@ -2,6 +2,7 @@ package standards
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -15,10 +16,14 @@ type Section struct {
 	Path      string
 	StartLine int // of Text, which is exactly those lines of Path; 0 where it was rendered from YAML
 	Text      string
+	Abridged  map[int]string // what to show in place of lines of Text, counted from 0; "" for nothing
 	Heading   string
 	Reason    string
 	Score     float64 // the higher is paid first
 }
+
+// Ellipsis marks a gap in an abridged line.
+const Ellipsis = "…"
 
 // Scores. Nearness adds up to maxNearness, and relevance up to relevanceRange.
 const (
@@ -40,7 +45,7 @@ const (
 	longRule = 5 * sectionBytes
 )
 
-// Sections lists what a dossier about the focus should hold, best first.
+// Sections lists all of the rules that govern the focus, and what bears on it of other documents, best first.
 func (s *Set) Sections(focus Focus) []Section {
 	chosen, q := s.choose(focus)
 	sections := s.ruleSections(chosen, q)
@@ -49,9 +54,14 @@ func (s *Set) Sections(focus Focus) []Section {
 	for _, section := range sections[:min(len(sections), mostNoted)] {
 		points.note(section.Text)
 	}
-	for _, part := range s.documentSections(chosen, q, &points) {
+	for _, part := range s.documentSections(chosen, q, &points, kindGuide, kindSpec, kindProposal) {
 		sections = append(sections, part.Section)
 	}
+	return bestFirst(sections)
+}
+
+// bestFirst sorts sections by score, and drops those that repeat another.
+func bestFirst(sections []Section) []Section {
 	slices.SortStableFunc(sections, func(a, b Section) int { return cmp.Compare(b.Score, a.Score) })
 	shown := map[string]bool{}
 	return slices.DeleteFunc(sections, func(section Section) bool { return !firstTime(shown, section.Text) })
@@ -65,37 +75,51 @@ func firstTime(seen map[string]bool, content string) bool {
 	return isNew
 }
 
-// ruleSections gives all of every rule. What two rule files share goes to the nearer.
-func (s *Set) ruleSections(chosen []choice, q *query) []Section {
-	sections := severitySections(s.config.Guidance)
+// rulePages yields the rule files, the nearest first. What two of them share goes to the nearer.
+func (s *Set) rulePages(chosen []choice) iter.Seq2[choice, *page] {
 	rules := slices.DeleteFunc(slices.Clone(chosen), func(c choice) bool { return c.kind != kindRule || c.part == partRules })
 	slices.SortStableFunc(rules, func(a, b choice) int { return cmp.Compare(b.nearness, a.nearness) })
-	passages := map[string]bool{}
-	for _, c := range rules {
-		content := s.text(c.entry)
-		p := s.rulePage(c.entry)
-		p.hideRepeats(passages)
+	return func(yield func(choice, *page) bool) {
+		passages := map[string]bool{}
+		for _, c := range rules {
+			p := s.rulePage(c.entry)
+			if p.hideRepeats(passages); !yield(c, p) {
+				return
+			}
+		}
+	}
+}
+
+// ruleSections gives all of every rule.
+func (s *Set) ruleSections(chosen []choice, q *query) []Section {
+	sections := severitySections(s.config.Guidance)
+	for c, p := range s.rulePages(chosen) {
+		long := len(s.text(c.entry)) > longRule
 		for _, part := range c.parts(p) {
-			nearness := float64(min(c.nearness, maxNearness))
-			switch {
-			case len(content) > longRule:
-				part.Score = scoreLongRule + nearness + relevanceRange*q.match(termsOf(part.Text)).strength()
-				if aboutCraft(part.Heading) {
-					part.Score += relevanceRange / 4
-				}
-			case cmp.Or(c.importer, c.entry).scope.Mode == byTopic:
-				part.Score = scoreNamed + relevanceRange*q.match(termsOf(part.Text)).strength()
-			case c.nearness > 0:
-				part.Score = scoreScoped + nearness
-			case c.priority < priorityReference:
-				part.Score = scoreContext - float64(c.priority)
-			default:
-				part.Score = scoreRule
+			part.Score = c.score(long, func() float64 { return q.match(termsOf(part.Text)).strength() })
+			if long && aboutCraft(part.Heading) {
+				part.Score += relevanceRange / 4
 			}
 			sections = append(sections, part.Section)
 		}
 	}
 	return sections
+}
+
+// score places a section of a rule file in the order of payment. Relevance, from 0 to 1, is asked for only where it counts.
+func (c choice) score(long bool, relevance func() float64) float64 {
+	nearness := float64(min(c.nearness, maxNearness))
+	switch {
+	case long:
+		return scoreLongRule + nearness + relevanceRange*relevance()
+	case c.root().scope.Mode == byTopic:
+		return scoreNamed + relevanceRange*relevance()
+	case c.nearness > 0:
+		return scoreScoped + nearness
+	case c.priority < priorityReference:
+		return scoreContext - float64(c.priority)
+	}
+	return scoreRule
 }
 
 // rulePage hides the lines that only import a file, since that file is shown itself.
@@ -150,8 +174,9 @@ type part struct {
 	trail []line
 }
 
-func (c choice) parts(p *page) []part {
-	spans := p.sections()
+func (c choice) parts(p *page) []part { return c.partsAt(p, p.sections()) }
+
+func (c choice) partsAt(p *page, spans []span) []part {
 	parts := make([]part, len(spans))
 	for i, trail := range p.trails(spans) {
 		section := Section{Path: c.file.Path, Text: p.text(spans[i]), Reason: c.reason}

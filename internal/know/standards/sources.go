@@ -66,7 +66,7 @@ func (s *Set) Explain(paths []string) []Verdict {
 			reason = e.off
 		case e.kind == kindTasks:
 			reason = "a task list is not a rule"
-		case cmp.Or(e.importer, e).scope.Mode == manual:
+		case e.root().scope.Mode == manual:
 			reason = "only when asked for by name" + e.origin()
 		case e.narrowScope() != "":
 			reason = "only for " + e.narrowScope() + e.origin()
@@ -79,7 +79,7 @@ func (s *Set) Explain(paths []string) []Verdict {
 }
 
 func (e *entry) narrowScope() string {
-	if scope := &cmp.Or(e.importer, e).scope; scope.folder != "" || scope.Mode != always {
+	if scope := &e.root().scope; scope.folder != "" || scope.Mode != always {
 		return scope.String()
 	}
 	return ""
@@ -89,7 +89,7 @@ func (e *entry) narrowScope() string {
 func (s *Set) applying(paths []string) []choice {
 	chosen, q := s.choose(s.focusOn(paths))
 	reasons := map[*entry]string{}
-	for _, part := range s.documentSections(chosen, q, &checklist{}) {
+	for _, part := range s.documentSections(chosen, q, &checklist{}, kindGuide, kindSpec, kindProposal) {
 		reasons[part.entry] = cmp.Or(reasons[part.entry], part.Reason)
 	}
 	var kept []choice

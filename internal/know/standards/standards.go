@@ -43,10 +43,14 @@ type entry struct {
 	facts    *facts
 	importer *entry // the rule file whose scope it shares
 	off      string // why it counts for nothing
+	inFolder bool   // the config lists its folder or a glob, not the file
 
 	inline string // its text, if that is a value in a YAML file
 	part   string // which value
 }
+
+// root is the entry whose scope this one has.
+func (e *entry) root() *entry { return cmp.Or(e.importer, e) }
 
 // Set is every source of standards in a snapshot. It is safe for concurrent use.
 type Set struct {

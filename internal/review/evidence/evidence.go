@@ -49,6 +49,7 @@ type Input struct {
 	Rules     *snapshot.Snapshot // where rules, config and knowledge come from
 	Config    *config.Config
 	Standards *standards.Set
+	AllRules  bool // the rules have a budget of their own, so none is left out for being beside the point
 	History   *history.History
 }
 
