@@ -149,13 +149,16 @@ func (p *project) checkLines(d *dossier.Dossier) {
 				number = max(from, to) + 1
 				continue
 			}
+			place := fmt.Sprint(item.Path, ":", number)
 			if item.Kind == "diff" {
 				if line[0] == '-' || line[0] == '@' {
 					continue
 				}
+				if line[0] == '+' {
+					place += ", as added" // the function around it has it too
+				}
 				line = line[1:]
 			}
-			place := fmt.Sprint(item.Path, ":", number)
 			if clipped, _ := strings.CutSuffix(line, "…"); shown[place] || !strings.HasPrefix(lines[number-1], clipped) {
 				p.t.Fatalf("%s is repeated or misquoted in %+v", place, item)
 			}

@@ -84,7 +84,7 @@ func (j *Job) Build(ctx context.Context, split bool) (parts []Part, warnings []s
 	if err != nil {
 		return nil, nil, err
 	}
-	pl, err := j.newPipeline(ctx, cfg)
+	pl, err := j.newPipeline(ctx, cfg, options)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -114,16 +114,15 @@ type pipeline struct {
 	standards     *standards.Set
 	history       *history.History
 
-	allRules        bool
+	options         pack.Options
 	mostSimilar     int
 	leastSimilarity float64
 }
 
 // newPipeline reads the index, the history and the rules side by side.
-func (j *Job) newPipeline(ctx context.Context, cfg *config.Config) (*pipeline, error) {
+func (j *Job) newPipeline(ctx context.Context, cfg *config.Config, options pack.Options) (*pipeline, error) {
 	pl := &pipeline{
-		rules: j.Rules, config: cfg,
-		allRules:        cmp.Or(j.Request.DocsBudget, cfg.Budget.Docs) != nil,
+		rules: j.Rules, config: cfg, options: options,
 		mostSimilar:     *cmp.Or(j.Request.Similar, cfg.Similar.Limit, new(DefaultSimilar)),
 		leastSimilarity: *cmp.Or(j.Request.MinSimilarity, cfg.Similar.MinSimilarity, new(DefaultMinSimilarity)),
 	}
@@ -152,6 +151,7 @@ func (j *Job) newPipeline(ctx context.Context, cfg *config.Config) (*pipeline, e
 func (pl *pipeline) gather(ctx context.Context, subject impact.Subject) (Part, error) {
 	changed := impact.Of(subject, pl.view, pl.oldView)
 	similar := related.StartSimilar(ctx, changed, pl.search, pl.mostSimilar, pl.leastSimilarity)
+	origins := evidence.StartOrigins(ctx, changed, pl.history)
 
 	checked := &alerts.Input{Impact: changed, Config: pl.config, Standards: pl.standards, History: pl.history}
 	found := alerts.Find(ctx, checked)
@@ -169,7 +169,8 @@ func (pl *pipeline) gather(ctx context.Context, subject impact.Subject) (Part, e
 
 	offers, err := evidence.Gather(ctx, &evidence.Input{
 		Impact: changed, Alerted: found.Quotes, Related: ranking, Similar: matches, SearchNotes: pl.search.Notes(),
-		Rules: pl.rules, Config: pl.config, Standards: pl.standards, AllRules: pl.allRules, History: pl.history,
+		Floor: pl.options.Floor, FullMap: pl.options.Shares[pack.MapSection] > 0, AllRules: pl.options.Shares[pack.StandardsSection] > 0,
+		Rules: pl.rules, Config: pl.config, Standards: pl.standards, History: pl.history, Origins: origins,
 	})
 	if offers.Coverage = slices.Concat(found.Notes, offers.Coverage); subject.Change != nil {
 		offers.Coverage = slices.Concat(subject.Change.Notes, offers.Coverage)

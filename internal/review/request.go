@@ -99,6 +99,9 @@ func (req ContextRequest) packOptions(cfg *config.Config) (pack.Options, error) 
 			options.Shares[section] = *share
 		}
 	}
+	if _, fixed := options.Shares[pack.StructureSection]; !fixed && len(req.Paths) == 0 {
+		options.Floor = pack.DefaultFloor
+	}
 	if req.NoDiff {
 		options.Shares[pack.DiffSection] = 0
 	}

@@ -16,6 +16,8 @@ type Dossier struct {
 	Schema int `json:"schema"`
 	// Text is the dossier as Markdown or XML, ready for a model.
 	Text string `json:"-"`
+	// Shown is Items as Text has them: each changed function is woven into its hunks.
+	Shown []pack.Item `json:"-"`
 
 	Change       Change          `json:"change"`
 	Budget       pack.Budget     `json:"budget"`
@@ -67,7 +69,7 @@ func (j *Job) describe(subject impact.Subject) Change {
 
 func (j *Job) newDossier(part Part) *Dossier {
 	d := &Dossier{
-		Schema: project.Schema, Text: part.Packed.Text, Change: j.describe(part.Subject),
+		Schema: project.Schema, Text: part.Packed.Text, Shown: part.Packed.Shown, Change: j.describe(part.Subject),
 		Budget: pack.Budget{Limit: part.Limit, Used: part.Packed.Used, Sections: part.Packed.Sections},
 		Alerts: convert.OrEmpty(part.Alerts), Items: convert.OrEmpty(part.Packed.Items), RelatedFiles: convert.OrEmpty(part.Related),
 		Omitted: convert.OrEmpty(part.Packed.Cuts), Skipped: convert.OrEmpty(part.Offers.AllSkipped), Coverage: convert.OrEmpty(part.Offers.Coverage),

@@ -196,3 +196,11 @@ func Minified(content string) bool {
 	}
 	return inLongLines > leastBytes && inLongLines > len(content)*3/4
 }
+
+// Export reports whether a file of data is a program's output, by its name or by what a value in its first lines says.
+// JSON has no comments, so [GeneratedText] cannot tell.
+func Export(file, start string) bool {
+	start = strings.ToLower(start)
+	return text.HasAnySuffix(file, "openapi.json", "swagger.json") || text.HasAnySuffix(file, ".json", ".yaml", ".yml", ".xml") &&
+		strings.Contains(start, "generated") && (strings.Contains(start, "do not edit") || strings.Contains(start, "do not modify"))
+}

@@ -72,3 +72,19 @@ func (g *Graph) guesses(f *resolve.File, r *facts.Reference) []resolve.Def {
 	}
 	return found
 }
+
+// ReferencesIn lists the references in one file that are resolved to s and have its name.
+func (g *Graph) ReferencesIn(path string, s resolve.Symbol) (references []Reference) {
+	f := g.resolver.Files.File(path)
+	d, ok := g.resolver.Files.Def(s)
+	if f == nil || !ok {
+		return nil
+	}
+	for _, i := range f.ReferencesNamed(d.Get().Name) {
+		r := &f.References[i]
+		if m := g.resolver.Resolve(f, r); !m.Ambiguous && slices.Contains(m.Targets, d) {
+			references = append(references, Reference{path, r.Line, i, kindOf(r), resolve.Resolved})
+		}
+	}
+	return references
+}

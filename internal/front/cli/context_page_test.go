@@ -38,7 +38,7 @@ func TestContextPage(t *testing.T) {
 		`dangling_reference</span> <code>shop.py:3</code>`,
 		`<span class="del" data-line="293">-    <i class="as-keyword">return</i> total</span>`,
 		`<span class="add" data-line="293">&#43;    <i class="as-keyword">return</i> <i class="as-string">&#39;&lt;/pre&gt;&lt;script&gt;`,
-		`<span class="gap">… lines `,
+		`<span class="gap">@@ -1,`,
 		`<i class="for-diff" style="width: `,
 		`Never write &lt;/pre&gt;`,
 	} {

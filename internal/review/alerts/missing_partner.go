@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/review/impact"
 	"github.com/dossier/dossier/internal/sys/change"
 )
@@ -37,12 +38,36 @@ func checkPartners(in *Input, out *Found) {
 			continue
 		}
 		for _, partner := range in.History.Partners(file.PastPath(), func(path string) bool { return path == in.BestRelated }) {
-			if partner.Shared >= leastShared && float64(partner.Shared) >= leastShare*float64(partner.Of) && partner.Confidence >= leastRecentShare {
+			if partner.Shared >= leastShared && float64(partner.Shared) >= leastShare*float64(partner.Of) && partner.Confidence >= leastRecentShare && !catchesUp(in, file) {
 				out.raise(in.BestRelated, 1, fmt.Sprintf("this file %s, but not now; should it have?", partner.Describe(file.Path)))
 				return
 			}
 		}
 	}
+}
+
+// catchesUp reports whether the partner is already as the change makes the file: it has every added line, and no removed one.
+func catchesUp(in *Input, file *impact.File) bool {
+	linesOf := func(path string) map[string]bool {
+		lines := map[string]bool{}
+		for _, line := range in.New.Code(path) {
+			lines[line.Text] = true
+		}
+		return lines
+	}
+	has, stays := linesOf(in.BestRelated), linesOf(file.Path)
+	added := 0
+	for _, hunk := range file.Change.Hunks {
+		for _, line := range hunk.Lines {
+			for _, code := range impact.CodeLines(line.Text, 1) {
+				if line.Op == change.Add && !has[code.Text] || line.Op == change.Remove && has[code.Text] && !stays[code.Text] {
+					return false
+				}
+				added += convert.Bit(line.Op == change.Add)
+			}
+		}
+	}
+	return added > 0
 }
 
 // changesCode reports whether more than a file's comments and blank lines changed.

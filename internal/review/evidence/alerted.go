@@ -8,8 +8,12 @@ import (
 	"github.com/dossier/dossier/internal/review/pack"
 )
 
-// mostAlertSites is how many sites of one alerted name are quoted.
-const mostAlertSites = 4
+const (
+	// mostAlertSites is how many sites of one alerted name are quoted.
+	mostAlertSites = 4
+	// alertDue puts them before all other code.
+	alertDue = 2
+)
 
 // offerAlerted quotes the first few places that each alert is about.
 func offerAlerted(in *Input, out *Offers) {
@@ -17,7 +21,7 @@ func offerAlerted(in *Input, out *Offers) {
 		references := slices.DeleteFunc(slices.Clone(quote.References), func(r graph.Reference) bool { return in.Shows(r.Path, r.Line) })
 		sites := spread(in.New, in.New.Sites(references), "", nil)
 		for _, s := range sites[:min(len(sites), mostAlertSites)] {
-			offerSite(in, out, pack.Caller, s, quote.Reason, quote.Score*impact.RoleWeight(s.Path), longestCaller)
+			out.tie(tie{kind: pack.Caller, reason: quote.Reason, due: alertDue + quote.Score*impact.RoleWeight(s.Path)}.at(s))
 		}
 	}
 }

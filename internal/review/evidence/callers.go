@@ -1,101 +1,145 @@
 package evidence
 
 import (
+	"cmp"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
 	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/review/impact"
 	"github.com/dossier/dossier/internal/review/pack"
+	"github.com/dossier/dossier/internal/review/related"
 )
 
-// longestCaller is the longest caller that is shown whole, in lines.
-const longestCaller = 16
-
-// offerCallers offers the production code that uses what changed.
+// offerCallers offers the production code that uses what changed, and what calls that in turn.
 func offerCallers(in *Input, out *Offers) {
 	traced, passedOver := in.Traced()
+	var relays []tie
 	for _, def := range traced {
-		offerCallersOf(in, out, def)
+		relays = append(relays, offerCallersOf(in, out, def)...)
 	}
 	if passedOver > 0 {
 		out.note(fmt.Sprintf("Callers and tests were not looked up for %s.", text.Count(passedOver, "further definition")))
 	}
+	(&userFinder{in, mostFilesRead / 4}).followCallers(out, relays)
 }
 
-func offerCallersOf(in *Input, out *Offers, def *impact.Definition) {
-	var references []graph.Reference
-	for _, r := range in.New.References(def.Symbol) {
-		recursive := r.Path == def.File.Path && def.Span.Contains(r.Line)
-		if r.Kind != graph.KindImport && !recursive && !classify.Test(r.Path) && !in.Shows(r.Path, r.Line) {
-			references = append(references, r)
+// offerCallersOf returns the ties through which the change is sure to reach further callers.
+func offerCallersOf(in *Input, out *Offers, def *impact.Definition) (relays []tie) {
+	sites := sitesOutside(in, slices.DeleteFunc(slices.Clone(in.New.References(def.Symbol)), func(r graph.Reference) bool {
+		return r.Path == def.File.Path && def.Span.Contains(r.Line)
+	}))
+	sites = spread(in.New, sites, def.File.Path, in.Related)
+	likely := slices.DeleteFunc(slices.Clone(sites), func(s impact.Site) bool {
+		return s.Certainty != resolve.Resolved && !isLikely(in.New, s.Path, def.Symbol) || isMachineMade(in.New, s.Path)
+	})
+	if def.ReturnChanged && !def.SignatureChanged {
+		slices.SortStableFunc(likely, func(a, b impact.Site) int { return callerRank(in, b) - callerRank(in, a) })
+	}
+	shown := 0
+	for i, s := range likely[:min(len(likely), mostUsers)] {
+		t := tieOfCaller(in, def, s).at(s)
+		if t.strength *= rarity(len(likely)); i < dueCallers(def) && (i == 0 || def.SignatureChanged || !classify.Example(s.Path)) {
+			t.due, shown = def.Urgency()*(1-0.05*float64(i))*(1+0.3*in.Related.Score(s.Path)), shown+1
+		}
+		if out.tie(t); s.Certainty == resolve.Resolved && s.Unit != nil && s.Unit.Kind.Callable() && !def.File.Whole {
+			relays = append(relays, t)
 		}
 	}
-	sites := slices.DeleteFunc(in.New.Sites(references), func(s impact.Site) bool { return in.New.IsTest(s.Path, s.Line) })
-	sites = spread(in.New, sites, def.File.Path, in.Related)
-	shown := 0
-	for shown < min(len(sites), mostCallers(def)) && worthShowing(in, def, sites[shown], shown) {
-		offerCaller(in, out, def, sites[shown], def.Urgency()*(1-0.05*float64(shown)))
-		shown++
+	// A wrapper that the diff shows needs no quoting, but its callers do.
+	for _, s := range in.New.Sites(in.New.References(def.Symbol)) {
+		if s.Certainty == resolve.Resolved && s.Unit != nil && s.Unit != def.Definition && isThin(s.Unit) && in.Shows(s.Path, s.Line) && !in.Edits(s) && !def.File.Whole {
+			relays = append(relays, tieOfCaller(in, def, s).at(s))
+		}
 	}
-	if rest := sites[shown:]; len(rest) > 0 && !def.File.Whole {
-		noteUnshown(out, def, rest)
+	if len(sites) > shown && !def.File.Whole {
+		noteUsers(out, def, sites)
 	}
+	return relays
 }
 
-// worthShowing lets examples and name matches stand in only where better callers are few.
-func worthShowing(in *Input, def *impact.Definition, s impact.Site, shown int) bool {
-	const distinctive = 10 // letters, from which a name seldom matches by chance
-	switch {
-	case s.Certainty != resolve.Resolved && (def.SignatureChanged || len(def.Name) >= distinctive):
-		return shown < 4
-	case s.Certainty != resolve.Resolved:
-		return shown < 2 && def.Kind.Callable() && len(in.New.Defining(def.Name)) == 1 || shown == 0
-	case classify.Example(s.Path):
-		return shown == 0 || def.SignatureChanged
-	}
-	return true
+func callerRank(in *Input, s impact.Site) int {
+	return 2*convert.Bit(s.Certainty == resolve.Resolved && !classify.Example(s.Path)) + convert.Bit(usesResult(in, s))
 }
 
-func mostCallers(def *impact.Definition) int {
+// usesResult reports whether a call is more than a statement of its own.
+func usesResult(in *Input, s impact.Site) bool {
+	if s.Index < 0 {
+		return false
+	}
+	before, _, _ := strings.Cut(strings.TrimSpace(in.New.Text(s.Path, facts.At(s.Line))), in.New.Facts(s.Path).References[s.Index].Name)
+	return strings.ContainsAny(strings.TrimPrefix(before, "await "), " =(!")
+}
+
+// dueCallers is how many callers are shown whatever their worth.
+func dueCallers(def *impact.Definition) int {
 	switch {
 	case def.File.Whole:
 		return 1
 	case def.SignatureChanged && def.Kind.Callable():
 		return 12
-	case def.Kind.Callable():
-		return 5
 	}
-	return 3
+	return 2
 }
 
-func noteUnshown(out *Offers, def *impact.Definition, rest []impact.Site) {
-	possible := 0
-	for _, s := range rest {
-		if s.Certainty != resolve.Resolved {
-			possible++
-		}
+func tieOfCaller(in *Input, def *impact.Definition, s impact.Site) tie {
+	t := tie{kind: pack.Caller, clue: Calls, strength: def.File.Weight * impact.RoleWeight(s.Path), reason: s.Verb() + " " + def.Qualified()}
+	if s.Kind == graph.KindDispatch {
+		t.reason += " through an interface or base"
 	}
-	count := text.Count(len(rest), "more place")
+	switch {
+	case def.File.Whole:
+		t.strength = 0
+	case def.SignatureChanged:
+		t.clue, t.reason = Notices, t.reason+", whose signature changed"
+	case def.ReturnChanged && usesResult(in, s):
+		t.clue = Notices
+	}
+	if s.Certainty != resolve.Resolved {
+		return t.byName()
+	}
+	return t
+}
+
+func noteUsers(out *Offers, def *impact.Definition, sites []impact.Site) {
+	count, possible := text.Count(len(sites), "place"), 0
+	for _, s := range sites {
+		possible += convert.Bit(s.Certainty != resolve.Resolved)
+	}
 	if possible > 0 {
 		count += fmt.Sprintf(" (%d only by name)", possible)
 	}
-	out.note(fmt.Sprintf("%s is used in %s: dossier refs %s:%d", def.Qualified(), count, def.File.Path, def.Line))
+	out.note(fmt.Sprintf("%s is used in %s outside the diff, not all of which may be shown: dossier refs %s:%d", def.Qualified(), count, def.File.Path, def.Line))
 }
 
-func offerCaller(in *Input, out *Offers, def *impact.Definition, s impact.Site, score float64) {
-	reason := s.Verb() + " " + def.Qualified()
-	if s.Kind == graph.KindDispatch {
-		reason += " through an interface or base"
+// spread orders sites so that the first few differ most: certain before
+// possible, a file's first before any file's second, related and near files first.
+func spread(side *impact.Side, sites []impact.Site, from string, ranking related.Files) []impact.Site {
+	ranks, perFile := map[graph.Reference]float64{}, map[string]float64{}
+	for _, s := range sites {
+		rank := perFile[s.Path] - ranking.Score(s.Path)
+		perFile[s.Path]++
+		if path.Dir(s.Path) != path.Dir(from) {
+			rank += 0.2
+		}
+		if s.Kind == graph.KindUse {
+			rank += 0.5
+		}
+		if file := side.File(s.Path); classify.Example(s.Path) || file != nil && file.Generated {
+			rank += 100
+		}
+		if s.Certainty != resolve.Resolved {
+			rank = 1e6 // they come ranked already
+		}
+		ranks[s.Reference] = rank
 	}
-	if def.SignatureChanged {
-		reason += ", whose signature changed"
-	}
-	if s.Certainty != resolve.Resolved {
-		reason, score = "possibly "+reason+" (a name match)", score*0.6
-	}
-	offerSite(in, out, pack.Caller, s, reason, score*(1+0.3*in.Related.Score(s.Path)), longestCaller)
+	slices.SortStableFunc(sites, func(a, b impact.Site) int { return cmp.Compare(ranks[a.Reference], ranks[b.Reference]) })
+	return sites
 }

@@ -2,10 +2,12 @@ package evidence
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/dossier/dossier/internal/base/classify"
-	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
 	"github.com/dossier/dossier/internal/code/resolve"
@@ -14,109 +16,142 @@ import (
 )
 
 const (
-	// longestBody is the longest definition that is worth more than its signature, in lines.
-	longestBody = 25
-	// mostDefinitions is more than any budget in common use can hold.
-	mostDefinitions = 400
+	// mostFollowed bounds the called functions whose own calls are followed, at each step.
+	mostFollowed = 24
+	// mostImplementations is where a call through an interface stops saying which code runs.
+	mostImplementations = 12
 )
 
-// A need is a definition that the change depends on.
-type need struct {
-	symbol   resolve.Symbol
-	score    float64
-	reason   string
-	withBody bool
+// A callee is a function that the change leads to.
+type callee struct {
+	resolve.Symbol
+	strength float64
 }
 
-// offerDefinitions offers what the changed lines use, and what changed methods implement.
+// offerDefinitions offers what the changed code calls and names, and what that calls in turn.
 func offerDefinitions(in *Input, out *Offers) {
-	var needs []need
-	for _, file := range in.Files {
-		for _, span := range file.Lines {
-			for _, use := range in.New.Graph.Uses(file.Path, span) {
-				if n, ok := needOf(in, file, use); ok && in.New.Facts(file.Path).References[use.Index].Use != facts.Imported {
-					needs = append(needs, n)
-				}
-			}
-		}
-		needs = append(needs, formerNeeds(in, file)...)
-	}
-	for _, def := range in.ChangedCode() {
-		if def.File.Whole || def.Kind != facts.Method {
+	var callees []callee
+	for _, use := range in.Uses() {
+		def := in.New.Graph.Definition(use.Target)
+		fromTest := classify.Test(use.File.Path)
+		if in.Adds(use.Target.Path, def.Line) || !use.Calls && fromTest || !use.Proven && !isLikely(in.New, use.File.Path, use.Target) ||
+			!use.Proven && (use.Calls && holdsState(def) || use.How == impact.Beside && !use.Calls) {
 			continue
 		}
-		bases := in.New.Graph.Overridden(def.Symbol)
-		for _, base := range bases[:min(len(bases), 2)] {
-			needs = append(needs, need{symbol: base, score: def.Urgency(), reason: "implemented by " + def.Qualified()})
+		t := tieOfUse(in, use, def)
+		if aliased := aliasedBy(in.New, use.Target); use.Calls && aliased != use.Target {
+			out.tie(tie{kind: t.kind, reason: t.reason, due: t.due}.on(in.New, use.Target))
+			use = &impact.Use{Target: aliased, File: use.File, Calls: true}
 		}
-	}
-	slices.SortStableFunc(needs, func(a, b need) int { return cmp.Compare(b.score, a.score) })
-	seen := map[resolve.Symbol]bool{}
-	for _, n := range needs {
-		if !seen[n.symbol] {
-			if seen[n.symbol] = true; len(seen) <= mostDefinitions {
-				offerDefinition(in, out, n)
+		if fromTest {
+			t.strength = 0 // a signature is enough
+		}
+		if out.tie(t.on(in.New, use.Target)); !use.Calls || fromTest || use.File.Whole {
+			continue
+		}
+		callees = append(callees, callee{use.Target, t.strength})
+		implementations := in.New.Graph.Implementations(use.Target)
+		for _, symbol := range implementations[:len(implementations)*convert.Bit(len(implementations) <= mostImplementations)] {
+			t := tie{kind: pack.Definition, clue: t.clue, strength: t.strength * rarity(len(implementations)), reason: "implements " + def.Qualified() + ", which the change calls"}
+			if !in.New.IsTest(symbol.Path, in.New.Graph.Definition(symbol).Line) {
+				out.tie(t.on(in.New, symbol))
+				callees = append(callees, callee{symbol, t.strength})
 			}
 		}
 	}
-	if len(seen) > mostDefinitions {
-		out.note(text.Count(len(seen)-mostDefinitions, "lesser definition") + " that the change uses were not considered.")
+	for range 2 {
+		callees = followCalls(in, out, callees)
 	}
 }
 
-// needOf weighs one use, or reports that a reviewer can do without it.
-func needOf(in *Input, file *impact.File, use graph.Use) (need, bool) {
-	def, fromTest, resolved := in.New.Graph.Definition(use.Target), classify.Test(file.Path), use.Certainty == resolve.Resolved
-	if def.Kind == facts.Module || in.Adds(use.Target.Path, def.Line) || !use.Call && (fromTest || !resolved) {
-		return need{}, false
-	}
-	if !resolved && (def.Kind == facts.Field || def.Kind == facts.Variable) {
-		return need{}, false // what is called by such a name is nearly always a method
-	}
-	n := need{symbol: use.Target, score: 0.7 * file.Weight, reason: "used", withBody: resolved && !fromTest && !file.Whole}
-	if use.Call {
-		n.score, n.reason = 1.1+0.3*file.Weight, "called"
-	} else if def.Kind == facts.Field {
-		n.score = 0.5 * file.Weight
-	}
-	if file.Change == nil {
-		n.reason += " by the named code"
-	} else {
-		n.reason += " by the change"
-	}
-	if !resolved {
-		n.score, n.reason = n.score*0.7, "possibly "+n.reason+" (a name match)"
-	}
-	return n, true
-}
-
-// formerNeeds are the functions that removed lines called, as they are now.
-func formerNeeds(in *Input, file *impact.File) []need {
-	var needs []need
-	for _, span := range file.OldLines {
-		for _, use := range in.Old.Graph.Uses(file.Change.OldPath, span) {
-			if !use.Call || use.Certainty != resolve.Resolved {
-				continue
-			}
-			if now, ok := in.SymbolNow(use.Target); ok && !in.Adds(now.Path, in.New.Graph.Definition(now).Line) {
-				needs = append(needs, need{symbol: now, score: 0.7 + 0.2*file.Weight, reason: "called by removed lines"})
+// aliasedBy is the function that a variable is another name for, or else the definition itself.
+func aliasedBy(side *impact.Side, symbol resolve.Symbol) resolve.Symbol {
+	if def := side.Graph.Definition(symbol); holdsState(def) && def.Span.Len() == 1 {
+		for _, use := range side.Graph.Uses(symbol.Path, def.Span) {
+			if !use.Call && use.Certainty == resolve.Resolved && side.Graph.Definition(use.Target).Kind.Callable() {
+				return use.Target
 			}
 		}
 	}
-	return needs
+	return symbol
 }
 
-func offerDefinition(in *Input, out *Offers, n need) {
-	def, source := in.New.Graph.Definition(n.symbol), in.New.Source.File(n.symbol.Path)
-	var forms []pack.Form
-	if whole := body(source, def); n.withBody && whole.Lines() <= longestBody {
-		forms = append(forms, quote(source, whole...))
+func tieOfUse(in *Input, use *impact.Use, def *facts.Definition) tie {
+	by := map[bool]string{true: "the named code", false: "the change"}[use.File.Change == nil]
+	t := tie{kind: pack.Definition, clue: Named, reason: "used by " + by, due: 0.7 * use.File.Weight}
+	// A helper that half the project calls is known to the reviewer, and seldom at fault.
+	t.strength = use.Nearness * use.File.Weight * math.Pow(float64(len(in.New.Mentioning(def.Name))+1), -0.25)
+	switch {
+	case use.How == impact.Beside:
+		t.reason, t.due = "used beside the change", 0
+		if use.Calls {
+			t.clue, t.reason = CalledBeside, "called beside the change"
+		}
+	case use.How == impact.Stops && use.Calls:
+		t.clue, t.reason, t.due = Uncalled, "called by removed lines", 0.7+0.2*use.File.Weight
+	case use.How == impact.Stops:
+		t.reason, t.due = "used by removed lines", 0
+	case use.Calls:
+		t.clue, t.reason, t.due = map[bool]Clue{true: Called, false: CalledBeside}[use.How == impact.Starts], "called by "+by, 1.1+0.3*use.File.Weight
+	case def.Kind == facts.Field:
+		t.due = 0.5 * use.File.Weight
+	case def.Kind.IsType() && use.File.Change != nil && len(in.New.Mentioning(def.Name)) > commonName:
+		t.due = 0
 	}
-	if n.withBody || in.File(n.symbol.Path) == nil {
-		forms = append(forms, quote(source, summary(source, def), header(source, def)))
+	if def.Is(facts.Assigned) {
+		t.reason = "sets " + def.Name + ", " + t.reason
 	}
-	out.add(pack.Candidate{
-		Kind: pack.Definition, Path: n.symbol.Path, Symbol: def.Qualified(), Reason: n.reason, Score: n.score,
-		Forms: append(forms, quote(source, header(source, def))),
-	})
+	if !use.Proven {
+		return t.byName()
+	}
+	return t
+}
+
+// followCalls goes one step on from the strongest callees. A thin wrapper hands on nearly all its strength.
+func followCalls(in *Input, out *Offers, callees []callee) (next []callee) {
+	slices.SortStableFunc(callees, func(a, b callee) int { return cmp.Compare(b.strength, a.strength) })
+	for _, from := range callees[:min(len(callees), mostFollowed)] {
+		def := in.New.Graph.Definition(from.Symbol)
+		if !def.Kind.Callable() {
+			continue
+		}
+		var called []graph.Use
+		for _, use := range in.New.Graph.Uses(from.Path, def.Span) {
+			isNew := use.Target != from.Symbol && !slices.ContainsFunc(called, func(other graph.Use) bool { return other.Target == use.Target })
+			if isNew && use.Call && (use.Certainty == resolve.Resolved || isLikely(in.New, from.Path, use.Target)) {
+				called = append(called, use)
+			}
+		}
+		for _, use := range called {
+			symbol, target := use.Target, in.New.Graph.Definition(use.Target)
+			t := tie{kind: pack.Definition, clue: CalledOnward, reason: "called by " + def.Qualified()}
+			t.strength = from.strength * rarity(len(called)) * min(1, 1.5*math.Pow(float64(len(in.New.Mentioning(target.Name))+1), -0.3))
+			if isThin(def) {
+				t.clue = CalledWrapped
+			}
+			if use.Certainty != resolve.Resolved {
+				t = t.byName()
+			}
+			if target.Kind.Callable() {
+				out.tie(t.on(in.New, symbol))
+				next = append(next, callee{symbol, t.strength})
+			}
+		}
+	}
+	return next
+}
+
+// isLikely reports whether more than its name speaks for a file's meaning a definition:
+// the file knows its type or its module, or the name is long and nothing else has it.
+func isLikely(side *impact.Side, path string, symbol resolve.Symbol) bool {
+	def, file := side.Graph.Definition(symbol), side.File(path)
+	if file == nil {
+		return false
+	}
+	isLong, isAlone := len(words.Parts(def.Name)) > 1, len(side.Defining(def.Name)) == 1
+	knows := path == symbol.Path || def.Owner != "" && file.Mentions(def.Owner) || slices.Contains(side.Graph.Imports(path), symbol.Path)
+	if holdsState(def) {
+		return isLong && isAlone || len(words.Parts(def.Name)) > 2 && len(side.Defining(def.Name)) <= 3
+	}
+	return isLong && (isAlone || knows) || isAlone && knows
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/review/impact"
@@ -66,8 +67,8 @@ func hunkCandidate(in *Input, file *impact.File, hunk change.Hunk) pack.Candidat
 	if file.Change.Status == change.Deleted {
 		c.Score /= 3
 	}
-	form := pack.Form{{}}
-	first, last := 0, 0
+	var form pack.Form
+	first, last := -1, 0
 	for _, line := range hunk.Lines {
 		shown := pack.Line{Number: line.New, Old: line.Old, Mark: byte(line.Op)}
 		if line.Op == change.Remove {
@@ -76,16 +77,18 @@ func hunkCandidate(in *Input, file *impact.File, hunk change.Hunk) pack.Candidat
 			shown.Text = lineAt(newLines, line.New-hunk.NewStart)
 		}
 		if line.Op != change.Keep {
-			first, last = cmp.Or(first, len(form)), len(form)
+			if last = len(form); first < 0 {
+				first = last
+			}
 			c.Symbol = cmp.Or(c.Symbol, symbolOf(in, file, line))
 		}
 		form = append(form, shown)
 	}
-	c.Forms = []pack.Form{headed(form[1:], hunk, c.Symbol)}
-	if bare := form[max(first, 1) : last+1]; len(bare) > 0 && len(bare) < len(hunk.Lines) {
-		hunk.OldStart, hunk.NewStart = hunk.OldStart+first-1, hunk.NewStart+first-1
-		hunk.OldLines, hunk.NewLines = hunk.OldLines-len(hunk.Lines)+len(bare), hunk.NewLines-len(hunk.Lines)+len(bare)
-		c.Forms = append(c.Forms, headed(bare, hunk, c.Symbol))
+	// An empty side starts at the line before it.
+	oldStart, newStart := hunk.OldStart+convert.Bit(hunk.OldLines == 0), hunk.NewStart+convert.Bit(hunk.NewLines == 0)
+	c.Forms = []pack.Form{pack.Hunk(form, oldStart, newStart, c.Symbol)}
+	if first >= 0 {
+		c.Forms = append(c.Forms, pack.Hunk(form[first:last+1], oldStart+first, newStart+first, c.Symbol))
 	}
 	return c
 }
@@ -96,14 +99,6 @@ func lineAt(lines []string, i int) string {
 		return ""
 	}
 	return lines[i]
-}
-
-func headed(lines pack.Form, hunk change.Hunk, symbol string) pack.Form {
-	header := fmt.Sprintf("@@ -%d,%d +%d,%d @@", hunk.OldStart, hunk.OldLines, hunk.NewStart, hunk.NewLines)
-	if symbol != "" {
-		header += " " + symbol
-	}
-	return append(pack.Form{{Text: header}}, lines...)
 }
 
 func symbolOf(in *Input, file *impact.File, line change.Line) string {

@@ -11,12 +11,11 @@ import (
 
 // The longest definitions that are shown whole around a change, in lines.
 const (
-	longestFunction = 120
+	longestFunction = 200
 	longestOther    = 40 // a test, type or value
 )
 
-// offerEnclosing offers the function or type around each hunk. The packer takes
-// out the lines that the diff shows.
+// offerEnclosing offers the function or type around each hunk. The packer weaves the two together.
 func offerEnclosing(in *Input, out *Offers) {
 	for _, file := range in.Files {
 		if file.Whole {
@@ -38,42 +37,37 @@ func offerEnclosing(in *Input, out *Offers) {
 
 func offerAround(in *Input, out *Offers, touched *impact.Definition, def *facts.Definition) {
 	source := in.New.Source.File(touched.File.Path)
-	window := func(reach int) pack.Form {
+	window := func(reach int) facts.Spans {
 		spans := []facts.Span{summary(source, def), header(source, def)}
 		for _, line := range touched.Touched {
 			spans = append(spans, def.Span.Around(line, reach))
 		}
-		return quote(source, bridged(spans)...)
+		return bridged(spans)
 	}
-	whole, inTest := body(source, def), in.New.IsTest(touched.File.Path, def.Line)
-	var forms []pack.Form
+	whole, inTest := facts.Merge([]facts.Span{summary(source, def), def.Span}), in.New.IsTest(touched.File.Path, def.Line)
+	t := tie{kind: pack.Enclosing, reason: "around the change", due: 1.6 * touched.File.Weight, path: touched.File.Path, unit: def}
 	switch length := whole.Lines(); {
 	case length <= longestOther:
-		forms = []pack.Form{quote(source, whole...)}
+		t.briefs = []facts.Spans{whole}
 	case inTest || !touched.CodeChanged:
 	case !def.Kind.Callable():
 		spans := []facts.Span{header(source, def)}
 		for _, line := range touched.Touched[:min(len(touched.Touched), longestOther)] {
 			spans = append(spans, blockAround(source, line, def.Span))
 		}
-		forms = []pack.Form{quote(source, bridged(spans)...)}
+		t.briefs = []facts.Spans{bridged(spans)}
 	case length <= longestFunction:
-		forms = []pack.Form{quote(source, whole...), window(12)}
+		t.briefs = []facts.Spans{whole, window(25), window(12)}
 	default:
-		forms = []pack.Form{window(35), window(12)}
+		t.briefs, t.clue, t.strength = []facts.Spans{window(25), window(12)}, Encloses, touched.File.Weight
 	}
-	score := 1.6 * touched.File.Weight
-	if inTest || !touched.CodeChanged {
-		score /= 2
+	if t.briefs = append(t.briefs, facts.Spans{header(source, def)}); inTest || !touched.CodeChanged {
+		t.due /= 2
 	}
-	reason := "around the change"
 	if touched.File.Change == nil {
-		reason = "around the named lines"
+		t.reason = "around the named lines"
 	}
-	out.add(pack.Candidate{
-		Kind: pack.Enclosing, Path: touched.File.Path, Symbol: def.Label(), Reason: reason, Score: score,
-		Forms: append(forms, quote(source, header(source, def))),
-	})
+	out.tie(t)
 }
 
 // blockAround is the outermost short block that holds a line of a long type or value, going by indentation.

@@ -5,7 +5,6 @@ package evidence
 import (
 	"context"
 
-	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/know/history"
 	"github.com/dossier/dossier/internal/know/standards"
@@ -17,9 +16,8 @@ import (
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
-// kinds lists the kinds of evidence, each of which is a file here. None reads what another offers, but for
-// coverage, which comes last. Their order only breaks ties, and picks the first reason of a function
-// that is quoted for several.
+// kinds lists the kinds of evidence, each of which is a file here. None reads what
+// another offers, and their order only breaks ties. All code is then weighed on one scale.
 var kinds = []func(*Input, *Offers){
 	offerAlerted,
 	offerIntent,
@@ -30,7 +28,11 @@ var kinds = []func(*Input, *Offers){
 	offerDefinitions,
 	offerRelated,
 	offerCallers,
+	offerUsage,
+	offerNamesakes,
+	offerCounterparts,
 	offerTests,
+	offerHistory,
 	offerKnowledge,
 	offerFindings,
 	offerMap,
@@ -46,11 +48,15 @@ type Input struct {
 	Similar     []related.Match
 	SearchNotes []string // what went wrong with the embeddings model
 
+	Floor   float64 // the least worth for a token that the packer will take
+	FullMap bool    // the map has a budget of its own
+
 	Rules     *snapshot.Snapshot // where rules, config and knowledge come from
 	Config    *config.Config
 	Standards *standards.Set
 	AllRules  bool // the rules have a budget of their own, so none is left out for being beside the point
 	History   *history.History
+	Origins   func() []Origin // from [StartOrigins]
 }
 
 // Offers is all that the dossier could show.
@@ -58,26 +64,34 @@ type Offers struct {
 	pack.Input
 	AllSkipped []snapshot.Skip // Input.Skipped has only those that bear on the subject
 
-	quoted map[*facts.Definition]*quotedSite
+	Places []*Place // the code that was weighed, the best first
+
+	byKey map[placeKey]*Place
+	names nameWeights
 }
 
-func newOffers() *Offers { return &Offers{quoted: map[*facts.Definition]*quotedSite{}} }
+func newOffers(in *Input) *Offers {
+	return &Offers{byKey: map[placeKey]*Place{}, names: changedNames(in)}
+}
 
 // Gather finds everything that a maintainer would know about the subject.
 func Gather(ctx context.Context, in *Input) (*Offers, error) {
-	out := newOffers()
+	out := newOffers(in)
 	for _, offer := range kinds {
 		if ctx.Err() == nil {
 			offer(in, out)
 		}
 	}
+	weigh(in, out)
 	describeCoverage(in, out)
 	return out, ctx.Err()
 }
 
 // add offers a candidate, unless it has nothing to show.
 func (out *Offers) add(c pack.Candidate) {
-	c.Forms = shrinking(c.Forms)
+	if c.Worth == nil {
+		c.Forms = shrinking(c.Forms)
+	}
 	if language := lang.Detect(c.Path); language != nil && c.Language == "" {
 		c.Language = language.Fence
 	}

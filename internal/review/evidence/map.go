@@ -7,7 +7,10 @@ import (
 	"github.com/dossier/dossier/internal/review/pack"
 )
 
-// offerMap offers the neighbourhood of the change, more of it for a larger change.
+// fewEntries is a change's map unless more is asked for: the code that is quoted says more.
+const fewEntries = 4
+
+// offerMap offers the neighbourhood of the subject, more of it for a larger one.
 func offerMap(in *Input, out *Offers) {
 	seeds, size := map[string]float64{}, 0
 	for _, file := range in.Files {
@@ -16,7 +19,11 @@ func offerMap(in *Input, out *Offers) {
 			seeds[file.Path] = file.Weight
 		}
 	}
-	entries := repomap.Near(in.New.View, in.New.Graph, in.New.Source, seeds, min(16+size/8, 70))
+	limit := min(16+size/8, 70)
+	if in.Change != nil && !in.FullMap {
+		limit = fewEntries
+	}
+	entries := repomap.Near(in.New.View, in.New.Graph, in.New.Source, seeds, limit)
 	for i, entry := range entries {
 		out.add(pack.Candidate{
 			Kind: pack.Map, Path: entry.Path, Symbol: entry.Symbol, Reason: "ranked by nearness and use", Language: "text", Score: float64(len(entries) - i),

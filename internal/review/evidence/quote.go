@@ -75,11 +75,3 @@ func summary(file *excerpt.File, def *facts.Definition) facts.Span {
 	}
 	return span
 }
-
-// body is a definition with its documentation, of which a long one keeps only the summary.
-func body(file *excerpt.File, def *facts.Definition) facts.Spans {
-	if def.Doc.Len() == 0 || !def.Span.Contains(def.Doc.Start) {
-		return []facts.Span{summary(file, def), def.Span}
-	}
-	return []facts.Span{{Start: def.Span.Start, End: summary(file, def).End}, {Start: def.Doc.End + 1, End: def.Span.End}}
-}

@@ -11,6 +11,9 @@ const longestSimilar = 50 // lines
 // offerSimilar offers code that resembles the change.
 func offerSimilar(in *Input, out *Offers) {
 	for _, match := range in.Similar {
+		if isMachineMade(in.New, match.Path) {
+			continue
+		}
 		source := in.New.Source.File(match.Path)
 		out.add(pack.Candidate{
 			Kind: pack.Similar, Path: match.Path, Symbol: match.Symbol, Score: match.Similarity,

@@ -32,12 +32,13 @@ func offerTests(in *Input, out *Offers) {
 		}
 		// A test in the diff counts, and takes the place of one from outside it.
 		for i, t := range tests[:min(len(tests), testsEach)] {
-			if i > 0 && (!t.Direct || def.Kind == facts.Constructor) {
+			// What many tests go through is a router or an entry point, and they are about other things.
+			if !t.Direct && !t.IsAbout() && len(tests) > mostTests || i > 0 && (!t.Direct || def.Kind == facts.Constructor) {
 				break
 			}
 			if !in.Edits(t.Site) && !offered[t.Unit] && len(offered) < mostTests {
 				offered[t.Unit] = true
-				offerSite(in, out, pack.Test, t.Site, t.Reason, def.Urgency()*(0.8-0.2*float64(i)), impact.ShortTest)
+				out.tie(tie{kind: pack.Test, reason: t.Reason, due: def.Urgency() * (0.8 - 0.2*float64(i))}.at(t.Site))
 			}
 		}
 	}

@@ -37,6 +37,7 @@ type Impact struct {
 	Files    []*File
 
 	byPath, byOldPath map[string]*File
+	uses              []*Use // nil until they are asked for
 }
 
 // File is a changed or named file.
@@ -121,6 +122,24 @@ func (im *Impact) ChangedCode() (defs []*Definition) {
 	}
 	slices.SortStableFunc(defs, func(a, b *Definition) int { return cmp.Compare(b.Urgency(), a.Urgency()) })
 	return defs
+}
+
+// NewMembers lists the definitions outside tests that the change adds to a file, or to a type, which was there before.
+func (im *Impact) NewMembers() (members []*Definition) {
+	for _, file := range im.Files {
+		parsed := im.New.Facts(file.Path)
+		if parsed == nil || file.Change == nil || file.Change.Status == change.Added {
+			continue
+		}
+		for i := range parsed.Definitions {
+			def, symbol := &parsed.Definitions[i], resolve.Symbol{Path: file.Path, Index: i}
+			if file.Lines.Covers(def.Line) && (def.Parent < 0 || !file.Lines.Covers(parsed.Definitions[def.Parent].Line)) &&
+				!im.New.IsTest(file.Path, def.Line) && im.New.Counterpart(symbol, im.Old, file.Change.OldPath) < 0 {
+				members = append(members, &Definition{Definition: def, File: file, Symbol: symbol})
+			}
+		}
+	}
+	return members
 }
 
 // MostTraced bounds the definitions whose references are looked up.

@@ -26,6 +26,9 @@ type Test struct {
 	fit    float64
 }
 
+// IsAbout reports whether the test is changed too, or is named after the function or its file.
+func (t Test) IsAbout() bool { return t.fit >= 2 }
+
 // TestsOf gives the tests of a function, the most fitting first.
 func (im *Impact) TestsOf(def *Definition) []Test {
 	if def.tests == nil {

@@ -16,7 +16,9 @@ const (
 	Enclosing    Kind = "enclosing"
 	Definition   Kind = "definition"
 	Caller       Kind = "caller"
+	Usage        Kind = "usage"
 	Test         Kind = "test"
+	History      Kind = "history"
 	Similar      Kind = "similar"
 	Map          Kind = "map"
 	Instructions Kind = "instructions"
@@ -27,11 +29,12 @@ type Line struct {
 	Number int  // in the candidate's file; 0 for a line that is not in it, such as a removed one
 	Mark   byte // in a diff: ' ', '+' or '-'
 	Old    int  // in a diff: the number on the old side
+	Start  int  // in a hunk's header: where its first line stands on the new side, as Old is on the old
 	Text   string
 }
 
 // Form is one way to show a candidate. A gap in its line numbers is an elision.
-// A hunk's form starts with its header, which has no mark.
+// A hunk's form comes from [Hunk].
 type Form []Line
 
 // Candidate is something that the dossier could show.
@@ -47,6 +50,9 @@ type Candidate struct {
 	// comes a pointer, which is only the path, lines and reason. A map entry
 	// has one form: labels for what is around the symbol, then the symbol.
 	Forms []Form
+	// Worth, for the first forms, is the chance that a reviewer needs what each shows. Those compete by worth
+	// for their tokens, after every form that Score pays for, and stay out below the floor.
+	Worth []float64
 }
 
 // Alert is something that the author may have got wrong.

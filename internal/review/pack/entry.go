@@ -12,6 +12,7 @@ import (
 // An entry is a candidate in the form in which it is shown.
 type entry struct {
 	*Candidate
+	form  int
 	lines Form // none for a pointer
 	cost  int
 }
@@ -28,7 +29,9 @@ type blockKey struct {
 
 func (c *Candidate) blockKey() blockKey {
 	switch c.Kind {
-	case Diff, Standard, Definition:
+	case Diff:
+		return blockKey{kind: Diff, path: c.Path}
+	case Standard, Definition:
 		return blockKey{kind: c.Kind, path: c.Path, reason: c.Reason}
 	case Map:
 		return blockKey{kind: Map}

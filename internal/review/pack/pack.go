@@ -21,7 +21,12 @@ type Options struct {
 	Shares map[Section]int
 	// WholeDiff pays for the diff before any share, however much that takes.
 	WholeDiff bool
+	// Floor is the least worth for a token at which code is shown, even where there is room.
+	Floor float64
 }
+
+// DefaultFloor shows a hundred tokens if one reviewer in this many changes needs them.
+const DefaultFloor = 1.0 / 100 / 150
 
 func (o Options) off(section Section) bool {
 	n, fixed := o.Shares[section]
@@ -42,12 +47,13 @@ type packer struct {
 	options    Options
 	format     format
 	candidates []*Candidate
+	enclosing  map[string][]*Candidate // by path
 	steps      map[Section][]step
 	counts     map[string]int
 }
 
 func newPacker(input Input, options Options) *packer {
-	p := &packer{input: input, options: options, format: markdownFormat{}, counts: map[string]int{}}
+	p := &packer{input: input, options: options, format: markdownFormat{}, counts: map[string]int{}, enclosing: map[string][]*Candidate{}}
 	if options.XML {
 		p.format = xml{}
 	}
@@ -56,7 +62,12 @@ func newPacker(input Input, options Options) *packer {
 			p.candidates = append(p.candidates, c.cleaned())
 		}
 	}
-	p.steps = orderSteps(p.candidates)
+	for _, c := range p.candidates {
+		if c.Kind == Enclosing {
+			p.enclosing[c.Path] = append(p.enclosing[c.Path], c)
+		}
+	}
+	p.steps = orderSteps(p.candidates, options.Floor)
 	return p
 }
 
@@ -108,8 +119,18 @@ func (p *plan) render(f frame) Dossier {
 		}
 		var blocks strings.Builder
 		for _, b := range p.blocks(l.kind) {
-			blocks.WriteString(p.format.block(b))
-			d.Items = append(d.Items, b.items()...)
+			switch {
+			case l.kind == Diff:
+				woven := p.weave(b)
+				blocks.WriteString(p.format.block(woven))
+				d.Items, d.Shown = append(d.Items, p.wovenItems(b)...), append(d.Shown, woven.items()...)
+			case p.isWoven(b):
+				d.Items = append(d.Items, block{{Candidate: b[0].Candidate, lines: p.whole(b[0]), cost: b[0].cost}}.items()...)
+			default:
+				blocks.WriteString(p.format.block(b))
+				items := b.items()
+				d.Items, d.Shown = append(d.Items, items...), append(d.Shown, items...)
+			}
 		}
 		if blocks.Len() > 0 {
 			body.WriteString(p.format.section(l.title, blocks.String()))

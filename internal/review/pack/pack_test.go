@@ -24,7 +24,7 @@ func hunk(path string, from, to int) Candidate {
 	for i := range form {
 		form[i].Mark = '+'
 	}
-	return Candidate{Kind: Diff, Path: path, Score: 1, Forms: []Form{append(Form{{Text: "@@"}}, form...)}}
+	return Candidate{Kind: Diff, Path: path, Score: 1, Forms: []Form{Hunk(form, from, from, "")}}
 }
 
 func many(kind Kind, n int) (candidates []Candidate) {
@@ -114,8 +114,11 @@ func TestNoLineIsShownTwice(t *testing.T) {
 		{Kind: Caller, Path: "a.go", Score: 0.5, Forms: []Form{numbered(3, 7, "changed(%d)")}},
 		{Kind: Map, Path: "a.go", Score: 1, Forms: []Form{numbered(2, 2, "changed(%d)")}},
 	}}, Options{Budget: 2000})
-	want := "changed(2)\nchanged(3)\n… lines 4-6 elided\nchanged(7)\nchanged(8)"
-	if len(d.Items) != 2 || d.Items[1].Text != want || len(d.Cuts) != 0 {
+	woven := "@@ -2,4 +2,7 @@\n 2: changed(2)\n 3: changed(3)\n+4: changed(4)\n+5: changed(5)\n+6: changed(6)\n 7: changed(7)\n 8: changed(8)\n"
+	if !strings.Contains(d.Text, woven) || strings.Count(d.Text, "changed(") != 7 {
+		t.Error(d.Text)
+	}
+	if len(d.Items) != 2 || strings.Count(d.Items[1].Text, "changed(") != 7 || len(d.Cuts) != 0 {
 		t.Errorf("items %+v, cuts %+v", d.Items, d.Cuts)
 	}
 }

@@ -6,35 +6,8 @@ import (
 	"strings"
 )
 
-// growth is how much less a fuller form is worth than the one before it, so
-// that a strong candidate's body outranks a weak candidate's signature.
-const growth = 0.6
-
 // What an entry adds to a block besides its lines and name: separators, or a pointer's line.
 const joinCost, pointerCost = 2, 9
-
-// A step moves a candidate to one of its forms.
-type step struct {
-	candidate *Candidate
-	form      int
-	worth     float64
-}
-
-// orderSteps lists each section's steps, the most valuable first.
-func orderSteps(candidates []*Candidate) map[Section][]step {
-	steps := map[Section][]step{}
-	for _, c := range candidates {
-		section, worth := c.Kind.layout().section, c.Score
-		for form := len(c.Forms) - 1; form >= 0; form-- {
-			steps[section] = append(steps[section], step{c, form, worth})
-			worth *= growth
-		}
-	}
-	for _, list := range steps {
-		slices.SortStableFunc(list, func(a, b step) int { return cmp.Compare(b.worth, a.worth) })
-	}
-	return steps
-}
 
 type fileLine struct {
 	path string
@@ -108,8 +81,8 @@ func (p *plan) fill(section Section, limit int) {
 		if _, dropped := p.cut[c]; dropped {
 			continue
 		}
-		next := &entry{Candidate: c, lines: p.unshown(c, c.Forms[s.form])}
-		if len(next.lines) == 0 {
+		next := &entry{Candidate: c, form: s.form, lines: p.unshown(c, c.Forms[s.form])}
+		if held := p.entries[c]; len(next.lines) == 0 || held != nil && held.lines != nil && held.form < s.form {
 			continue
 		}
 		held := p.entries[c]
@@ -122,7 +95,7 @@ func (p *plan) fill(section Section, limit int) {
 		if held != nil {
 			continue
 		}
-		if pointer := (&entry{Candidate: c}); c.Kind.layout().code && p.price(pointer, nil) <= room {
+		if pointer := (&entry{Candidate: c}); c.Kind.layout().code && c.Score > 0 && p.price(pointer, nil) <= room {
 			p.take(pointer, nil)
 		} else {
 			p.cut[c] = next.cost
@@ -130,21 +103,38 @@ func (p *plan) fill(section Section, limit int) {
 	}
 }
 
-// unshown is the part of a form that no other entry shows; nil if that says nothing.
+// unshown is the part of a form that no other entry shows, or only one that lies wholly inside it; nil if that says nothing.
 func (p *plan) unshown(c *Candidate, form Form) Form {
+	inside := p.inside(c, form)
 	taken := func(line Line) bool {
 		owner := p.owners[fileLine{c.Path, line.Number}]
-		return owner != nil && owner != c
+		return owner != nil && owner != c && !inside[owner]
 	}
 	switch {
 	case c.Kind == Map && len(form) > 0 && taken(form[len(form)-1]):
 		return nil
+	case c.Kind == Enclosing && p.headed[blockKey{kind: Diff, path: c.Path}]: // between hunks, a lone bracket says where a block ends
+		return slices.DeleteFunc(slices.Clone(form), taken)
 	case c.Kind.layout().code:
 		if form = slices.DeleteFunc(slices.Clone(form), taken).trimmed(); !form.says() {
 			return nil
 		}
 	}
 	return form
+}
+
+// inside finds the entries whose every line a form has. They give way to it, so that it has no holes.
+func (p *plan) inside(c *Candidate, form Form) map[*Candidate]bool {
+	counts, inside := map[*Candidate]int{}, map[*Candidate]bool{}
+	for _, line := range form {
+		owner := p.owners[fileLine{c.Path, line.Number}]
+		if owner != nil && owner != c && c.Kind.layout().section == StructureSection && owner.Kind.layout().section == StructureSection && owner.Kind != Enclosing {
+			if counts[owner]++; counts[owner] == len(p.entries[owner].lines) && len(form) > counts[owner] {
+				inside[owner] = true
+			}
+		}
+	}
+	return inside
 }
 
 // price sets the entry's cost and returns what it adds to its section.
@@ -178,6 +168,15 @@ func (p *plan) take(e, held *entry) {
 	section := e.Kind.layout().section
 	if held != nil {
 		p.used[section] -= held.cost
+		for _, line := range held.lines {
+			if at := (fileLine{e.Path, line.Number}); p.owners[at] == e.Candidate {
+				delete(p.owners, at)
+			}
+		}
+	}
+	for inner := range p.inside(e.Candidate, e.lines) {
+		p.used[section] -= p.entries[inner].cost
+		delete(p.entries, inner)
 	}
 	p.used[section] += e.cost
 	p.entries[e.Candidate], p.headed[e.blockKey()], p.titled[e.Kind] = e, true, true

@@ -51,6 +51,18 @@ func (r *Repo) Read(ctx context.Context, id string, limit int64) ([]byte, error)
 	if !isID(id) {
 		return nil, ErrMissing
 	}
+	return r.read(ctx, id, limit)
+}
+
+// ReadFile is [Repo.Read] for a file as a commit has it.
+func (r *Repo) ReadFile(ctx context.Context, commit, path string, limit int64) ([]byte, error) {
+	if !isID(commit) || strings.ContainsAny(path, "\r\n") { // a request is one line
+		return nil, ErrMissing
+	}
+	return r.read(ctx, commit+":"+path, limit)
+}
+
+func (r *Repo) read(ctx context.Context, id string, limit int64) ([]byte, error) {
 	select {
 	case r.objects.turn <- struct{}{}:
 		defer func() { <-r.objects.turn }()
@@ -174,11 +186,11 @@ func (o *objectReader) request(id string) (int64, error) {
 	}
 	header, err := o.replies.ReadString('\n')
 	fields := strings.Fields(header)
-	if err != nil || len(fields) < 2 || fields[0] != id {
-		return 0, errDied
-	}
-	if len(fields) == 2 {
+	if err == nil && strings.HasSuffix(header, " missing\n") {
 		return 0, ErrMissing
+	}
+	if err != nil || len(fields) != 3 || isID(id) && fields[0] != id {
+		return 0, errDied
 	}
 	size, err := strconv.ParseInt(fields[2], 10, 64)
 	if err != nil || size < 0 {
