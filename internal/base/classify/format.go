@@ -118,6 +118,7 @@ var formats = []Format{
 	{"txt", "", Document, HashComments, ".txt", ""},
 
 	{"assembly", "", Other, SlashComments, "", ".s"},
+	{"erb", "", Other, MarkupComments, "", ".erb .rhtml"},
 	{"gomod", "", Other, HashComments, ".mod", ""},
 	{"html", "", Other, MarkupComments, ".html", ".htm .xhtml"},
 	{"jsonl", "", Other, HashComments, "", ".jsonl .ndjson"},

@@ -158,6 +158,7 @@ const (
 	Overriding                    // says that it replaces a member of a base
 	Convertible                   // a type that values of other types turn into, and back
 	Derived                       // made from another definition of its name, as a setter may be from its getter
+	Accessors                     // stands also for the methods that a framework derives from its name
 )
 
 // Is reports whether the definition has any of the flags.

@@ -21,8 +21,10 @@ type Language struct {
 	Name   string // that of its format in package classify, which knows the extensions
 	Fence  string // the name of a Markdown code fence
 	Family string // shared by the languages whose files can use each other's definitions
-	// HasTemplate is set where only the lines of [facts.File.Scripts] are parsed.
+	// HasTemplate is set where the code lies among markup, which may name what other languages define.
 	HasTemplate bool
+	// Cut finds the code in a file that is not all code. It may be nil.
+	Cut func(*Embedded)
 	// Except ends the names of files that have the language's extension and are not parsed. It may be empty.
 	Except string
 	Conventions
@@ -77,11 +79,20 @@ func withoutFalseEscapes(source string, isBroken bool) string {
 }
 
 func (l *Language) walk(ctx context.Context, source string) (*facts.File, error) {
+	embedded := Embedded{Source: source}
+	if l.Cut != nil {
+		l.Cut(&embedded)
+		source = embedded.code.String()
+	}
 	b := newBuilder(source)
 	if err := l.Walk(ctx, b); err != nil {
 		return nil, err
 	}
-	return b.finish(), nil
+	parsed := b.finish()
+	if l.Cut != nil {
+		embedded.relocate(parsed)
+	}
+	return parsed, nil
 }
 
 // Conventions is what a language's code says by its spelling, beyond the facts. Any field may be empty.

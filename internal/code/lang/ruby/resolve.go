@@ -23,6 +23,7 @@ func Dialect() *resolve.Dialect {
 type layout struct {
 	resolve.BaseLayout
 	constants resolve.Memo[string, map[string][]resolve.Def] // by name, then by the whole name of the module around
+	models    resolve.Memo[resolve.Def, bool]
 	loadPath  []string
 	gems      map[string]bool
 }
@@ -66,15 +67,20 @@ func (l *layout) Imported(from *resolve.File, imp facts.Import) []string {
 
 func (l *layout) Evaluate(x resolve.Expr) (resolve.Values, bool) {
 	switch e := x.Get(); {
+	case e.Op == facts.OpName && strings.HasPrefix(e.Name, "@"):
+		return l.viewVariable(x.File, e.Name), true
 	case e.Op == facts.OpName:
 		return l.lexical(x.File, int(e.N), e.Name), true
 	case e.Op != facts.OpMember:
-		return nil, false
+		return l.queryResult(x)
 	case e.N == facts.ReadsField:
 		return l.Eval.Read(x.At(e.A)).FlatMap(func(scope *resolve.Value) resolve.Values { return l.scoped(x.File, scope, e.Name) }), true
 	default:
 		found := l.Eval.Read(x.At(e.A)).FlatMap(func(receiver *resolve.Value) resolve.Values { return l.method(x.File, receiver, e.Name) })
 		if e.N == facts.CallsMethod && !found.Found() {
+			if e.A == 0 {
+				found = l.viewMethod(x.File, e.Name).Or(found)
+			}
 			found = l.function(x.File, e.Name).Or(found)
 		}
 		return found.Prefer(func(v *resolve.Value) bool { return !v.Missing() }), true
@@ -230,7 +236,7 @@ func (l *layout) Refine(f *resolve.File, r *facts.Reference, _ resolve.Values, m
 	}
 	// A block in a class's body may be run on the class or on an instance.
 	onClass := func(d resolve.Def) bool { return d.Get().Is(facts.Static) }
-	m.Ambiguous = slices.ContainsFunc(m.Targets, func(d resolve.Def) bool {
+	m.Ambiguous = doubtsHelper(f, r, m.Targets) || slices.ContainsFunc(m.Targets, func(d resolve.Def) bool {
 		return d.IsMember() && onClass(d) != onClass(m.Targets[0]) && !m.Targets[0].IsType()
 	})
 	// Neither an instance variable nor "super" leads to an unrelated class.

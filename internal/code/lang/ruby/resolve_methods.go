@@ -86,6 +86,9 @@ func (l *layout) instanceMethod(receiver *resolve.Value, name string) resolve.Va
 			break
 		}
 	}
+	if len(found) == 0 {
+		found = l.association(receiver, name, false)
+	}
 	return found.Or(missingMethod(complete))
 }
 
@@ -109,7 +112,7 @@ func (l *layout) classMethod(class *resolve.Value, name string) resolve.Values {
 		if name == "new" {
 			return resolve.External
 		}
-		return missingMethod(complete)
+		return l.association(class, name, true).Or(missingMethod(complete))
 	})
 }
 

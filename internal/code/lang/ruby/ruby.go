@@ -4,8 +4,10 @@ package ruby
 
 import "github.com/dossier/dossier/internal/code/parse"
 
-// Languages is Ruby.
-var Languages = []*parse.Language{{
-	Name: "ruby", Fence: "ruby", Family: "ruby", Version: 3, Walk: walkFile,
+// Languages is Ruby, and the templates that hold it.
+var Languages = []*parse.Language{ruby, ruby.Inside("erb", cutERB)}
+
+var ruby = &parse.Language{
+	Name: "ruby", Fence: "ruby", Family: "ruby", Version: 4, Walk: walkFile,
 	Conventions: parse.Conventions{SpecialAffix: "__", NameEndings: "?!=", SuperWord: "super", WrongCallSigns: []string{"ArgumentError", "TypeError"}},
-}}
+}

@@ -131,7 +131,9 @@ func (w *walker) symbols(call parse.Node, receiver facts.ExprID) {
 	for n := range arguments.Children() {
 		if symbol := n.Field("value").Or(n); symbol.Kind() == "simple_symbol" {
 			w.Export(literalName(symbol), 0)
-			w.Refer(literalName(symbol), symbol.Line(), w.Union(w.Member(w.object, literalName(symbol)), 0))
+			if symbol != n || !w.hasDefined(call) {
+				w.Refer(literalName(symbol), symbol.Line(), w.Union(w.Member(w.object, literalName(symbol)), 0))
+			}
 		}
 	}
 }
@@ -206,7 +208,7 @@ func (w *walker) declares(call parse.Node, name string) bool {
 	case (name == "private" || name == "public" || name == "protected") && !arguments.Exists():
 		w.private = name == "private"
 	default:
-		return false
+		return w.railsMacro(call, name)
 	}
 	return true
 }

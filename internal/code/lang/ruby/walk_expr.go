@@ -186,7 +186,9 @@ func (w *walker) field(n parse.Node) facts.ExprID {
 	if n.Kind() == "class_variable" {
 		holder = w.object
 	}
-	if holder == 0 {
+	if holder == 0 && w.Parent < 0 {
+		return w.Refer(n.Text(), n.Line(), w.Free(n.Text())) // as a view has those of its controller
+	} else if holder == 0 {
 		return 0
 	}
 	return w.Selects(holder, n.Text(), n.Line())
