@@ -90,7 +90,7 @@ func Fixture(file string) bool {
 // Example reports whether the file shows or measures the product without being part of it.
 func Example(file string) bool {
 	// In a JVM source tree such a folder is a package name, as in com.example.
-	for _, sourceRoot := range []string{"/java/", "/kotlin/"} {
+	for _, sourceRoot := range []string{"/java/", "/kotlin/", "/scala/"} {
 		if before, _, ok := strings.Cut(file, sourceRoot); ok {
 			file = before + "/"
 		}

@@ -78,7 +78,7 @@ var formats = []Format{
 	{"r", "", Program, HashComments | quotes, "", ".r"},
 	{"ruby", "", Program, HashComments | quotes, ".rb", ".rake .gemspec .ru"},
 	{"rust", "", Program, SlashComments | DoubleQuotes, ".rs", ""},
-	{"scala", "", Program, SlashComments | DoubleQuotes, ".scala", ""},
+	{"scala", "", Program, SlashComments | DoubleQuotes, ".scala", ".sc .sbt"},
 	{"shell", "", Program, HashComments | quotes, ".sh", ".bash .zsh"},
 	{"solidity", "", Program, SlashComments | quotes, "", ".sol"},
 	{"swift", "", Program, SlashComments | DoubleQuotes, ".swift", ""},

@@ -41,7 +41,7 @@ const (
 	OpTypeParam     // the type parameter Name, bounded by A
 	OpIndex         // A[...]
 	OpEach          // what a loop over A gives
-	OpKey           // a key of A
+	OpKey           // a key of A; with a Name, the field that an argument of that name sets in a new A
 	OpNth           // item N of A
 	OpAwait         // await A
 	OpArgument      // what the call A expects as its argument N

@@ -159,6 +159,7 @@ const (
 	Convertible                   // a type that values of other types turn into, and back
 	Derived                       // made from another definition of its name, as a setter may be from its getter
 	Accessors                     // stands also for the methods that a framework derives from its name
+	Singleton                     // a class whose name is also its only instance
 )
 
 // Is reports whether the definition has any of the flags.

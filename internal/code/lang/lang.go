@@ -19,6 +19,8 @@ import (
 	"github.com/dossier/dossier/internal/code/lang/python"
 	"github.com/dossier/dossier/internal/code/lang/ruby"
 	"github.com/dossier/dossier/internal/code/lang/rust"
+	"github.com/dossier/dossier/internal/code/lang/scala"
+	"github.com/dossier/dossier/internal/code/lang/swift"
 	"github.com/dossier/dossier/internal/code/parse"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
@@ -31,12 +33,13 @@ var families = []struct {
 	{c.Languages, c.Dialect},
 	{csharp.Languages, csharp.Dialect},
 	{golang.Languages, golang.Dialect},
-	{slices.Concat(java.Languages, kotlin.Languages), kotlin.Dialect},
+	{slices.Concat(java.Languages, kotlin.Languages, scala.Languages), kotlin.Dialect},
 	{javascript.Languages, javascript.Dialect},
 	{php.Languages, php.Dialect},
 	{python.Languages, python.Dialect},
 	{ruby.Languages, ruby.Dialect},
 	{rust.Languages, rust.Dialect},
+	{swift.Languages, swift.Dialect},
 }
 
 var byName = func() map[string]*parse.Language {
@@ -69,16 +72,12 @@ func Dialect(name string) *resolve.Dialect {
 	return nil
 }
 
-// unparsed has what is known of the languages that have no folder yet.
-var unparsed = map[string]parse.Conventions{"swift": {PackageExtension: ".swift"}}
-
 // ConventionsOf gives those of a file's language, which are empty if it is not known.
 func ConventionsOf(file string) *parse.Conventions {
 	if language := Detect(file); language != nil {
 		return &language.Conventions
 	}
-	conventions := unparsed[classify.FormatOf(file).Name]
-	return &conventions
+	return &parse.Conventions{}
 }
 
 // SharePackage reports whether two files can use each other's definitions without an import.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
 )
@@ -128,12 +129,13 @@ type Arguments struct {
 	Keywords  []string
 	spread    bool
 	namesRest bool // a parameter that repeats can be given by name
+	labels    bool // see [Dialect.Labels]
 	Lenient   bool // extra arguments are ignored
 }
 
 // ArgumentsOf counts the arguments of a call expression.
 func ArgumentsOf(f *File, list []facts.ExprID) Arguments {
-	args := Arguments{namesRest: f.Overloads}
+	args := Arguments{namesRest: f.Overloads, labels: f.Labels}
 	for _, id := range list {
 		switch e := &f.Exprs[id]; {
 		case e.Op != facts.OpEntry:
@@ -149,7 +151,7 @@ func ArgumentsOf(f *File, list []facts.ExprID) Arguments {
 
 // ArgumentsAt counts the arguments of the call that a reference makes.
 func (c *Calls) ArgumentsAt(f *File, r *facts.Reference) Arguments {
-	args := Arguments{Count: int(r.Args), spread: r.Spread, namesRest: f.Overloads}
+	args := Arguments{Count: int(r.Args), spread: r.Spread, namesRest: f.Overloads, labels: f.Labels}
 	switch extra := &f.Exprs[r.Extra]; extra.Op {
 	case facts.OpRecord, facts.OpCall:
 		args.Keywords = ArgumentsOf(f, extra.List).Keywords
@@ -170,10 +172,12 @@ func (a Arguments) Misfit(params []facts.Param) string {
 	var positions, required int
 	var anyCount, anyName bool
 	var lacking []string
-	if i := slices.Index(a.Keywords, facts.Trailing); i >= 0 && len(params) > 0 {
-		a.Keywords, params = slices.Delete(slices.Clone(a.Keywords), i, i+1), params[:len(params)-1]
-	} else if i >= 0 {
-		return "passes a lambda; it takes none"
+	if i := slices.Index(a.Keywords, facts.Trailing); i >= 0 {
+		taker := a.lambdaTaker(params)
+		if taker < 0 {
+			return "passes a lambda; it takes none"
+		}
+		a.Keywords, params = slices.Delete(slices.Clone(a.Keywords), i, i+1), slices.Delete(slices.Clone(params), taker, taker+1)
 	}
 	for _, p := range params {
 		given := !p.KeywordOnly && positions < a.Count || slices.Contains(a.Keywords, p.Name)
@@ -205,6 +209,22 @@ func (a Arguments) Misfit(params []facts.Param) string {
 		return fmt.Sprintf("%s; it needs %d", passes, required)
 	}
 	return "does not pass " + strings.Join(lacking, ", ")
+}
+
+// lambdaTaker is the position of the parameter that takes a lambda after the parentheses, or -1.
+func (a Arguments) lambdaTaker(params []facts.Param) int {
+	if !a.labels {
+		return len(params) - 1
+	}
+	taker, unlabeled := -1, 0
+	for i, p := range params {
+		unlabeled += convert.Bit(!p.KeywordOnly)
+		given := p.KeywordOnly && slices.Contains(a.Keywords, p.Name) || !p.KeywordOnly && unlabeled <= a.Count
+		if !given && (taker < 0 || params[taker].Optional || !p.Optional) {
+			taker = i
+		}
+	}
+	return taker
 }
 
 // OverloadsOf lists d and the definitions of its name beside it.

@@ -20,6 +20,8 @@ type Dialect struct {
 	// The methods whose results stand for x[i], a loop's item, await x and x().
 	// Those of a chain are called one after the other.
 	Index, Each, Await, Call []string
+	// Initializer names every constructor, where those are inherited as methods are.
+	Initializer string
 	// Fallback is a method that answers for missing members.
 	Fallback string
 	// Lenient reports whether the code of a file ignores a call's extra arguments. It may be nil.
@@ -41,6 +43,7 @@ type Dialect struct {
 	Nominal         bool // a type implements only the interfaces that it names
 	ClassSide       bool // a class and its instances each have their own members
 	Prototypes      bool // a function may be declared in one file and have its body in another
+	Labels          bool // the names of keyword parameters tell overloads apart, and a trailing lambda may go to any parameter
 	Extensions      bool // members can be added to types outside the project
 }
 

@@ -42,7 +42,7 @@ func (fs *Files) Definitions(name string, in *Family, within func(path string) b
 // Mentioning lists the files that may hold a name, or the name of a file such as "cart-item.spec".
 func (fs *Files) Mentioning(name string) []Entry {
 	longest := ""
-	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return strings.ContainsRune("-. @[]()+", r) }) {
+	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return strings.ContainsRune("-.: @[]()+", r) }) {
 		if len(word) > len(longest) {
 			longest = word
 		}

@@ -232,7 +232,9 @@ func (h *Hierarchy) SameParams(x, y Def) bool {
 	a, b := x.Get(), y.Get()
 	same := func(i, j facts.ExprID) bool { return h.SameType(x.File.At(i), y.File.At(j)) }
 	return a.Kind == b.Kind && (!x.File.Structural || same(a.Type, b.Type)) &&
-		slices.EqualFunc(a.Params, b.Params, func(p, q facts.Param) bool { return same(p.Type, q.Type) })
+		slices.EqualFunc(a.Params, b.Params, func(p, q facts.Param) bool {
+			return (!x.File.Labels || p.KeywordOnly == q.KeywordOnly && (!p.KeywordOnly || p.Name == q.Name)) && same(p.Type, q.Type)
+		})
 }
 
 // SameType reports whether nothing shows that two types differ.

@@ -293,6 +293,9 @@ func (m *Members) Parts(d Def) []Def {
 // Constructors finds what runs when an instance is made.
 func (m *Members) Constructors(instance *Value) Values {
 	return m.Eval.Memoize(MemberKey{*instance, "()"}, func() Values {
+		if name := instance.Def.File.Initializer; name != "" {
+			return m.initializers(instance, name)
+		}
 		var found Values
 		for _, part := range m.Parts(instance.Def) {
 			for _, d := range part.Children(facts.Constructor) {
@@ -316,6 +319,17 @@ func (m *Members) Constructors(instance *Value) Values {
 		}
 		return found
 	})
+}
+
+// initializers lists the constructors of an instance's type, and those of its ancestors that it does not replace.
+func (m *Members) initializers(instance *Value, name string) (found Values) {
+	for _, holder := range m.Hierarchy.Ancestors(instance) {
+		own := slices.DeleteFunc(m.OwnMembers(holder.Def, name), func(d Def) bool {
+			return slices.ContainsFunc(found, func(nearer *Value) bool { return m.Hierarchy.SameParams(nearer.Def, d) })
+		})
+		found = append(found, Inherited(own, instance, holder)...)
+	}
+	return found
 }
 
 // FieldOrMethod evaluates a member that the syntax shows to be one or the other, and reports whether x is one.

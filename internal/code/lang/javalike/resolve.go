@@ -11,7 +11,7 @@ import (
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
-// Layout serves Java, Kotlin and C#. A module is a package or namespace,
+// Layout serves the languages of a [Platform]. A module is a package or namespace,
 // which files declare themselves part of wherever they lie.
 type Layout struct {
 	resolve.BaseLayout
@@ -30,7 +30,7 @@ type Import struct {
 
 // namespaceAt is the one around a definition, or that of the file if its index is -1.
 func (l *Layout) namespaceAt(d resolve.Def) string {
-	for d.Index >= 0 && d.Get().Kind != facts.Module {
+	for d.Index >= 0 && !isNamespace(d) {
 		d, _ = d.Parent()
 	}
 	if d.Index < 0 {
@@ -38,6 +38,8 @@ func (l *Layout) namespaceAt(d resolve.Def) string {
 	}
 	return l.scopes.Get(d, func() string { return d.FullName(".") })
 }
+
+func isNamespace(d resolve.Def) bool { return d.Get().Kind == facts.Module && d.Get().Receiver == 0 }
 
 // namespacesAround lists those whose members need no import at a place, innermost first.
 func (l *Layout) namespacesAround(place resolve.Def) []string {
@@ -54,7 +56,7 @@ func (l *Layout) declaredIn(fam *resolve.Family, namespace, name string) resolve
 	return l.Eval.Memoize(resolve.MemberKey{Value: resolve.Value{Kind: resolve.ModuleKind, Name: fam.Name + " " + namespace}, Name: name}, func() resolve.Values {
 		return resolve.NamedValues(slices.DeleteFunc(l.Files.Definitions(name, fam, nil), func(d resolve.Def) bool {
 			parent, nested := d.Parent()
-			return nested && parent.Get().Kind != facts.Module || d.Get().Kind == facts.Module || l.namespaceAt(d) != namespace
+			return nested && !isNamespace(parent) || d.Get().Kind == facts.Module || l.namespaceAt(d) != namespace
 		}))
 	})
 }
@@ -90,6 +92,12 @@ func (l *Layout) filesOf(fam *resolve.Family, namespace string) []string {
 
 // Module gives a type if the dotted name is one of the project's, and otherwise a namespace.
 func (l *Layout) Module(from *resolve.File, specifier string) resolve.Values {
+	for outer := from.Package; l.rules(from).RelativeImports && outer != ""; outer = outer[:max(0, strings.LastIndexByte(outer, '.'))] {
+		if full := outer + "." + specifier; len(l.qualified(from.Family, full)) > 0 || len(l.filesOf(from.Family, full)) > 0 {
+			specifier = full
+			break
+		}
+	}
 	if found := l.qualified(from.Family, specifier); len(found) > 0 {
 		return l.nearest(from, found)
 	}
@@ -118,6 +126,8 @@ func (l *Layout) Member(m *resolve.Module, name string) resolve.Values {
 	switch {
 	case len(found) > 0:
 		return found
+	case !isCapitalized(name) && len(l.filesOf(m.Family, m.Name+"."+name)) > 0:
+		return resolve.ModuleValue(&resolve.Module{Family: m.Family, Name: m.Name + "." + name})
 	case l.isStandard(m.Name) || len(l.filesOf(m.Family, m.Name)) == 0:
 		if standard := m.Family.Standard(name); len(standard) > 0 && l.isStandard(m.Name) {
 			return standard
@@ -182,8 +192,10 @@ func (l *Layout) Imported(from *resolve.File, imp facts.Import) []string {
 	return convert.All(resolve.Symbols(found.Defs()), func(s resolve.Symbol) string { return s.Path })
 }
 
-// Extends lets any file hold a part of a partial class.
-func (l *Layout) Extends(_ string, owner resolve.Def) bool { return owner.Get().Is(facts.Reopened) }
+// Extends lets any file hold a part of a partial class, or a block of members.
+func (l *Layout) Extends(_ string, owner resolve.Def) bool {
+	return owner.Get().Is(facts.Reopened) || l.rules(owner.File).Extensions == BlockExtensions
+}
 
 // Reach keeps what is private to its file.
 func (l *Layout) Reach(d resolve.Def) func(string) bool {
@@ -204,6 +216,7 @@ type Rules struct {
 	Extensions ExtensionStyle
 
 	NestedNamespaces      bool // a namespace sees what those around it hold
+	RelativeImports       bool // an import may start from a package around the file
 	ImportsOnlyNamespaces bool // a library's names are never imported one by one, so a wildcard puts none in doubt
 	TypesDifferByArity    bool // types of one name may differ in the number of their type parameters
 	PlatformVariants      bool // a type or member may be written once for each platform
@@ -220,11 +233,13 @@ type Rules struct {
 	Primitives          bool // a number or a boolean cannot be null
 	NarrowsLiterals     bool // an int literal fits a smaller type
 	ImplicitConversions bool // a library's type may take a number or a string
+	Adapts              bool // a value of a library's type may pass for one of the project's
 	ArraysAreLists      bool // an array has the interfaces of a list
 	InferredIsExact     bool // a type parameter matches as well as its argument's own type, nearly
 	VarargsLast         bool // a repeated parameter is tried only if no other overload fits
 
 	TypeSuffix    string // may be left off a type's name
+	Applier       string // the method that runs when an object or an instance is called
 	NullableValue string // the member that gives what a nullable struct holds
 
 	// The functions may be nil.
@@ -237,7 +252,7 @@ type Rules struct {
 	TakesLambda func(typeName string) bool
 }
 
-// ExtensionStyle is how a language finds the functions that are called as members of their first parameter.
+// ExtensionStyle is how a language finds the members that are added to a type from outside it.
 type ExtensionStyle uint8
 
 // The styles.
@@ -245,6 +260,7 @@ const (
 	NoExtensions        ExtensionStyle = iota
 	NamespaceExtensions                // static methods, which come with their namespace
 	ScopedExtensions                   // looked up as any name is; they need a receiver, which may be implicit
+	BlockExtensions                    // members of a block or a wrapper for the type, which hold in every file
 )
 
 // Platform is what a family of languages runs on, with its standard library.

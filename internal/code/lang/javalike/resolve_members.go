@@ -31,8 +31,8 @@ func (l *Layout) selection(x resolve.Expr) resolve.Values {
 // selectable gives what a.b may mean for one value of a, from what wins to what loses.
 func (l *Layout) selectable(x resolve.Expr, owner *resolve.Value, yield func(resolve.Values) bool) {
 	e, rules := x.Get(), l.rules(x.File)
-	members := l.membersOf(owner, e.Name)
-	if rules.Extensions == NoExtensions || l.namesType(x.At(e.A), owner) {
+	members := l.withAdded(x, owner, e.Name)
+	if rules.Extensions == NoExtensions || rules.Extensions == BlockExtensions || l.namesType(x.At(e.A), owner) {
 		yield(members)
 		return
 	}
@@ -138,6 +138,11 @@ func (l *Layout) withMembers(found resolve.Values, receiver, holder *resolve.Val
 	own := slices.DeleteFunc(l.Members.OwnMembers(holder.Def, name), func(d resolve.Def) bool {
 		return slices.ContainsFunc(found, func(nearer *resolve.Value) bool { return l.hidesMember(nearer.Def, d) })
 	})
+	// A class and the object of its name are parts of one type, and each comes first for itself.
+	own = resolve.Prefer(own, func(d resolve.Def) bool {
+		part, _ := d.Parent()
+		return part.Get().Is(facts.Singleton) == holder.Def.Get().Is(facts.Singleton)
+	})
 	found = append(found, resolve.Inherited(own, receiver, holder)...)
 	if companion := l.companionOr(holder); companion.Def != holder.Def {
 		found = append(found, l.membersOf(companion, name).Filter(inProject)...)
@@ -172,6 +177,9 @@ func (l *Layout) callResult(x resolve.Expr) (resolve.Values, bool) {
 	e := x.Get()
 	callee := x.At(e.A)
 	callees := l.Eval.Named(callee)
+	if best := l.bestOverloads(x, l.appliers(x)); len(best) > 0 {
+		return l.Eval.Contents(best.FlatMap(func(v *resolve.Value) resolve.Values { return l.Eval.Read(v.At(v.Def.Get().Type)) })), true
+	}
 	switch {
 	case l.rules(x.File).CallsOnlyMethods && len(callees) > 0 && isNamed(callees[0]) && callees[0].Def.HoldsValue():
 		return l.Eval.Contents(callees), true
@@ -193,6 +201,33 @@ func (l *Layout) callResult(x resolve.Expr) (resolve.Values, bool) {
 	return resolve.Values{{Kind: resolve.ExternalKind, Vague: given}}, true
 }
 
+// appliers lists the methods that a call of an object or an instance may mean.
+func (l *Layout) appliers(call resolve.Expr) resolve.Values {
+	name := l.rules(call.File).Applier
+	if name == "" || call.Get().Op != facts.OpCall || call.Get().N == facts.Construct {
+		return nil
+	}
+	return l.Eval.Read(call.At(call.Get().A)).FlatMap(func(v *resolve.Value) resolve.Values {
+		if isType(v) {
+			objects := resolve.Filter(l.Members.Parts(v.Def), func(part resolve.Def) bool { return part.Get().Is(facts.Singleton) })
+			if len(objects) == 0 {
+				return nil
+			}
+			v = objects[0].Instance()
+		}
+		return l.membersOf(v, name).Filter(resolve.IsCallable)
+	})
+}
+
+// objectAppliers is appliers for a reference that calls a type by its name.
+func (l *Layout) objectAppliers(f *resolve.File, r *facts.Reference) resolve.Values {
+	e := &f.Exprs[r.Target]
+	if l.rules(f).Applier == "" || r.Use != facts.Call || e.Op == facts.OpTypeName || len(e.List) != 1 || !slices.ContainsFunc(l.Eval.Named(f.At(r.Target)), isType) {
+		return nil
+	}
+	return l.appliers(f.At(e.List[0]))
+}
+
 // component takes an instance apart by the order of its fields.
 func (l *Layout) component(x resolve.Expr) (resolve.Values, bool) {
 	e := x.Get()
@@ -205,6 +240,16 @@ func (l *Layout) component(x resolve.Expr) (resolve.Values, bool) {
 		return nil, false
 	}
 	return l.Eval.Contents(l.membersOf(whole[0], fields[e.N].Get().Name).Filter(isNamed)), true
+}
+
+// fieldSet finds the field that a named argument sets, where the arguments of a constructor are the fields.
+func (l *Layout) fieldSet(x resolve.Expr) resolve.Values {
+	return l.Eval.Read(x.At(x.Get().A)).FlatMap(func(made *resolve.Value) resolve.Values {
+		if !isType(made) && made.Kind != resolve.InstanceKind {
+			return resolve.External
+		}
+		return l.membersOf(made, x.Get().Name).Filter(func(v *resolve.Value) bool { return inProject(v) && v.Def.Get().Kind == facts.Field }).Or(resolve.External)
+	}).Or(resolve.External)
 }
 
 // accessorNames lists the names of a property's accessors, or that of an accessor's property.
@@ -237,6 +282,9 @@ func (l *Layout) OtherNames(d resolve.Def) []resolve.SearchTerm {
 	name := d.Get().Name
 	if short := strings.TrimSuffix(name, l.rules(d.File).TypeSuffix); short != name && short != "" {
 		return []resolve.SearchTerm{{Name: short, Word: short, Of: d}}
+	}
+	if owner, ok := d.Parent(); ok && name == l.rules(d.File).Applier && owner.Get().Is(facts.Singleton) {
+		return []resolve.SearchTerm{{Name: owner.Get().Name, Word: owner.Get().Name, Of: owner}}
 	}
 	var terms []resolve.SearchTerm
 	for _, other := range accessorNames(name) {

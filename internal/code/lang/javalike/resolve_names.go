@@ -25,6 +25,10 @@ func (l *Layout) Evaluate(x resolve.Expr) (resolve.Values, bool) {
 		return l.callResult(x)
 	case facts.OpNth:
 		return l.component(x)
+	case facts.OpKey:
+		if e.Name != "" {
+			return l.fieldSet(x), true
+		}
 	case facts.OpFirst:
 		return l.Eval.Read(x.At(e.List[0])).Or(l.Eval.Read(x.At(e.List[1]))), true
 	}
@@ -61,10 +65,11 @@ func (l *Layout) typeNamed(x resolve.Expr, name string) resolve.Values {
 	}
 	place := placeOf(x)
 	for c := place; c.Index >= 0 && len(l.Files.Defining(name)) > 0; c, _ = c.Parent() {
-		if !c.IsType() {
+		if !c.IsType() && c.Get().Receiver == 0 {
 			continue
 		}
-		if found := types(l.membersOf(c.Instance(), name)).Filter(isType); len(found) > 0 {
+		members := l.Names.SelfOf(c).FlatMap(func(self *resolve.Value) resolve.Values { return l.membersOf(self, name) })
+		if found := types(members.With(resolve.NamedValues(x.File.Declared(c.Index, name)))).Filter(isType); len(found) > 0 {
 			return found
 		}
 	}
@@ -82,7 +87,7 @@ func (l *Layout) qualifiedBy(x resolve.Expr, name string) resolve.Values {
 	if found := l.inNamespace(x, owners, name); len(found) > 0 {
 		return found
 	}
-	return owners.FlatMap(func(owner *resolve.Value) resolve.Values { return l.membersOf(owner, name) })
+	return owners.FlatMap(func(owner *resolve.Value) resolve.Values { return l.withAdded(x, owner, name) })
 }
 
 // inNamespace finds a name in the namespace that the A of x spells out, if the owners do not explain that.
@@ -129,7 +134,7 @@ func (l *Layout) outerScopes(place resolve.Def, name string) iter.Seq[resolve.Va
 		}
 		var all, doubt resolve.Values
 		for _, x := range l.importsAt(place, facts.Wildcard) {
-			for _, source := range l.Eval.Named(x) {
+			for _, source := range l.Eval.Read(x) {
 				if source.Kind != resolve.ModuleKind {
 					all = all.With(l.membersOf(source, name).Filter(isNamed))
 					continue
@@ -176,8 +181,13 @@ func (l *Layout) implicitReceivers(x resolve.Expr) iter.Seq[*resolve.Value] {
 			}
 		}
 		for c := placeOf(x); c.Index >= 0; c, _ = c.Parent() {
-			if c.IsType() && !yield(c.Instance()) {
-				return
+			if !c.IsType() && c.Get().Receiver == 0 {
+				continue
+			}
+			for _, self := range l.Names.SelfOf(c) {
+				if !yield(self) {
+					return
+				}
 			}
 		}
 	}
@@ -207,7 +217,7 @@ func (l *Layout) scopesOf(x resolve.Expr) iter.Seq[resolve.Values] {
 			}
 		}
 		for receiver := range l.implicitReceivers(x) {
-			if !yield(l.membersOf(receiver, name).Filter(l.needsNoReceiver)) {
+			if !yield(l.withAdded(x, receiver, name).Filter(l.needsNoReceiver)) {
 				return
 			}
 			if scoped && receiver.Kind >= resolve.ExternalKind && !isUntyped(receiver) && !yield(l.extensionsOn(x, place, receiver)) {

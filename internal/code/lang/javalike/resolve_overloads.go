@@ -130,7 +130,11 @@ func (l *Layout) takeAlike(x, y resolve.Expr) bool {
 
 // Refine picks among a class's constructors. Other overloads were chosen when their name was evaluated.
 func (l *Layout) Refine(f *resolve.File, r *facts.Reference, found resolve.Values, m *resolve.Resolution) {
-	isConstructor := func(v *resolve.Value) bool { return isNamed(v) && v.Def.Get().Kind == facts.Constructor }
+	appliers := l.objectAppliers(f, r)
+	isConstructor := func(v *resolve.Value) bool {
+		return isNamed(v) && (v.Def.Get().Kind == facts.Constructor || slices.Contains(appliers, v))
+	}
+	found = found.With(appliers)
 	constructors := found.Filter(isConstructor)
 	if best := l.bestOverloads(f.At(r.Extra), constructors); len(best) > 0 {
 		found = found.Filter(func(v *resolve.Value) bool { return !isConstructor(v) }).With(best)
@@ -176,7 +180,9 @@ func (l *Layout) CouldName(f *resolve.File, r *facts.Reference, d resolve.Def) b
 // AllowsMisfit accepts a call that fits once its receiver is counted, or that fits another overload.
 func (l *Layout) AllowsMisfit(f *resolve.File, r *facts.Reference, d resolve.Def) bool {
 	found := l.Eval.Named(f.At(r.Target))
-	if d.Get().Kind == facts.Constructor {
+	if appliers := l.objectAppliers(f, r); len(appliers) > 0 {
+		found = resolve.NamedValues(l.Resolve(f, r).Targets).Filter(resolve.IsCallable)
+	} else if d.Get().Kind == facts.Constructor {
 		found = resolve.NamedValues([]resolve.Def{d})
 	}
 	args := l.Calls.ArgumentsAt(f, r)

@@ -40,10 +40,12 @@ func (l *Layout) matchOne(arg, param *resolve.Value, f *resolve.File) grade {
 		arg = l.companionOr(arg)
 	}
 	have, want := typeLabel(arg), typeLabel(param)
-	ours := param.Kind == resolve.InstanceKind && !param.Def.File.IsPrelude
+	ours := inProjectType(param)
 	switch {
 	case ours && param.Def.Get().Is(facts.Convertible) && arg.Def != param.Def:
 		return mayMatch
+	case ours && l.rules(f).Adapts && have != "" && !inProjectType(arg) && have != "()":
+		return unlikely
 	case have == "()":
 		return l.matchFunction(arg, param, l.rules(f))
 	case have == "[]" && want == "[]":
@@ -51,7 +53,7 @@ func (l *Layout) matchOne(arg, param *resolve.Value, f *resolve.File) grade {
 	case arg.Kind == resolve.InstanceKind && !isFinal(have):
 		return l.matchInstance(arg, param)
 	case have == "":
-		if ours && arg.Kind == resolve.ExternalKind && !arg.Vague {
+		if ours && arg.Kind == resolve.ExternalKind && !arg.Vague && !l.rules(f).Adapts {
 			return mismatches
 		}
 		return mayMatch
@@ -69,6 +71,10 @@ func (l *Layout) matchOne(arg, param *resolve.Value, f *resolve.File) grade {
 		return mismatches
 	}
 	return mayMatch
+}
+
+func inProjectType(v *resolve.Value) bool {
+	return v.Kind == resolve.InstanceKind && !v.Def.File.IsPrelude
 }
 
 // matchItems compares two arrays, which an alias may make arrays of themselves.
@@ -112,7 +118,7 @@ func (l *Layout) matchFunction(arg, param *resolve.Value, rules *Rules) grade {
 
 func (l *Layout) matchInstance(arg, param *resolve.Value) grade {
 	result, want := mismatches, typeLabel(param)
-	ours := param.Kind == resolve.InstanceKind && !param.Def.File.IsPrelude
+	ours := inProjectType(param)
 	for i, ancestor := range l.Hierarchy.Ancestors(arg) {
 		d := ancestor.Def
 		if typeLabel(ancestor) == want && (!ours && d.File.IsPrelude || ours && l.isSameType(d, param.Def)) {

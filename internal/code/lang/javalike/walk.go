@@ -1,4 +1,4 @@
-// Package javalike is what Java, Kotlin and C# share: declared types, namespaces and overloads. Their walks
+// Package javalike is what Java, Kotlin, Scala, C# and Swift share: declared types, namespaces and overloads. Their walks
 // go in through a [Walker] and their differences as [Rules], and a [Layout] gives what their names mean.
 package javalike
 
@@ -11,7 +11,7 @@ import (
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-// Walker is what Java, Kotlin and C# share: types, values and methods
+// Walker serves languages where types, values and methods
 // have names apart from one another, and a call's arguments choose its callee.
 type Walker struct {
 	*parse.Builder
@@ -33,7 +33,7 @@ func (w *Walker) Outline(kind facts.Kind, n, name, body parse.Node) facts.Defini
 	if first.Kind() == "modifiers" {
 		first = first.FirstToken()
 	}
-	for strings.HasSuffix(first.Kind(), "annotation") || first.Kind() == "attribute_list" || first.IsComment() {
+	for strings.HasSuffix(first.Kind(), "annotation") || first.Is("attribute", "attribute_list") || first.IsComment() {
 		first = first.Next().Or(first.Parent().Next())
 	}
 	d.Signature.From = min(first.Or(n).From(), d.Signature.To)
@@ -68,6 +68,12 @@ func (w *Walker) DefineType(d facts.Definition, header func(*facts.Definition), 
 		}
 	})
 	return w.Instance(w.Def(index))
+}
+
+// DefineExtension adds a block of members for the type of its Receiver.
+func (w *Walker) DefineExtension(d facts.Definition, members func()) {
+	d.Kind, d.Exported = facts.Module, true
+	w.InContainer(w.Define(d), members)
 }
 
 // DefineHeaderConstructor adds the constructor that a list of parameters after a class's name makes, and returns those.
@@ -177,12 +183,25 @@ func (w *Walker) MemberCallee(of facts.ExprID, name parse.Node) facts.ExprID {
 	return w.Refer(name.Text(), name.Line(), w.Slot(facts.Expr{Op: facts.OpMember, Name: name.Text(), N: int32(w.Parent), A: of, List: []facts.ExprID{0}}))
 }
 
-// CallWith walks the arguments of a call of callee, which was walked since mark.
-func (w *Walker) CallWith(mark int, callee facts.ExprID, typeArgs []facts.ExprID, arguments func(*parse.Call)) facts.ExprID {
+// OpenCall is [parse.Builder.BeginCall] for a callee that its arguments choose among overloads.
+func (w *Walker) OpenCall(mark int, callee facts.ExprID, typeArgs []facts.ExprID) parse.Call {
 	c := w.BeginCall(mark, w.Apply(callee, typeArgs))
 	if e := w.Expr(callee); (e.Op == facts.OpName || e.Op == facts.OpMember) && len(e.List) == 1 {
 		e.List[0] = c.ID
 	}
+	return c
+}
+
+// SetsField records the name of an argument as a use of the field that it sets in a new value of a type.
+func (w *Walker) SetsField(made facts.ExprID, name parse.Node) {
+	if made != 0 {
+		w.Refer(name.Text(), name.Line(), w.Add(facts.Expr{Op: facts.OpKey, A: made, Name: name.Text()}))
+	}
+}
+
+// CallWith walks the arguments of a call of callee, which was walked since mark.
+func (w *Walker) CallWith(mark int, callee facts.ExprID, typeArgs []facts.ExprID, arguments func(*parse.Call)) facts.ExprID {
+	c := w.OpenCall(mark, callee, typeArgs)
 	arguments(&c)
 	// A named argument before a positional one is in its own position.
 	positional := false

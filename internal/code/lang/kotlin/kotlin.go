@@ -1,5 +1,5 @@
 // Package kotlin takes Kotlin source, and gives its facts (walk*.go). Its dialect adds the rules of
-// Kotlin and Java to package javalike, which gives what a name means in either (resolve.go).
+// Kotlin, Java and Scala to package javalike, which gives what a name means in each (resolve.go).
 package kotlin
 
 import "github.com/dossier/dossier/internal/code/parse"

@@ -8,11 +8,12 @@ import (
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/lang/java"
 	"github.com/dossier/dossier/internal/code/lang/javalike"
+	"github.com/dossier/dossier/internal/code/lang/scala"
 	"github.com/dossier/dossier/internal/code/parse"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
-// Dialect serves Java and Kotlin, which can call each other.
+// Dialect serves Java, Kotlin and Scala, which can call each other.
 func Dialect() *resolve.Dialect {
 	return &resolve.Dialect{
 		NewLayout: func(base resolve.BaseLayout) resolve.Layout {
@@ -28,8 +29,8 @@ func Dialect() *resolve.Dialect {
 }
 
 var jvm = javalike.Platform{
-	Rules:      map[*parse.Language]*javalike.Rules{Languages[0]: rules, java.Languages[0]: java.Rules},
-	Namespaces: []string{"java", "javax", "kotlin"},
+	Rules:      map[*parse.Language]*javalike.Rules{Languages[0]: rules, java.Languages[0]: java.Rules, scala.Languages[0]: scala.Rules},
+	Namespaces: []string{"java", "javax", "kotlin", "scala"},
 	Invokers:   []string{"invoke", "apply", "get", "call", "test", "accept", "compare"},
 	Results: map[string]string{
 		"toString": "String", "getMessage": "String", "format": "String", "equals": "boolean", "isEmpty": "boolean", "contains": "boolean",
@@ -73,8 +74,19 @@ func isCommonSource(file string) bool {
 
 type layout struct{ *javalike.Layout }
 
+// Evaluate leaves Scala's files to that language.
+func (l layout) Evaluate(x resolve.Expr) (resolve.Values, bool) {
+	if x.File.Language == scala.Languages[0] {
+		return scala.Evaluate(l.Layout, x)
+	}
+	return l.Layout.Evaluate(x)
+}
+
 // Unbound doubts what a smart cast may explain.
 func (l layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool {
+	if f.Language == scala.Languages[0] {
+		return unbound && !scala.MayBeBound(l.Layout, f, r)
+	}
 	e := &f.Exprs[r.Target]
 	if !unbound || f.Language != Languages[0] || e.Op == facts.OpTypeName || r.Use == facts.Imported {
 		return unbound
