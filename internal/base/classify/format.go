@@ -45,16 +45,18 @@ type Format struct {
 	Marks Marks
 
 	common string // the extensions that tell a file's name from a member's, even in a sentence
-	others string // the rest of them
+	others string // the rest of them, and whole names
 }
 
 var unknown = Format{Marks: HashComments}
+
+const rubyFiles = "Rakefile Gemfile Guardfile Capfile Thorfile Vagrantfile Podfile Fastfile Brewfile Dangerfile Berksfile Appraisals Steepfile"
 
 var formats = []Format{
 	{"c", "", Program, SlashComments | quotes, ".c", ""},
 	{"c-header", "", Program, SlashComments | quotes, ".h", ""},
 	{"clojure", "", Program, DoubleQuotes, "", ".clj"},
-	{"cpp", "", Program, SlashComments | quotes, ".cc .cpp .hpp", ".cxx .c++ .hh .hxx .h++ .ipp .inl .tpp .tcc .cu .cuh"},
+	{"cpp", "", Program, SlashComments | quotes, ".cc .cpp .hpp", ".cxx .c++ .hh .hxx .h++ .ipp .inl .tpp .tcc .cu .cuh .ino .cppm .ixx"},
 	{"csharp", "", Program, SlashComments | quotes, ".cs", ""},
 	{"dart", "", Program, SlashComments | quotes, ".dart", ""},
 	{"elixir", "", Program, HashComments | quotes, ".ex .exs", ""},
@@ -74,12 +76,12 @@ var formats = []Format{
 	{"perl", "", Program, HashComments | quotes, "", ".pl .pm"},
 	{"php", "", Program, SlashComments | HashComments | quotes, ".php", ".phtml"},
 	{"powershell", "", Program, HashComments | quotes, "", ".ps1"},
-	{"python", "", Program, HashComments | quotes, ".py .pyi", ".pyw"},
+	{"python", "", Program, HashComments | quotes, ".py .pyi", ".pyw .wsgi SConstruct SConscript wscript"},
 	{"r", "", Program, HashComments | quotes, "", ".r"},
-	{"ruby", "", Program, HashComments | quotes, ".rb", ".rake .gemspec .ru"},
+	{"ruby", "", Program, HashComments | quotes, ".rb", ".rake .gemspec .ru .jbuilder .podspec .thor " + rubyFiles},
 	{"rust", "", Program, SlashComments | DoubleQuotes, ".rs", ""},
 	{"scala", "", Program, SlashComments | DoubleQuotes, ".scala", ".sc .sbt"},
-	{"shell", "", Program, HashComments | quotes, ".sh", ".bash .zsh"},
+	{"shell", "", Program, HashComments | quotes, ".sh", ".bash .zsh .ksh .bats .bashrc .bash_profile .zshrc PKGBUILD APKBUILD"},
 	{"solidity", "", Program, SlashComments | quotes, "", ".sol"},
 	{"swift", "", Program, SlashComments | DoubleQuotes, ".swift", ""},
 	{"zig", "", Program, SlashComments | quotes, "", ".zig"},
@@ -145,9 +147,9 @@ var byExtension = func() map[string]*Format {
 	return found
 }()
 
-// FormatOf tells a file's format from its extension, in any case. An unknown format has no name.
+// FormatOf tells a file's format from its extension, in any case, or from a name such as Rakefile. An unknown format has no name.
 func FormatOf(file string) *Format {
-	return cmp.Or(byExtension[strings.ToLower(path.Ext(file))], &unknown)
+	return cmp.Or(byExtension[strings.ToLower(path.Ext(file))], byExtension[path.Base(file)], &unknown)
 }
 
 // Language is the format's name, or that of the format that it is a variant of.

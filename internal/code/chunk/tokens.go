@@ -159,8 +159,10 @@ const (
 )
 
 // SyntaxOf tells a file's syntax from its name.
-func SyntaxOf(file string) Syntax {
-	format := classify.FormatOf(file)
+func SyntaxOf(file string) Syntax { return SyntaxIn(classify.FormatOf(file)) }
+
+// SyntaxIn gives that of a format.
+func SyntaxIn(format *classify.Format) Syntax {
 	if format.Kind == classify.Program {
 		return program | Syntax(format.Marks)
 	}

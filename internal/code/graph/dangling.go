@@ -9,7 +9,6 @@ import (
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/excerpt"
 	"github.com/dossier/dossier/internal/code/facts"
-	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/sys/change"
 )
@@ -144,7 +143,7 @@ func (d *Dangling) addsImport(path string) bool {
 // addsName reports whether any added line of code holds the name.
 func (d *Dangling) addsName(name string) bool {
 	for _, file := range d.change.Files {
-		language := lang.Detect(file.Path)
+		language := d.now.view.Language(file.Path)
 		for _, hunk := range file.Hunks {
 			if language != nil && slices.ContainsFunc(hunk.Lines, func(line change.Line) bool {
 				return line.Op == change.Add && strings.Contains(line.Text, name) && text.HasIdentifier(line.Text, strings.TrimRight(name, language.NameEndings))

@@ -53,7 +53,7 @@ func (s source) Defining(name string) []resolve.Entry   { return entries(s.View.
 func (s source) Mentioning(word string) []resolve.Entry { return entries(s.View.Mentioning(word)) }
 func (s source) Has(path string) bool                   { return s.File(path) != nil }
 func (s source) Mentions(path, word string) bool        { return s.File(path).Mentions(word) }
-func (source) Language(path string) *parse.Language     { return lang.Detect(path) }
+func (s source) Language(path string) *parse.Language   { return s.View.Language(path) }
 func (source) Dialect(family string) *resolve.Dialect   { return lang.Dialect(family) }
 
 func (s source) Skipped() []resolve.Entry {

@@ -21,7 +21,9 @@ func (g *Graph) Lookup(name string) []resolve.Symbol {
 	last := qualifiers[len(qualifiers)-1]
 	qualifiers = qualifiers[:len(qualifiers)-1]
 	found := g.resolver.Files.Definitions(last, nil, nil)
-	if len(found) == 0 {
+	if whole := g.resolver.Files.Definitions(name, nil, nil); len(whole) > 0 { // a shell function may be named log::info
+		found, qualifiers = whole, nil
+	} else if len(found) == 0 {
 		found = g.resolver.Files.Definitions("#"+last, nil, nil)
 	}
 	found = slices.DeleteFunc(found, func(d resolve.Def) bool {

@@ -283,7 +283,7 @@ func (q *search) inText(view *index.View) {
 	for _, entry := range q.Files.Mentioning(d.Name) {
 		switch {
 		case view.File(entry.Path).Generated || classify.Prose(entry.Path) || classify.Lockfile(entry.Path) || classify.Changelog(entry.Path):
-		case entry.Language == nil, entry.Language.Cut != nil && entry.Language.HasTemplate && !entry.In(q.target.File.Family):
+		case entry.Language == nil, (entry.Language.NamesOthers || entry.Language.Cut != nil && entry.Language.HasTemplate) && !entry.In(q.target.File.Family):
 			others = append(others, entry)
 		case entry.Language.Cut == nil && entry.Language.HasTemplate && q.templateSees(entry.Path):
 			templates = append(templates, entry)

@@ -31,6 +31,7 @@ const (
 	factsRecord   = "f"
 	chunksRecord  = "c"
 	catalogRecord = "p"
+	scriptRecord  = "i" // only of files whose names say nothing of their format
 )
 
 func recordKey(family string, file *File) string { return string(appendKey(nil, family, file)) }
@@ -73,6 +74,7 @@ func (v *View) At(ctx context.Context, snap *snapshot.Snapshot) (*View, error) {
 // build fills in a view. Only one without a parent looks for a catalog, or writes one.
 func build(ctx context.Context, v *View, parent *View) (*View, error) {
 	listed, fresh := v.list(parent)
+	v.detectScripts(ctx, fresh)
 	wantsCatalog := parent == nil && len(fresh) >= v.options.catalogFrom() && len(fresh) <= mostSlots
 	failures := v.extractAll(ctx, v.loadSummaries(v.consultCatalog(fresh, wantsCatalog)))
 	if err := ctx.Err(); err != nil {
@@ -146,7 +148,8 @@ func (v *View) consultCatalog(files []*File, lookForOne bool) (strays []*File) {
 func (v *View) keys(files []*File) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for _, file := range files {
-			if !yield(recordKey(summaryRecord, file)) || !yield(recordKey(factsRecord, file)) || !yield(file.ChunksID()) {
+			if !yield(recordKey(summaryRecord, file)) || !yield(recordKey(factsRecord, file)) || !yield(file.ChunksID()) ||
+				classify.MayBeScript(file.Path) && !yield(scriptKey(file)) {
 				return
 			}
 		}
@@ -264,7 +267,7 @@ func (v *View) extract(ctx context.Context, file *File) (parsed *facts.File, err
 			}
 			v.cache.Put(recordKey(factsRecord, file), parsed.Encode())
 		}
-		table := chunk.Build(source, chunk.SyntaxOf(file.Path), parsed)
+		table := chunk.Build(source, file.Syntax(), parsed)
 		v.cache.Put(file.ChunksID(), table)
 		file.chunks.Store(&table)
 		record = summarize(source, parsed, table)

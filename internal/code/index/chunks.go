@@ -14,7 +14,7 @@ func (f *File) ChunksID() string { return string(f.appendChunksID(nil)) }
 
 func (f *File) appendChunksID(key []byte) []byte {
 	key = strconv.AppendInt(append(appendKey(key, chunksRecord, f), '/'), chunk.Version, 10)
-	return strconv.AppendInt(append(key, '/'), int64(chunk.SyntaxOf(f.Path)), 10)
+	return strconv.AppendInt(append(key, '/'), int64(f.Syntax()), 10)
 }
 
 // ChunkCount is the number of the file's chunks.

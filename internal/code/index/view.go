@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/code/facts"
@@ -25,7 +26,8 @@ type File struct {
 	Lines     int
 
 	entry   snapshot.File
-	view    *View // the first to have the file
+	script  *classify.Format // what its first line says that it is, or nil
+	view    *View            // the first to have the file
 	header  header
 	catalog *catalog // nil if the file is in none
 	slot    int

@@ -155,7 +155,7 @@ func TestSyntaxErrorCostsOneDefinition(t *testing.T) {
 }
 
 func eachLanguage(t *testing.T, test func(t *testing.T, extension string)) {
-	for _, extension := range strings.Fields(".c .cc .cs .go .h .java .js .kt .php .py .rb .rs .ts .tsx") {
+	for _, extension := range strings.Fields(".c .cc .cs .go .h .java .js .kt .php .py .rb .rs .scala .sh .sql .swift .tf .ts .tsx") {
 		t.Run(Detect(extension).Name, func(t *testing.T) { test(t, extension) })
 	}
 }
@@ -197,12 +197,17 @@ func TestHalfOfALetterIsNoEscape(t *testing.T) {
 // Facts are cached, and a literal may be a secret.
 func TestFactsHoldNoLiterals(t *testing.T) {
 	for name, source := range map[string]string{
-		"a.go":   "package a\nvar k = map[string]string{\"hunter 2\": f(\"hunter2\")} // hunter2\n",
-		"a.py":   "k = {'a': f('hunter2')}  # hunter2\n",
-		"a.ts":   "const k = { a: f('hunter2', `hunter2`) } // hunter2\n",
-		"a.java": "class A { @B(\"hunter2\") String k = f(\"hunter2\").g(); } // hunter2\n",
-		"a.kt":   "val k = f(\"hunter2\").g() to \"hunter2\" // hunter2\n",
-		"a.cs":   "class A { [B(\"hunter2\")] string k = f($\"hunter2{x}\").g(); } // hunter2\n",
+		"a.go":    "package a\nvar k = map[string]string{\"hunter 2\": f(\"hunter2\")} // hunter2\n",
+		"a.py":    "k = {'a': f('hunter2')}  # hunter2\n",
+		"a.ts":    "const k = { a: f('hunter2', `hunter2`) } // hunter2\n",
+		"a.java":  "class A { @B(\"hunter2\") String k = f(\"hunter2\").g(); } // hunter2\n",
+		"a.kt":    "val k = f(\"hunter2\").g() to \"hunter2\" // hunter2\n",
+		"a.cs":    "class A { [B(\"hunter2\")] string k = f($\"hunter2{x}\").g(); } // hunter2\n",
+		"a.swift": "let k = f(a: \"hunter2\").g() // hunter2\n",
+		"a.scala": "val k = f(s\"hunter2$x\").g // hunter2\n",
+		"a.sh":    "K=hunter2 login -p hunter2 # hunter2\n",
+		"a.sql":   "insert into t values ('hunter2', \"hunter2\"); -- hunter2\n",
+		"a.tf":    "module \"a\" { source = \"git::https://hunter2@host\" }\n",
 	} {
 		if record := extract(t, name, source).Encode(); bytes.Contains(record, []byte("hunter")) {
 			t.Errorf("%s: the facts hold a literal: %q", name, record)

@@ -20,7 +20,10 @@ import (
 	"github.com/dossier/dossier/internal/code/lang/ruby"
 	"github.com/dossier/dossier/internal/code/lang/rust"
 	"github.com/dossier/dossier/internal/code/lang/scala"
+	"github.com/dossier/dossier/internal/code/lang/shell"
+	"github.com/dossier/dossier/internal/code/lang/sql"
 	"github.com/dossier/dossier/internal/code/lang/swift"
+	"github.com/dossier/dossier/internal/code/lang/terraform"
 	"github.com/dossier/dossier/internal/code/parse"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
@@ -39,7 +42,10 @@ var families = []struct {
 	{python.Languages, python.Dialect},
 	{ruby.Languages, ruby.Dialect},
 	{rust.Languages, rust.Dialect},
+	{shell.Languages, shell.Dialect},
+	{sql.Languages, sql.Dialect},
 	{swift.Languages, swift.Dialect},
+	{terraform.Languages, terraform.Dialect},
 }
 
 var byName = func() map[string]*parse.Language {
@@ -54,12 +60,24 @@ var byName = func() map[string]*parse.Language {
 
 // Detect returns the language of the file at path, or nil if it is not parsed.
 func Detect(file string) *parse.Language {
-	format := classify.FormatOf(file)
-	language := cmp.Or(byName[format.Name], byName[format.Base])
+	language := OfFormat(classify.FormatOf(file))
 	if language != nil && language.Except != "" && strings.HasSuffix(file, language.Except) {
 		return nil
 	}
 	return language
+}
+
+// DetectIn is Detect for a file whose text is at hand, and which may be a script that names its language.
+func DetectIn(file, source string) *parse.Language {
+	if classify.MayBeScript(file) {
+		file = classify.ScriptExtension(source)
+	}
+	return Detect(file)
+}
+
+// OfFormat returns the language of a format, or nil if it is not parsed.
+func OfFormat(format *classify.Format) *parse.Language {
+	return cmp.Or(byName[format.Name], byName[format.Base])
 }
 
 // Dialect returns the rules of a [parse.Language.Family], or nil.

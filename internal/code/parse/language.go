@@ -25,6 +25,8 @@ type Language struct {
 	HasTemplate bool
 	// Cut finds the code in a file that is not all code. It may be nil.
 	Cut func(*Embedded)
+	// NamesOthers is set where a word may be a name from any other language, as in text that is not parsed.
+	NamesOthers bool
 	// Except ends the names of files that have the language's extension and are not parsed. It may be empty.
 	Except string
 	Conventions

@@ -254,7 +254,7 @@ func (s *Searcher) match(p *pair, floor float64) (Match, bool) {
 func (c candidate) passage(source chunk.Source) (span facts.Span, p *passage, isWhole bool) {
 	span = c.surroundings()
 	text := source.Slice(span)
-	tokens := tokensOf(Snippet{c.file.Path, span, text}, nil)
+	tokens := tokensOf(Snippet{c.file.Path, span, text}, c.file.Syntax(), nil)
 	isWhole = c.isFunction() && len(tokens) <= 2*len(c.probe.passage.tokens)
 	if !isWhole {
 		if tokens = c.probe.passage.window(tokens); len(tokens) > 0 {

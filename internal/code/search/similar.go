@@ -13,7 +13,6 @@ import (
 	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
@@ -144,11 +143,11 @@ func (s *Searcher) groupProbes(snippets []Snippet, opts SimilarOptions) []probeG
 		definition := definitionAt(parsed, snippet.Span)
 		p.isFunction = parsed == nil && chunk.SyntaxOf(snippet.Path).IsProgram() || definition != nil && chunk.HasBody(definition)
 		p.isTest = classify.Test(snippet.Path) || inTest(parsed, definition)
-		p.passage = newPassage(snippet.Text, tokensOf(snippet, parsed))
+		p.passage = newPassage(snippet.Text, tokensOf(snippet, s.view.Syntax(snippet.Path), parsed))
 		if p.passage.substance < leastSubstance || p.isTest && p.passage.substance < 2*leastSubstance {
 			continue
 		}
-		key := pool{family(snippet.Path, lang.Detect(snippet.Path)), classify.Test(snippet.Path), classify.Example(snippet.Path)}
+		key := pool{family(snippet.Path, s.view.Language(snippet.Path)), classify.Test(snippet.Path), classify.Example(snippet.Path)}
 		at := slices.IndexFunc(groups, func(g probeGroup) bool { return g.pool == key })
 		if at < 0 {
 			at, groups = len(groups), append(groups, probeGroup{pool: key})
@@ -159,8 +158,7 @@ func (s *Searcher) groupProbes(snippets []Snippet, opts SimilarOptions) []probeG
 }
 
 // tokensOf leaves out imports, which are alike everywhere.
-func tokensOf(snippet Snippet, parsed *facts.File) []chunk.Token {
-	syntax := chunk.SyntaxOf(snippet.Path)
+func tokensOf(snippet Snippet, syntax chunk.Syntax, parsed *facts.File) []chunk.Token {
 	tokens := syntax.AppendTokens(nil, snippet.Text)
 	var imports []facts.Span
 	if parsed != nil {
@@ -255,7 +253,7 @@ func (s *Searcher) Like(ctx context.Context, snippet Snippet, query Query) ([]Hi
 func (s *Searcher) inEachLanguage(text string, query Query) (snippets []Snippet) {
 	extensions := map[string]string{}
 	for _, file := range s.view.Files() {
-		if chunk.SyntaxOf(file.Path).IsProgram() && query.keeps(file) {
+		if file.Syntax().IsProgram() && query.keeps(file) {
 			extensions[family(file.Path, file.Language)] = path.Ext(file.Path)
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
-	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/review/impact"
 	"github.com/dossier/dossier/internal/sys/change"
@@ -181,7 +180,7 @@ func quoteFormerUsers(in *Input, out *Found, lost loss, formerUses []graph.Refer
 // checkLostFiles alerts on imports of a removed or moved file that take no name from it, such as an #include.
 func checkLostFiles(in *Input, out *Found, finder *graph.Dangling) {
 	lost := slices.DeleteFunc(slices.Clone(in.ChangedFiles()), func(file change.File) bool {
-		return file.Status != change.Deleted && file.Status != change.Renamed || lang.Detect(file.OldPath) == nil
+		return file.Status != change.Deleted && file.Status != change.Renamed || in.Old.Language(file.OldPath) == nil
 	})
 	if len(lost) > mostLostFiles {
 		out.note(fmt.Sprintf("Remaining imports were not looked for of %s.", text.Count(len(lost)-mostLostFiles, "further moved or removed file")))

@@ -55,7 +55,7 @@ func OutlineOf(ctx context.Context, c *project.Checkout, name string) (*Outline,
 	if err != nil {
 		return nil, err
 	}
-	language := lang.Detect(path)
+	language := lang.DetectIn(path, content)
 	switch {
 	case language == nil:
 		return nil, fmt.Errorf("%q is in no language that Dossier parses; \"dossier context\" reads it as text", name)

@@ -21,8 +21,11 @@ var gaps = sync.OnceValue(func() []parse.Gap {
 	return []parse.Gap{
 		{Pattern: regexp.MustCompile(`(,)(?:[ \t]*//.*)?\s*\n\s*[)\]}]`), Text: ""},
 		{Pattern: regexp.MustCompile(`\{ *(?:implicit )?\w+(: [\w.\[\], ]+) =>`), Text: ""},
+		{Pattern: regexp.MustCompile(`\{ *\w+ =>( )\}`), Text: "0"},
 		{Pattern: regexp.MustCompile(`\bextends [\w.\[\], ]+\([^()\n]*(\)\((?:using )?)[^()\n]+\) with\b`), Text: ","},
-		{Pattern: regexp.MustCompile(`\bcase .*\((\(\))\).*=>`), Text: "_"},
+		{Pattern: regexp.MustCompile(`\bcase (?:.*[(, ])?(\(\))[ ,)].*=>`), Text: "_"},
+		{Pattern: regexp.MustCompile(`\b((?:private|protected)(?:\[\w+\])?) enum `), Text: ""},
+		{Pattern: regexp.MustCompile(`(?m)^\s*(inline|open|extension|end)(?:[(.]| [-+=<>!*/])`), Text: "_0"}, // soft keywords as names
 		{Pattern: regexp.MustCompile(`\[\w+ ?: [\w.]+( as \w+)[,\]]`), Text: ""},
 	}
 })
