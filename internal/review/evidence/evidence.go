@@ -22,6 +22,7 @@ var kinds = []func(*Input, *Offers){
 	offerAlerted,
 	offerIntent,
 	offerDiff,
+	offerDependencies,
 	offerStandards,
 	offerNamedFiles,
 	offerEnclosing,

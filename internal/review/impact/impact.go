@@ -37,7 +37,8 @@ type Impact struct {
 	Files    []*File
 
 	byPath, byOldPath map[string]*File
-	uses              []*Use // nil until they are asked for
+	uses              []*Use         // nil until they are asked for
+	dependencies      []Dependencies // likewise
 }
 
 // File is a changed or named file.

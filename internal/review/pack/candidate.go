@@ -19,6 +19,7 @@ const (
 	Usage        Kind = "usage"
 	Test         Kind = "test"
 	History      Kind = "history"
+	Dependency   Kind = "dependency"
 	Similar      Kind = "similar"
 	Map          Kind = "map"
 	Instructions Kind = "instructions"

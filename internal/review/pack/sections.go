@@ -48,6 +48,7 @@ var layouts = []layout{
 	{Knowledge, StandardsSection, "Project knowledge", false, 4000},
 	{Finding, StandardsSection, "Open findings", false, 4000},
 	{Diff, DiffSection, "Diff", false, 2000},
+	{Dependency, StructureSection, "Dependencies", false, 600},
 	{History, StructureSection, "Why the removed lines were there", false, 400},
 	{Enclosing, StructureSection, "Enclosing code", true, 400},
 	{Outline, StructureSection, "Files", true, 400},

@@ -14,6 +14,7 @@ const (
 	UsesSignature             // it refers to a definition whose signature changed
 	Used                      // the changed lines refer to its definitions
 	Imported                  // a changed file imports it
+	Depends                   // it imports a package that the change adds, removes or moves to another version
 	Exercises                 // it is a test that reaches a changed function, if only through callers
 	Implements                // it holds a base or an implementation of a changed method
 	TestPair                  // it is a changed file's test, or a changed test's subject
@@ -72,6 +73,7 @@ type Values [ClueCount]float64
 var Weights = Values{
 	CoChange: 2.2, Confidence: 1.0, Loyalty: 1.4,
 	Broken: 3.9, Lacks: 3.8, Uses: 0.2, UsesSignature: 1.1, Used: 0.1, Imported: 0.5, Exercises: 0.9, Implements: 0.4,
+	Depends:  11, // set by hand: a lockfile gives no other clue
 	TestPair: 0.4, SameName: 0.2, Named: 1.6, SameFolder: 0.6,
 	Words: 1.2, Context: 1.9, RareNames: 1.7, LostWords: 2.6, LostLines: 1.1, KeptLines: 0.7, Similar: 0.7,
 	Activity: -0.6, Fresh: 0.6, Size: -0.3, SameLanguage: 3.2, WantedTest: 1.0, WantedSource: 1.1, FurtherTest: 0.1, Aside: -1.3,

@@ -45,6 +45,7 @@ func Find(in *Input) Leads {
 	// The last three also judge the leads that those before them found.
 	followHistory(in, out, files)
 	followReferences(in, out, files)
+	followDependencies(in, out)
 	followText(in, out, files)
 	followNames(in, out, files)
 	describeLeads(in, out, files)
