@@ -29,10 +29,6 @@ func Decode(data []byte) (*File, error) {
 		f.Imports[i] = Import{Module: r.string(), Name: r.string(), Alias: r.string(), Span: r.span()}
 	}
 	r.references(f)
-	f.Scripts = listOf[Span](r.count())
-	for i := range f.Scripts {
-		f.Scripts[i] = r.span()
-	}
 	f.Bindings, f.Exports = r.bindings(), r.bindings()
 	if r.failed || r.at != len(data) {
 		return nil, errDamaged

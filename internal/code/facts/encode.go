@@ -26,10 +26,6 @@ func (f *File) Encode() []byte {
 		w.span(imp.Span)
 	}
 	w.references(f)
-	w.number(len(f.Scripts))
-	for _, s := range f.Scripts {
-		w.span(s)
-	}
 	w.bindings(f.Bindings)
 	w.bindings(f.Exports)
 	return w.bytes()
@@ -163,4 +159,4 @@ func (w *writer) bytes() []byte {
 
 // Version changes whenever the same facts would give other bytes, or code that
 // all languages share would give other facts. It is part of the cache's key.
-const Version = 5
+const Version = 6

@@ -62,7 +62,6 @@ type File struct {
 	Partial     bool        // a syntax error or a limit hid part of the file
 
 	Package  string    // the package or namespace that the file declares itself part of
-	Scripts  []Span    // the lines of code, where the rest of the file is a template
 	Bindings []Binding // the names that imports bring in
 	Exports  []Binding // what other files can take, in languages that list it
 	Exprs    []Expr    // indexed by ExprID
@@ -160,6 +159,7 @@ const (
 	Derived                       // made from another definition of its name, as a setter may be from its getter
 	Accessors                     // stands also for the methods that a framework derives from its name
 	Singleton                     // a class whose name is also its only instance
+	Component                     // stands for its file, which tags refer to; its lines are those of the props
 )
 
 // Is reports whether the definition has any of the flags.
@@ -306,6 +306,11 @@ func (f *File) UnitAt(line int) int {
 			return i
 		case kind.Callable():
 			unit = i
+		}
+	}
+	if unit < 0 || !f.Definitions[unit].Kind.Callable() {
+		if i := slices.IndexFunc(f.Definitions, func(d Definition) bool { return d.Is(Component) && d.Span.Contains(line) }); i >= 0 {
+			return i
 		}
 	}
 	return unit

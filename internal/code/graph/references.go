@@ -225,6 +225,8 @@ func (q *search) couldName(f *resolve.File, r *facts.Reference) bool {
 		return !q.target.IsMember() || f.ImplicitThis
 	case q.target.IsMember() || definition.Owner != "":
 		return true
+	case definition.Parent >= 0 && q.target.File.Definitions[definition.Parent].Kind.Callable():
+		return definition.Exported // an inner function is a member only if it is handed out
 	}
 	// Only a module has the top-level definitions as members.
 	switch owner := &f.Exprs[e.A]; {
@@ -276,37 +278,16 @@ const (
 // inText finds the target's name in templates, queries, schemas and configuration.
 func (q *search) inText(view *index.View) {
 	d := q.target.Get()
-	if resolve.IsLocal(q.target) || d.Kind == facts.Constructor {
+	if resolve.IsLocal(q.target) || d.Kind == facts.Constructor || !resolve.IsDistinctive(d.Name) {
 		return
 	}
-	var templates, others []resolve.Entry
-	for _, entry := range q.Files.Mentioning(d.Name) {
-		switch {
-		case view.File(entry.Path).Generated || classify.Prose(entry.Path) || classify.Lockfile(entry.Path) || classify.Changelog(entry.Path):
-		case entry.Language == nil, (entry.Language.NamesOthers || entry.Language.Cut != nil && entry.Language.HasTemplate) && !entry.In(q.target.File.Family):
-			others = append(others, entry)
-		case entry.Language.Cut == nil && entry.Language.HasTemplate && q.templateSees(entry.Path):
-			templates = append(templates, entry)
-		}
+	unread := slices.DeleteFunc(slices.Clone(q.Files.Mentioning(d.Name)), func(entry resolve.Entry) bool {
+		return entry.Language != nil && (!entry.Language.HasTemplate && !entry.Language.NamesOthers || entry.In(q.target.File.Family)) ||
+			view.File(entry.Path).Generated || classify.Prose(entry.Path) || classify.Lockfile(entry.Path) || classify.Changelog(entry.Path)
+	})
+	for i := 0; i < len(unread) && len(unread) <= maxTextFiles; i++ {
+		q.scanText(unread[i].Path, d.Name)
 	}
-	if resolve.IsDistinctive(d.Name) && len(others) <= maxTextFiles {
-		templates = append(templates, others...)
-	}
-	for _, entry := range templates {
-		q.scanText(entry.Path, d.Name)
-	}
-}
-
-// templateSees reports whether the template of a component may mean the target by its name.
-func (q *search) templateSees(path string) bool {
-	f, name := q.Files.File(path), q.target.Get().Name
-	if f == nil || f == q.target.File {
-		return f != nil
-	}
-	if own := q.Names.InFile(f, name); len(own) > 0 && !q.target.IsMember() {
-		return slices.Contains(own.Defs(), q.target)
-	}
-	return resolve.IsDistinctive(name)
 }
 
 func (q *search) scanText(path, name string) {
@@ -314,13 +295,14 @@ func (q *search) scanText(path, name string) {
 	if err != nil {
 		return
 	}
-	var scripts []facts.Span
-	if f := q.Files.File(path); f != nil {
-		scripts = f.Scripts
+	// A name in a template's own code is one of that language's.
+	f := q.Files.File(path)
+	isCode := func(line int) bool {
+		return f != nil && f.Language.HasTemplate && (slices.ContainsFunc(f.ReferencesNamed(name), func(i int) bool { return f.References[i].Line == line }) || len(f.Named(name)) > 0)
 	}
 	count := 0
 	for i, line := range text.Lines(content) {
-		if resolve.HasWord(line, name) && !slices.ContainsFunc(scripts, func(s facts.Span) bool { return s.Contains(i + 1) }) {
+		if resolve.HasWord(line, name) && !isCode(i+1) {
 			q.found = append(q.found, hit{Reference{path, i + 1, -1, KindUse, resolve.Possible}, classify.Test(path), 5})
 			if count++; count == maxLinesPerFile {
 				return

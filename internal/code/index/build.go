@@ -39,7 +39,7 @@ func recordKey(family string, file *File) string { return string(appendKey(nil, 
 func appendKey(key []byte, family string, file *File) []byte {
 	key = append(strconv.AppendInt(append(append(key, family...), version+"/"...), facts.Version, 10), '/')
 	if file.Language != nil {
-		key = append(key, file.Language.Key()...)
+		key = append(append(key, file.Language.Key()...), file.Language.Unit(file.Path)...)
 	}
 	return append(append(key, '/'), file.entry.ID...)
 }
@@ -262,7 +262,7 @@ func (v *View) extract(ctx context.Context, file *File) (parsed *facts.File, err
 		record = unindexed(flagMinified)
 	default:
 		if file.Language != nil {
-			if parsed, err = file.Language.Extract(ctx, source); err != nil {
+			if parsed, err = file.Language.ExtractFile(ctx, file.Path, source); err != nil {
 				return nil, err
 			}
 			v.cache.Put(recordKey(factsRecord, file), parsed.Encode())

@@ -13,6 +13,8 @@ import (
 type Builder struct {
 	Facts  facts.File
 	Source string
+	// Written is the file from which Source was cut, and Unit the name of the component that it is, if any.
+	Written, Unit string
 	*Exprs
 	Locals
 	Frame

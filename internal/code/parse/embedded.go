@@ -14,6 +14,7 @@ import (
 // Pieces from different lines of the source must be written on different lines.
 type Embedded struct {
 	Source string
+	Unit   string // see [Language.Unit]
 	code   strings.Builder
 	pieces []origin
 }
@@ -101,16 +102,13 @@ func (e *Embedded) relocate(f *facts.File) {
 		d := &f.Definitions[i]
 		move(&d.Span)
 		move(&d.Doc)
-		d.Line = lines[d.Line]
-		d.Span = facts.Span{Start: min(d.Span.Start, d.Line), End: max(d.Span.End, d.Line)}
+		d.Line = max(lines[d.Line], 1) // what stands for the whole file has no place of its own
+		d.Span = facts.Span{Start: min(max(d.Span.Start, 1), d.Line), End: max(d.Span.End, d.Line)}
 		from := e.sourceOffset(d.Signature.From)
 		d.Signature = facts.Extent{From: from, To: max(from, e.sourceOffset(d.Signature.To))}
 	}
 	for i := range f.Imports {
 		move(&f.Imports[i].Span)
-	}
-	for i := range f.Scripts {
-		move(&f.Scripts[i])
 	}
 	for i := range f.References {
 		f.References[i].Line = lines[f.References[i].Line]

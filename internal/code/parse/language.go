@@ -5,6 +5,8 @@ package parse
 import (
 	"context"
 	"fmt"
+	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -27,6 +29,8 @@ type Language struct {
 	Cut func(*Embedded)
 	// NamesOthers is set where a word may be a name from any other language, as in text that is not parsed.
 	NamesOthers bool
+	// NamedByFile is set where a file is a component, which has the file's name.
+	NamedByFile bool
 	// Except ends the names of files that have the language's extension and are not parsed. It may be empty.
 	Except string
 	Conventions
@@ -38,10 +42,30 @@ type Language struct {
 // Key names the language and the version of its extractor, for the cache.
 func (l *Language) Key() string { return l.Name + "." + strconv.Itoa(l.Version) }
 
-// Extract returns the facts of decoded source. It is safe for concurrent use.
+// Unit is the name of the component that a file is, or "". It is all that the facts take from the path.
+func (l *Language) Unit(file string) string {
+	if !l.NamedByFile {
+		return ""
+	}
+	name, _, _ := strings.Cut(path.Base(file), ".")
+	if slices.Contains(l.FolderFiles, name) {
+		name = path.Base(path.Dir(file))
+	}
+	if name = Pascal(name, "-+[]() "); !IsIdentifier(name) {
+		return "Component"
+	}
+	return name
+}
+
+// Extract is ExtractFile for source that has no path.
+func (l *Language) Extract(ctx context.Context, source string) (*facts.File, error) {
+	return l.ExtractFile(ctx, "", source)
+}
+
+// ExtractFile returns the facts of decoded source. It is safe for concurrent use.
 // Source that is too large, too deeply nested or wrong gives Partial facts,
 // always the same ones; a cancelled or endless parse gives an error.
-func (l *Language) Extract(ctx context.Context, source string) (parsed *facts.File, err error) {
+func (l *Language) ExtractFile(ctx context.Context, file, source string) (parsed *facts.File, err error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -53,11 +77,11 @@ func (l *Language) Extract(ctx context.Context, source string) (parsed *facts.Fi
 			parsed, err = nil, fmt.Errorf("the %s extractor failed: %v; please report this", l.Name, cause)
 		}
 	}()
-	if parsed, err = l.walk(ctx, source); err != nil {
+	if parsed, err = l.walk(ctx, file, source); err != nil {
 		return nil, err
 	}
 	if mended := withoutFalseEscapes(source, parsed.Partial); mended != source {
-		if again, err := l.walk(ctx, mended); err != nil || !again.Partial {
+		if again, err := l.walk(ctx, file, mended); err != nil || !again.Partial {
 			return again, err
 		}
 	}
@@ -80,13 +104,14 @@ func withoutFalseEscapes(source string, isBroken bool) string {
 	return strings.Join(parts, "")
 }
 
-func (l *Language) walk(ctx context.Context, source string) (*facts.File, error) {
-	embedded := Embedded{Source: source}
+func (l *Language) walk(ctx context.Context, file, source string) (*facts.File, error) {
+	embedded := Embedded{Source: source, Unit: l.Unit(file)}
 	if l.Cut != nil {
 		l.Cut(&embedded)
 		source = embedded.code.String()
 	}
 	b := newBuilder(source)
+	b.Written, b.Unit = embedded.Source, embedded.Unit
 	if err := l.Walk(ctx, b); err != nil {
 		return nil, err
 	}
@@ -132,3 +157,13 @@ func IsIdentifier(s string) bool {
 
 // StartsUpper reports whether a name starts with a capital.
 func StartsUpper(name string) bool { return name != "" && unicode.IsUpper(rune(name[0])) }
+
+// Pascal joins the parts of a name, each with a capital: price-tag becomes PriceTag.
+func Pascal(name, separators string) string {
+	var joined strings.Builder
+	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+		first, size := utf8.DecodeRuneInString(part)
+		joined.WriteString(string(unicode.ToUpper(first)) + part[size:])
+	}
+	return joined.String()
+}

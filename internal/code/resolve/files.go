@@ -205,7 +205,8 @@ func (f *File) ReferencesNamed(name string) []int {
 func (f *File) Declared(parent int, name string) []Def {
 	return Filter(f.Named(name), func(d Def) bool {
 		definition := d.Get()
-		return definition.Parent == parent && definition.Receiver == 0 && definition.Kind != facts.TestCase && (parent >= 0 || !d.IsMember())
+		return definition.Parent == parent && definition.Receiver == 0 && definition.Kind != facts.TestCase &&
+			(parent >= 0 || !d.IsMember() && !definition.Is(facts.Component))
 	})
 }
 

@@ -128,7 +128,7 @@ func (c *checker) findAt(ctx context.Context, commit string, names []*unknownNam
 func parse(ctx context.Context, files *snapshot.Snapshot, name string) (*facts.File, []string) {
 	content, err := files.Text(name)
 	if language := lang.Detect(name); err == nil && language != nil && len(content) <= index.MaxFileSize {
-		if parsed, err := language.Extract(ctx, content); err == nil {
+		if parsed, err := language.ExtractFile(ctx, name, content); err == nil {
 			return parsed, text.Lines(content)
 		}
 	}

@@ -63,7 +63,7 @@ func OutlineOf(ctx context.Context, c *project.Checkout, name string) (*Outline,
 		return nil, fmt.Errorf("%q is %s, too large to parse; name a smaller file", name, index.TooLarge)
 	}
 	// One parse is quicker than a cold index.
-	parsed, err := language.Extract(ctx, content)
+	parsed, err := language.ExtractFile(ctx, path, content)
 	if err != nil {
 		return nil, fmt.Errorf("parse %s: %w", path, err)
 	}

@@ -1,28 +1,34 @@
-// Package javascript takes JavaScript, TypeScript or a component that holds them, and gives its facts (walk*.go).
-// Its dialect takes an import specifier, and gives the file that Node or TypeScript would load (resolve*.go).
+// Package javascript takes JavaScript, TypeScript or a component that holds them (cut*.go), and gives its facts (walk*.go).
+// Its dialect takes an import specifier, and gives the file that Node, TypeScript or a bundler would load (resolve*.go).
 package javascript
 
 import (
-	"context"
-
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
 // Languages is JavaScript, TypeScript, and the components that hold them.
 var Languages = []*parse.Language{
-	language("typescript", walkWith(&typescriptGrammar), false),
-	language("tsx", walkWith(&tsxGrammar), false),
-	language("javascript", walkWith(&javascriptGrammar), false),
-	language("vue", walkComponent, true),
-	language("svelte", walkComponent, true),
+	language("typescript", &typescriptGrammar),
+	language("tsx", &tsxGrammar),
+	language("javascript", &javascriptGrammar),
+	language("typescript", &typescriptGrammar).Inside("mdx", cutMDX),
+	componentLanguage("astro", cutAstro),
+	componentLanguage("svelte", cutSvelte),
+	componentLanguage("vue", cutVue),
 }
 
-func language(name string, walk func(context.Context, *parse.Builder) error, hasTemplate bool) *parse.Language {
+func language(name string, g *parse.Grammar) *parse.Language {
 	return &parse.Language{
-		Name: name, Fence: name, Family: "script", HasTemplate: hasTemplate, Version: 3, Walk: walk,
+		Name: name, Fence: name, Family: "script", Version: 4, Walk: walkWith(g),
 		Conventions: parse.Conventions{
 			FolderFiles: []string{"index"}, SpecialAffix: "__", OverrideWord: "override", SuperPrefix: "super.",
 			WrongCallSigns: []string{"TypeError", "@ts-expect-error"},
 		},
 	}
+}
+
+func componentLanguage(format string, cut func(*parse.Embedded)) *parse.Language {
+	l := language("typescript", &typescriptGrammar).Inside(format, cut)
+	l.Walk, l.NamedByFile = walkComponent(format), true
+	return l
 }

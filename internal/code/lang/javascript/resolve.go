@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/resolve"
@@ -34,6 +35,9 @@ type layout struct {
 	resolved resolve.Memo[[2]string, resolution]
 	configs  map[string]*tsconfig
 	packages map[string]*packageJSON // by name
+	bundlers map[string][]string     // the paths of their configs, by the folder that they serve
+	aliases  resolve.Memo[string, []*tsconfig]
+	nuxtApps resolve.Memo[string, *nuxtApp]
 }
 
 // resolution is where a specifier leads: to a file, or else perhaps to where one should be.
@@ -61,12 +65,12 @@ func (l *layout) Member(m *resolve.Module, name string) resolve.Values {
 	if name != resolve.DefaultExport {
 		return l.Names.Exported(f, name)
 	}
-	// The default of a CommonJS module or a component is the module itself.
+	// The default of a CommonJS module is the module itself.
 	whole := l.Names.Listed(f, f.Exports, -1, facts.WholeModule)
 	if found := l.Names.Listed(f, f.Exports, -1, name).Or(whole); len(found) > 0 {
 		return found
 	}
-	if isJavaScript(f.Path) || f.Scripts != nil || f.Partial {
+	if isJavaScript(f.Path) || f.Language.HasTemplate || f.Partial {
 		return resolve.ModuleValue(m)
 	}
 	return resolve.Absent
@@ -77,8 +81,11 @@ func (l *layout) Visible(from *resolve.File, name string) resolve.Values {
 	if from.IsPrelude || text.IsListed(name, globals) {
 		return from.Standard(name).Or(resolve.External)
 	}
+	if found := l.autoImported(from, name); len(found) > 0 {
+		return found
+	}
 	found := l.Names.TopLevel(from.Family, name, nil, func(f *resolve.File) bool {
-		return len(f.Exports) == 0 && len(f.Imports) == 0 && f.Scripts == nil || strings.HasSuffix(f.Path, ".d.ts") && len(f.Exports) == 0
+		return len(f.Exports) == 0 && len(f.Imports) == 0 && !f.Language.HasTemplate || strings.HasSuffix(f.Path, ".d.ts") && len(f.Exports) == 0
 	})
 	// Nothing says that a script is loaded beside this file, if another has the name too.
 	if len(found) > 1 || len(found) == 1 && isJavaScript(found[0].Def.File.Path) && len(from.Imports) > 0 {
@@ -102,6 +109,19 @@ func (l *layout) Reach(d resolve.Def) func(string) bool {
 		return func(file string) bool { return file == d.File.Path }
 	}
 	return nil
+}
+
+// OtherNames has those that Nuxt gives a definition, and those under which a factory hands it out.
+func (l *layout) OtherNames(d resolve.Def) []resolve.SearchTerm {
+	names := l.nuxtNames(d)
+	if parent, ok := d.Parent(); ok && parent.IsCallable() && d.Get().Exported {
+		for _, e := range d.File.Exprs {
+			if value := &d.File.Exprs[e.A]; e.Op == facts.OpEntry && e.Name != "" && value.Op == facts.OpDef && int(value.N) == d.Index {
+				names = append(names, e.Name)
+			}
+		}
+	}
+	return convert.All(names, func(name string) resolve.SearchTerm { return resolve.SearchTerm{Name: name, Word: name, Of: d} })
 }
 
 // ImportWords has the name of the file, or for an index that of its folder, which require("..") leaves out too.

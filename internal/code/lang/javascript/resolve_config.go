@@ -12,6 +12,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
@@ -110,6 +111,11 @@ func (l *layout) resolveAlias(from, specifier string) resolution {
 				}
 			}
 		}
+		for _, c := range l.aliasesIn(folder) {
+			if l.tryConfig(c, specifier, &r); r.file != "" {
+				return r
+			}
+		}
 	}
 	return r
 }
@@ -186,7 +192,7 @@ func (l *layout) packageOf(specifier string) (*packageJSON, string) {
 	if l.packages == nil {
 		l.packages = map[string]*packageJSON{}
 		for _, entry := range l.Source.Snapshot().Files() {
-			if path.Base(entry.Path) != "package.json" || classify.Vendored(entry.Path) || classify.Fixture(entry.Path) {
+			if !text.IsListed(path.Base(entry.Path), " package.json deno.json deno.jsonc ") || classify.Vendored(entry.Path) || classify.Fixture(entry.Path) {
 				continue
 			}
 			if p := l.readPackage(entry.Path); p != nil && (l.packages[p.Name] == nil || len(p.folder) < len(l.packages[p.Name].folder)) {

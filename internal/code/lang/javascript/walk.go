@@ -27,6 +27,8 @@ type walker struct {
 	untyped bool // JavaScript, where a variable's first value does not fix its type
 	// The definitions of fields, and of the variables of the file, by name.
 	variables map[variableKey]int
+	handed    []handedOut
+	component *component // nil in a script
 }
 
 type variableKey struct {
@@ -36,18 +38,25 @@ type variableKey struct {
 
 // walkWith is the walk of a language that has one grammar.
 func walkWith(g *parse.Grammar) func(context.Context, *parse.Builder) error {
-	return func(ctx context.Context, b *parse.Builder) error { return walkFile(ctx, b, g) }
+	return func(ctx context.Context, b *parse.Builder) error {
+		w := newWalker(b, g)
+		return w.walk(ctx, g, w.statement)
+	}
 }
 
-func walkFile(ctx context.Context, b *parse.Builder, g *parse.Grammar) error {
+func newWalker(b *parse.Builder, g *parse.Grammar) *walker {
 	untyped := g == &javascriptGrammar
 	b.Hoists, b.KeepsArguments = true, untyped
-	w := walker{Builder: b, untyped: untyped, variables: map[variableKey]int{}}
+	return &walker{Builder: b, untyped: untyped, variables: map[variableKey]int{}}
+}
+
+func (w *walker) walk(ctx context.Context, g *parse.Grammar, visit func(parse.Node)) error {
+	defer w.markHandedOut()
 	starts := []string{
 		"export ", "function ", "async function ", "class ", "abstract class ", "interface ", "const ", "type ",
-		"describe(", "it(", "test(",
+		"describe(", "it(", "test(", templateLabel,
 	}
-	return g.WalkFile(ctx, b, starts, w.statement)
+	return g.WalkFile(ctx, w.Builder, starts, visit)
 }
 
 func (w *walker) statement(n parse.Node) {

@@ -125,13 +125,14 @@ func (w *walker) object(n parse.Node, expected facts.ExprID) facts.ExprID {
 	var entries []facts.ExprID
 	for item := range n.Children() {
 		key, value := item.Field("key").Or(item.Field("name")), item.Field("value")
+		w.handOut(value.Or(item))
 		var wanted facts.ExprID
 		if expected != 0 && key.Kind() == "property_identifier" {
 			wanted = w.Member(expected, key.Text())
 		}
 		switch {
 		case item.Kind() == "shorthand_property_identifier":
-			entries = append(entries, w.Entry(item.Text(), w.Use(item.Text(), item.Line())))
+			entries = append(entries, w.Entry(item.Text(), w.value(item)))
 		case item.Kind() == "spread_element":
 			entries = append(entries, w.Entry("", w.value(item.Child(0))))
 		case key.Kind() != "property_identifier":
@@ -175,6 +176,9 @@ func (w *walker) assignMember(whole, left, right parse.Node) (facts.ExprID, bool
 	object, name := left.Field("object"), left.Field("property")
 	if object.Kind() == "this" {
 		return w.assignField(whole, name, right), true
+	}
+	if value, ok := w.addToLocal(whole, object, name, right); ok {
+		return value, true
 	}
 	holder := object
 	if object.Field("property").Text() == "prototype" {

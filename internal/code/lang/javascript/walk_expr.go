@@ -15,7 +15,10 @@ func (w *walker) valueAs(n parse.Node, expected facts.ExprID) facts.ExprID {
 	switch n.Kind() {
 	case "", "property_identifier", "statement_identifier", "jsx_text", "jsx_closing_element":
 		return 0
-	case "identifier":
+	case "identifier", "shorthand_property_identifier":
+		if w.component != nil {
+			return w.componentName(n)
+		}
 		return w.Use(n.Text(), n.Line())
 	case "this":
 		return w.Self
@@ -137,6 +140,9 @@ func (w *walker) assignment(n parse.Node) facts.ExprID {
 	left, right, whole := n.Field("left"), n.Field("right"), n
 	if n.Parent().Kind() == "expression_statement" {
 		whole = n.Parent()
+	}
+	if left.Is("member_expression", "subscript_expression") {
+		w.handOut(right)
 	}
 	if n.Kind() == "assignment_expression" {
 		if value, ok := w.commonJSExport(whole, left, right); ok {

@@ -73,6 +73,8 @@ func (w *walker) require(whole, target, value parse.Node) bool {
 	switch member := value.Field("property"); {
 	case target.Kind() == "identifier" && module != "":
 		w.importModule(module, target, whole.Span())
+	case target.Kind() == "identifier" && lazyModule(value) != "":
+		w.Bind(target.Text(), w.importName(lazyModule(value), "default", target, target, whole.Span()))
 	case target.Kind() == "identifier" && requiredModule(value.Field("object")) != "":
 		w.Bind(target.Text(), w.importName(requiredModule(value.Field("object")), member.Text(), target, member, whole.Span()))
 	case target.Kind() == "object_pattern" && module != "":

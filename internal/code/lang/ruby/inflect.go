@@ -3,22 +3,14 @@ package ruby
 import (
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/parse"
 )
 
-// camelize turns admin/line_item into Admin/LineItem.
+// camelize turns admin/line_item into Admin::LineItem.
 func camelize(name string) string {
-	var camel strings.Builder
-	previous := '_'
-	for _, r := range name {
-		if previous == '_' || previous == '/' {
-			camel.WriteString(strings.ToUpper(string(r)))
-		} else if r != '_' {
-			camel.WriteRune(r)
-		}
-		previous = r
-	}
-	return camel.String()
+	return strings.Join(convert.All(strings.Split(name, "/"), func(part string) string { return parse.Pascal(part, "_") }), "::")
 }
 
 // plurals has the endings that lose more than an s, or less, and what each becomes.

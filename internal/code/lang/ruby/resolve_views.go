@@ -23,7 +23,7 @@ func viewFolder(f *resolve.File) (string, bool) {
 func (l *layout) classAt(fam *resolve.Family, file string) resolve.Values {
 	scope := ""
 	if folder := path.Dir(file); folder != "." {
-		scope = strings.ReplaceAll(camelize(folder), "/", "::")
+		scope = camelize(folder)
 	}
 	return l.Eval.Instances(l.constant(fam, scope, camelize(path.Base(file))), resolve.Expr{})
 }
