@@ -127,6 +127,8 @@ var formats = []Format{
 	{"msbuild", "", Other, MarkupComments, "", ".csproj"},
 	{"notebook", "", Other, HashComments, "", ".ipynb"},
 	{"prisma", "", Other, HashComments, "", ".prisma"},
+	{"razor", "", Other, MarkupComments, "", ".razor"},
+	{"cshtml", "", Other, MarkupComments, "", ".cshtml"},
 	{"shortcut", "", Other, HashComments, "", ".url"},
 	{"sql", "", Other, DashComments | SlashComments, ".sql", ""},
 

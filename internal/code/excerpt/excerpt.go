@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/dossier/dossier/internal/base/notebook"
 	"github.com/dossier/dossier/internal/base/secrets"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
@@ -28,6 +29,9 @@ func (r *Reader) File(path string) *File {
 		f := &File{Path: path}
 		f.source, f.Err = r.snap.Text(path)
 		f.lines = text.Lines(f.source)
+		if f.shown = f.lines; notebook.Is(path) {
+			f.shown = strings.Split(notebook.Readable(path, f.source), "\n")
+		}
 		offset := 0
 		for _, line := range f.lines {
 			f.starts = append(f.starts, offset)
@@ -45,6 +49,7 @@ type File struct {
 
 	source string
 	lines  []string
+	shown  []string // the lines as they are quoted: of a notebook, only its cells' source
 	starts []int
 }
 
@@ -64,7 +69,7 @@ func (f *File) Lines(span facts.Span) []string {
 	if span = f.Clamp(span); span.Len() == 0 {
 		return nil
 	}
-	return secrets.MaskLines(f.Path, f.lines, span.Start, span.End)
+	return secrets.MaskLines(f.Path, f.shown, span.Start, span.End)
 }
 
 // Line returns one line, masked and without its indentation.

@@ -86,9 +86,15 @@ func (d *Dangling) Stranded(gone resolve.Symbol, formerUses func() []Reference) 
 		if line == 0 || parsed == nil || before.Kind.IsType() && d.addsImport(path) {
 			continue
 		}
-		i := slices.IndexFunc(parsed.References, func(now facts.Reference) bool { return now.Line == line && now.Name == before.Name })
+		name := before.Name
+		if r.Kind == KindCall && before.Kind == facts.Method { // it may be called by a name that a framework derives
+			if name = d.old.view.Facts(r.Path).References[r.Index].Name; name != before.Name && d.addsName(name) {
+				continue
+			}
+		}
+		i := slices.IndexFunc(parsed.References, func(now facts.Reference) bool { return now.Line == line && now.Name == name })
 		served := slices.ContainsFunc(d.now.Uses(path, facts.At(line)), func(use Use) bool {
-			return use.Certainty == resolve.Resolved && d.now.Definition(use.Target).Name == before.Name &&
+			return use.Certainty == resolve.Resolved && (d.now.Definition(use.Target).Name == before.Name || name != before.Name && use.Index == i) &&
 				(before.Is(facts.Declaration) || d.now.view.Facts(use.Target.Path).StandsAlone(use.Target.Index))
 		})
 		if i >= 0 && !served {
@@ -117,7 +123,7 @@ func (d *Dangling) mayBeReplaced(gone resolve.Def) bool {
 	case d.addsImport(path):
 		return true
 	}
-	return d.overrodeLibrary(gone) || d.addsName(def.Name)
+	return def.Is(facts.Overriding) || d.overrodeLibrary(gone) || d.addsName(def.Name)
 }
 
 // overrodeLibrary goes by a method's text, since the bases outside the project are not known.

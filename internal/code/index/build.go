@@ -14,6 +14,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/notebook"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/code/facts"
@@ -258,7 +259,7 @@ func (v *View) extract(ctx context.Context, file *File) (parsed *facts.File, err
 		record = unindexed(flagTooLarge)
 	case !isText:
 		record = unindexed(flagBinary)
-	case classify.Minified(source):
+	case classify.Minified(notebook.Readable(file.Path, source)):
 		record = unindexed(flagMinified)
 	default:
 		if file.Language != nil {
@@ -267,6 +268,7 @@ func (v *View) extract(ctx context.Context, file *File) (parsed *facts.File, err
 			}
 			v.cache.Put(recordKey(factsRecord, file), parsed.Encode())
 		}
+		source = notebook.Readable(file.Path, source)
 		table := chunk.Build(source, file.Syntax(), parsed)
 		v.cache.Put(file.ChunksID(), table)
 		file.chunks.Store(&table)

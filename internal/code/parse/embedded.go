@@ -63,6 +63,32 @@ func (e *Embedded) Past(at int, mark string) int {
 	return min(e.Until(at, mark)+len(mark), len(e.Source))
 }
 
+// UntilAny is the offset of the first of some bytes from an offset on, or else of the source's end.
+func (e *Embedded) UntilAny(at int, stops string) int {
+	if i := strings.IndexAny(e.Source[at:], stops); i >= 0 {
+		return at + i
+	}
+	return len(e.Source)
+}
+
+// SkipSpace is the offset of the first byte from an offset on that is no white space.
+func (e *Embedded) SkipSpace(at int) int {
+	return len(e.Source) - len(strings.TrimLeft(e.Source[at:], " \t\n"))
+}
+
+// PastString steps over the one whose quote is at an offset, or over the quote alone if it is not closed. Only ` may span lines.
+func (e *Embedded) PastString(at int) int {
+	quote := e.Source[at]
+	for end := at + 1; end < len(e.Source) && (quote == '`' || e.Source[end] != '\n'); end++ {
+		if e.Source[end] == quote {
+			return end + 1
+		} else if e.Source[end] == '\\' {
+			end++
+		}
+	}
+	return at + 1
+}
+
 // Has reports whether the source has any of the prefixes at an offset.
 func (e *Embedded) Has(at int, prefixes ...string) bool {
 	return at <= len(e.Source) && slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(e.Source[at:], p) })

@@ -24,6 +24,8 @@ type Dialect struct {
 	Initializer string
 	// Fallback is a method that answers for missing members.
 	Fallback string
+	// Package gives that of a file which declares none, where its path says. It may be nil.
+	Package func(source Source, path string) string
 	// Lenient reports whether the code of a file ignores a call's extra arguments. It may be nil.
 	Lenient func(path string) bool
 	// Functional reports whether an interface of one abstract method stands for a function. It may be nil.

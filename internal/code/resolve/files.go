@@ -79,6 +79,10 @@ func (fs *Files) File(path string) *File {
 	return fs.files.Get(path, func() *File {
 		if language := fs.Source.Language(path); language != nil {
 			if parsed, fam := fs.Source.Facts(path), fs.family(language.Family); parsed != nil && fam != nil {
+				if parsed.Package == "" && fam.Package != nil {
+					placed := *parsed // the facts are shared by all files of the same content
+					placed.Package, parsed = fam.Package(fs.Source, path), &placed
+				}
 				return &File{Facts: parsed, Family: fam, Path: path, Language: language}
 			}
 		}

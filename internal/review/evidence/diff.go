@@ -24,7 +24,10 @@ func offerDiff(in *Input, out *Offers) {
 			findings++
 			continue
 		}
-		out.Changed = append(out.Changed, pack.File{Path: file.Path, Remark: describe(file)})
+		if offerCells(in, out, file) {
+			continue
+		}
+		out.Changed = append(out.Changed, pack.File{Path: file.Path, Remark: describe(file, file.Change.Hunks)})
 		if file.MachineWritten == "" {
 			for _, hunk := range file.Change.Hunks {
 				out.add(hunkCandidate(in, file, hunk))
@@ -36,18 +39,18 @@ func offerDiff(in *Input, out *Offers) {
 	}
 }
 
-func describe(file *impact.File) string {
+func describe(file *impact.File, hunks []change.Hunk) string {
 	remark := string(file.Change.Status)
 	if file.Change.Status == change.Renamed {
 		remark += " from " + file.Change.OldPath
 	}
 	counts := map[change.Op]int{}
-	for _, hunk := range file.Change.Hunks {
+	for _, hunk := range hunks {
 		for _, line := range hunk.Lines {
 			counts[line.Op]++
 		}
 	}
-	if len(file.Change.Hunks) > 0 {
+	if len(hunks) > 0 {
 		remark += fmt.Sprintf(", +%d -%d", counts[change.Add], counts[change.Remove])
 	}
 	if file.Change.Note != "" {

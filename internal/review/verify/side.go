@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/notebook"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/excerpt"
 	"github.com/dossier/dossier/internal/code/facts"
@@ -84,9 +85,10 @@ func (s *side) nearness(span facts.Span) (nearest nearness) {
 	return nearest
 }
 
-// searchable is the text to look for a quote in. One taken from a dossier has its secrets masked.
+// searchable is the text to look for a quote in. One taken from a dossier has its secrets masked,
+// and a notebook's cells without their JSON.
 func (s *side) searchable(quote string) *squeezed {
-	if strings.Contains(quote, "[masked]") {
+	if strings.Contains(quote, "[masked]") || notebook.Is(s.file.Path) && !strings.Contains(quote, `\n"`) {
 		return s.masked()
 	}
 	return s.raw()

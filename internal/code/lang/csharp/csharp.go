@@ -4,8 +4,10 @@ package csharp
 
 import "github.com/dossier/dossier/internal/code/parse"
 
-// Languages is C#.
-var Languages = []*parse.Language{{
+// Languages is C#, and the templates that hold it.
+var Languages = []*parse.Language{csharp, razorLanguage("razor"), razorLanguage("cshtml")}
+
+var csharp = &parse.Language{
 	Name: "csharp", Fence: "csharp", Family: "csharp", Version: 1, Walk: walkFile,
 	Conventions: parse.Conventions{PackageExtension: ".cs", OverrideWord: "override"},
-}}
+}

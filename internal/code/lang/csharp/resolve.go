@@ -20,7 +20,7 @@ func Dialect() *resolve.Dialect {
 		NewLayout: func(base resolve.BaseLayout) resolve.Layout {
 			usings := &globalUsings{Resolver: base.Resolver}
 			return &javalike.Layout{BaseLayout: base, Platform: javalike.Platform{
-				Rules:      map[*parse.Language]*javalike.Rules{Languages[0]: rules},
+				Rules:      map[*parse.Language]*javalike.Rules{Languages[0]: rules, Languages[1]: rules, Languages[2]: rules},
 				Namespaces: []string{"System"},
 				Invokers:   []string{"Invoke"},
 				Results:    map[string]string{"ToString": "String", "Format": "String", "Equals": "boolean", "Contains": "boolean", "GetHashCode": "int"},
@@ -29,7 +29,7 @@ func Dialect() *resolve.Dialect {
 			}}
 		},
 		Prelude: prelude, PreludePath: "prelude.cs",
-		List:  "List",
+		List: "List", Package: razorNamespace,
 		Index: []string{indexerName}, Each: []string{"_Each"}, Await: []string{"_Await"},
 		Typed: true, ImplicitThis: true, Overloads: true, Nominal: true,
 	}
@@ -61,7 +61,8 @@ func (u *globalUsings) of(from *resolve.File) []javalike.Import {
 	if u.projects == nil {
 		u.load(from.Family)
 	}
-	return u.byFolder.Get(from.Folder(), func() (list []javalike.Import) {
+	return u.byFolder.Get(from.Folder()+"/"+from.Language.Name, func() []javalike.Import {
+		list := u.razorUsings(from)
 		for folder := range resolve.FoldersAbove(from.Path) {
 			list = append(list, u.projects[folder]...)
 		}

@@ -16,14 +16,14 @@ func cutAstro(e *parse.Embedded) {
 	m.scripts(end)
 	m.template(func() {
 		for at := end; at < len(e.Source); {
-			at, _ = m.jsxNode(m.span(at, "<{"), 0)
+			at, _ = m.jsxNode(m.UntilAny(at, "<{"), 0)
 		}
 	})
 }
 
 // frontMatter finds what lies between two lines of dashes at the start, and where the rest begins.
 func (m markup) frontMatter() (from, to, end int) {
-	if from = m.skipSpace(0); !m.Has(from, "---") {
+	if from = m.SkipSpace(0); !m.Has(from, "---") {
 		return 0, 0, 0
 	}
 	return from + len("---"), m.Until(from, "\n---"), m.Past(from, "\n---")
@@ -35,8 +35,8 @@ func cutMDX(e *parse.Embedded) {
 	for at < len(e.Source) {
 		if at > 0 && e.Source[at-1] != '\n' {
 			at = m.mdxInline(at)
-		} else if fence := m.skipSpace(at); m.Has(fence, "```", "~~~") {
-			at = m.pastCode(fence)
+		} else if fence := m.SkipSpace(at); m.Has(fence, "```", "~~~") {
+			at = m.pastFenced(fence)
 		} else if m.Has(at, "import ", "import{", "export ") {
 			end := m.moduleEnd(at)
 			m.jsxCode(at, end, 0)
@@ -59,9 +59,9 @@ func (m markup) moduleEnd(at int) int {
 }
 
 func (m markup) mdxInline(at int) int {
-	switch at = m.span(at, "<{`\\\n"); {
+	switch at = m.UntilAny(at, "<{`\\\n"); {
 	case m.Has(at, "`"):
-		return m.pastCode(at)
+		return m.pastQuoted(at)
 	case m.Has(at, `\`):
 		return at + 2
 	case m.Has(at, "{#", "<http"): // a heading's id, or a link
@@ -71,17 +71,31 @@ func (m markup) mdxInline(at int) int {
 	return end
 }
 
-// pastCode steps over a sample of code, which ends with the marks that it starts with.
-func (m markup) pastCode(at int) int {
-	start := len(m.Source) - len(strings.TrimLeft(m.Source[at:], m.Source[at:at+1]))
-	marks := m.Source[at:start]
-	if len(marks) < len("```") {
-		line, _, _ := strings.Cut(m.Source[start:], "\n")
-		if !strings.Contains(line, marks) {
-			return start
+// marksAt is the run of one byte that starts at an offset.
+func (m markup) marksAt(at int) string {
+	return m.Source[at : len(m.Source)-len(strings.TrimLeft(m.Source[at:], m.Source[at:at+1]))]
+}
+
+// pastFenced steps over a block of sample code, which ends at a line that has just its opening marks.
+func (m markup) pastFenced(at int) int {
+	marks := m.marksAt(at)
+	at = m.Past(at, "\n")
+	for line := range strings.Lines(m.Source[at:]) {
+		if at += len(line); strings.HasPrefix(strings.TrimSpace(line), marks) && strings.Trim(line, " \t\n`~") == "" {
+			break
 		}
 	}
-	return m.Past(start, marks)
+	return at
+}
+
+// pastQuoted steps over sample code within a line.
+func (m markup) pastQuoted(at int) int {
+	marks := m.marksAt(at)
+	at += len(marks)
+	if i := strings.Index(m.Source[at:m.Until(at, "\n")], marks); i >= 0 {
+		return at + i + len(marks)
+	}
+	return at
 }
 
 // jsxNode writes the tag or the braces at an offset. It returns their end, and how many elements they open.
@@ -127,8 +141,8 @@ func (m markup) jsxCode(at, to, nesting int) int {
 			m.Wrap("", from, at, "(() => {\n")
 			for open := 0; at < to && (open > 0 || m.Has(at, "<")); {
 				end, opens := m.jsxNode(at, nesting+1)
-				if at, open = m.skipSpace(end), open+opens; open > 0 {
-					at = m.span(at, "<{")
+				if at, open = m.SkipSpace(end), open+opens; open > 0 {
+					at = m.UntilAny(at, "<{")
 				}
 			}
 			m.Write("})\n")

@@ -31,18 +31,6 @@ type attribute struct{ name, value facts.Extent }
 
 func (m markup) text(part facts.Extent) string { return m.Source[part.From:part.To] }
 
-// span is the offset of the first byte from an offset on that is among stops.
-func (m markup) span(at int, stops string) int {
-	if i := strings.IndexAny(m.Source[at:], stops); i >= 0 {
-		return at + i
-	}
-	return len(m.Source)
-}
-
-func (m markup) skipSpace(at int) int {
-	return len(m.Source) - len(strings.TrimLeft(m.Source[at:], " \t\n"))
-}
-
 func (m markup) startsTag(at int) bool {
 	if !m.Has(at, "<") {
 		return false
@@ -58,15 +46,15 @@ func (m markup) tag(at int) (t tag) {
 	if t.closing = m.Has(at, "</"); t.closing {
 		at++
 	}
-	t.name = facts.Extent{From: at + 1, To: m.span(at+1, " \t\n/>")}
-	for at = m.skipSpace(t.name.To); at < len(m.Source) && !m.Has(at, ">", "/>"); at = m.skipSpace(at) {
+	t.name = facts.Extent{From: at + 1, To: m.UntilAny(at+1, " \t\n/>")}
+	for at = m.SkipSpace(t.name.To); at < len(m.Source) && !m.Has(at, ">", "/>"); at = m.SkipSpace(at) {
 		var a attribute
 		if m.hasBraces && m.Has(at, "{") {
 			a.value, at = m.attributeValue(at)
 		} else {
-			a.name = facts.Extent{From: at, To: m.span(at+1, " \t\n=/>")}
-			if at = m.skipSpace(a.name.To); m.Has(at, "=") {
-				a.value, at = m.attributeValue(m.skipSpace(at + 1))
+			a.name = facts.Extent{From: at, To: m.UntilAny(at+1, " \t\n=/>")}
+			if at = m.SkipSpace(a.name.To); m.Has(at, "=") {
+				a.value, at = m.attributeValue(m.SkipSpace(at + 1))
 			}
 		}
 		t.attributes = append(t.attributes, a)
@@ -81,16 +69,16 @@ func (m markup) attributeValue(at int) (value facts.Extent, end int) {
 		end = min(m.closingBrace(at+1)+1, len(m.Source))
 	case m.Has(at, `"`, "'", "`"):
 		quote := m.Source[at : at+1]
-		end = m.span(at+1, quote+"{")
+		end = m.UntilAny(at+1, quote+"{")
 		for m.Has(end, "{") {
 			if m.hasBraces && !m.hasJSX {
 				end = m.closingBrace(end + 1)
 			}
-			end = m.span(min(end+1, len(m.Source)), quote+"{")
+			end = m.UntilAny(min(end+1, len(m.Source)), quote+"{")
 		}
 		return facts.Extent{From: at + 1, To: end}, min(end+1, len(m.Source))
 	default:
-		end = m.span(at, " \t\n>")
+		end = m.UntilAny(at, " \t\n>")
 	}
 	return facts.Extent{From: at, To: end}, end
 }
@@ -124,13 +112,7 @@ func (m markup) skipToken(at int) int {
 	case m.Has(at, "//") && previous != ':':
 		return m.Until(at, "\n")
 	case c == '`', (c == '"' || c == '\'') && !text.IsWordByte(previous):
-		for end := at + 1; end < len(m.Source) && (c == '`' || m.Source[end] != '\n'); end++ {
-			if m.Source[end] == c {
-				return end + 1
-			} else if m.Source[end] == '\\' {
-				end++
-			}
-		}
+		return m.PastString(at)
 	}
 	return at + 1
 }

@@ -12,7 +12,7 @@ func cutSvelte(e *parse.Embedded) {
 	m := markup{Embedded: e, hasBraces: true}
 	m.scripts(0)
 	m.template(func() {
-		for at := m.span(0, "<{"); at < len(e.Source); at = m.span(at, "<{") {
+		for at := m.UntilAny(0, "<{"); at < len(e.Source); at = m.UntilAny(at, "<{") {
 			switch {
 			case m.Has(at, "<!--"):
 				at = m.Past(at, "-->")
@@ -61,9 +61,9 @@ var (
 
 // svelteBraces writes the expression or the part of a block that starts at an offset, and returns that of its closing brace.
 func (m markup) svelteBraces(at int) (end int) {
-	at = m.skipSpace(at + 1)
+	at = m.SkipSpace(at + 1)
 	end = m.closingBrace(at)
-	from := min(m.span(at, " \t\n}("), end)
+	from := min(m.UntilAny(at, " \t\n}("), end)
 	switch word, rest := m.Source[at:from], m.Source[from:end]; {
 	case word == "#each":
 		if loop := svelteLoop.FindStringSubmatchIndex(rest); loop != nil {

@@ -24,7 +24,7 @@ func cutVue(e *parse.Embedded) {
 	v := vueTemplate{markup: markup{Embedded: e}, counts: map[string]int{}}
 	v.scripts(0)
 	v.template(func() {
-		for at := v.span(0, "<{"); at < len(e.Source); at = v.span(at, "<{") {
+		for at := v.UntilAny(0, "<{"); at < len(e.Source); at = v.UntilAny(at, "<{") {
 			at = v.next(at)
 		}
 		for len(v.open) > 0 {

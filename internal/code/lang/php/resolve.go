@@ -26,6 +26,7 @@ type layout struct {
 	resolve.BaseLayout
 	namespaces resolve.Memo[string, resolve.Values]
 	owned      resolve.Memo[string, bool]
+	models     resolve.Memo[resolve.Def, *resolve.Value]
 	packages   []composerManifest
 }
 
@@ -172,9 +173,15 @@ func (l *layout) Reach(d resolve.Def) func(string) bool {
 	return func(path string) bool { return path == d.File.Path }
 }
 
-func (l *layout) Evaluate(x resolve.Expr) (resolve.Values, bool) { return l.Members.FieldOrMethod(x) }
+func (l *layout) Evaluate(x resolve.Expr) (resolve.Values, bool) {
+	if found, ok := l.eloquent(x); ok {
+		return found, true
+	}
+	return l.Members.FieldOrMethod(x)
+}
 
-func (l *layout) Refine(f *resolve.File, r *facts.Reference, _ resolve.Values, m *resolve.Resolution) {
+func (l *layout) Refine(f *resolve.File, r *facts.Reference, found resolve.Values, m *resolve.Resolution) {
+	m.Ambiguous = isGuess(found)
 	if e := &f.Exprs[r.Target]; e.Op != facts.OpMember || f.Exprs[e.A].Op != facts.OpModule || len(m.Targets) < 2 {
 		return
 	}
@@ -188,6 +195,9 @@ func (l *layout) Refine(f *resolve.File, r *facts.Reference, _ resolve.Values, m
 func (l *layout) AllowsMisfit(f *resolve.File, r *facts.Reference, d resolve.Def) bool {
 	args := l.Calls.ArgumentsAt(f, r)
 	args.Lenient = true
+	if isScope(d) {
+		args.Count++ // the query
+	}
 	return args.Misfit(d.Get().Params) == ""
 }
 

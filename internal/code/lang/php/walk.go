@@ -162,6 +162,7 @@ func (w *walker) functionDefinition(n parse.Node) {
 	})
 	w.Scope = outer
 	w.Definition(index).Type = cmp.Or(walked.Declared, w.AnyOf(walked.Returns))
+	w.noteEloquent(w.Definition(index), n, walked.Returns)
 	for position, p := range n.Field("parameters").List() {
 		if p.Kind() == "property_promotion_parameter" {
 			field := w.outline(p, facts.Field, p.Field("name"), p.Field("default_value"))

@@ -4,11 +4,13 @@ package python
 
 import "github.com/dossier/dossier/internal/code/parse"
 
-// Languages is Python.
-var Languages = []*parse.Language{{
+// Languages is Python, and the notebooks that hold it.
+var Languages = []*parse.Language{python, notebooks()}
+
+var python = &parse.Language{
 	Name: "python", Fence: "python", Family: "python", Version: 3, Walk: walkFile,
 	Conventions: parse.Conventions{
 		FolderFiles: []string{"__init__", "tests"}, SpecialAffix: "__", OverrideWord: "override", SuperPrefix: "super().",
 		WrongCallSigns: []string{"TypeError"},
 	},
-}}
+}
