@@ -80,7 +80,7 @@ var formats = []Format{
 	{"r", "", Program, HashComments | quotes, "", ".r"},
 	{"ruby", "", Program, HashComments | quotes, ".rb", ".rake .gemspec .ru .jbuilder .podspec .thor " + rubyFiles},
 	{"rust", "", Program, SlashComments | DoubleQuotes, ".rs", ""},
-	{"scala", "", Program, SlashComments | DoubleQuotes, ".scala", ".sc .sbt"},
+	{"scala", "", Program, SlashComments | DoubleQuotes, ".scala", ".sc"},
 	{"shell", "", Program, HashComments | quotes, ".sh", ".bash .zsh .ksh .bats .bashrc .bash_profile .zshrc PKGBUILD APKBUILD"},
 	{"solidity", "", Program, SlashComments | quotes, "", ".sol"},
 	{"swift", "", Program, SlashComments | DoubleQuotes, ".swift", ""},

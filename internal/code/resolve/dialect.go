@@ -52,10 +52,10 @@ type Dialect struct {
 // Family is a dialect at work in one graph.
 type Family struct {
 	*Dialect
-	Name    string
-	Layout  Layout
-	source  Source
-	prelude *File
+	Name     string
+	Layout   Layout
+	resolver *Resolver
+	prelude  *File
 }
 
 // Standard finds a name in the prelude, which is parsed on first use.
@@ -64,7 +64,7 @@ func (fam *Family) Standard(name string) Values {
 		return nil
 	}
 	if fam.prelude == nil {
-		language := fam.source.Language(fam.PreludePath)
+		language := fam.resolver.Source.Language(fam.PreludePath)
 		parsed, err := language.Extract(context.Background(), fam.Prelude)
 		if err != nil {
 			parsed = &Facts{Partial: true, Exprs: make([]facts.Expr, 1)}

@@ -93,7 +93,7 @@ func (fs *Files) File(path string) *File {
 func (fs *Files) family(name string) *Family {
 	return fs.families.Get(name, func() *Family {
 		if d := fs.Source.Dialect(name); d != nil {
-			return &Family{Dialect: d, Name: name, source: fs.Source, Layout: d.NewLayout(BaseLayout{fs.Resolver})}
+			return &Family{Dialect: d, Name: name, resolver: fs.Resolver, Layout: d.NewLayout(BaseLayout{fs.Resolver})}
 		}
 		return nil
 	})
@@ -248,6 +248,18 @@ func (f *File) need(id facts.ExprID) need {
 	}
 	f.needs[id] = n
 	return n
+}
+
+// Resolve says what one of the file's references names, in the graph that the file is of.
+func (f *File) Resolve(reference int) Resolution {
+	return f.resolver.Resolve(f, &f.References[reference])
+}
+
+// NewImports lists those of modules that an earlier version of the file did not import.
+func (f *File) NewImports(before *File) []facts.Import {
+	return Filter(f.Imports, func(imp facts.Import) bool {
+		return !slices.ContainsFunc(before.Imports, func(had facts.Import) bool { return had.Module == imp.Module })
+	})
 }
 
 // ExportsName reports whether the name is among the file's exports.

@@ -197,6 +197,18 @@ func (l *Layout) Extends(_ string, owner resolve.Def) bool {
 	return owner.Get().Is(facts.Reopened) || l.rules(owner.File).Extensions == BlockExtensions
 }
 
+// NowFromLibrary holds, where a library's names need no import, unless the file meant the project's by that name and has no new import.
+func (l *Layout) NowFromLibrary(f *resolve.File, r *facts.Reference, before *resolve.File, _ []string) bool {
+	if !l.rules(f).OpenGlobals || f.Exprs[r.Target].Op == facts.OpMember {
+		return false
+	}
+	return before == nil || before.Language != f.Language || len(f.NewImports(before)) > 0 ||
+		!slices.ContainsFunc(before.ReferencesNamed(r.Name), func(i int) bool {
+			old := before.Resolve(i)
+			return before.Exprs[before.References[i].Target].Op != facts.OpMember && len(resolve.Symbols(old.Targets)) > 0
+		})
+}
+
 // Reach keeps what is private to its file.
 func (l *Layout) Reach(d resolve.Def) func(string) bool {
 	if !isPrivate(d) {
@@ -216,6 +228,7 @@ type Rules struct {
 	Extensions ExtensionStyle
 
 	NestedNamespaces      bool // a namespace sees what those around it hold
+	OpenGlobals           bool // many of a library's names are used without being imported one by one
 	RelativeImports       bool // an import may start from a package around the file
 	ImportsOnlyNamespaces bool // a library's names are never imported one by one, so a wildcard puts none in doubt
 	TypesDifferByArity    bool // types of one name may differ in the number of their type parameters

@@ -11,7 +11,7 @@ import (
 // Rules is how Scala differs from the other languages of its platform.
 var Rules = &javalike.Rules{
 	Extensions: javalike.BlockExtensions, Applier: "apply",
-	RelativeImports: true, Companions: true, ConstructsByCall: true, BasesLookAlike: true, MethodGroups: true,
+	OpenGlobals: true, RelativeImports: true, Companions: true, ConstructsByCall: true, BasesLookAlike: true, MethodGroups: true,
 	NarrowsLiterals: true, ImplicitConversions: true, Adapts: true,
 	DefaultsFrom: func(r *resolve.Resolver, d resolve.Def) []resolve.Def { return r.Hierarchy.OverriddenByName(d) },
 }

@@ -132,16 +132,11 @@ func (*layout) Refine(f *resolve.File, r *facts.Reference, _ resolve.Values, m *
 	m.Ambiguous = f.Exprs[r.Target].Op == facts.OpUnion
 }
 
-// NowFromLibrary holds unless the file was seen to reach the function, and has no new script from outside that may bring it.
+// NowFromLibrary holds unless the file was seen to reach the function, and no new script, from outside or of its name, may take its place.
 func (l *layout) NowFromLibrary(f *resolve.File, r *facts.Reference, before *resolve.File, _ []string) bool {
-	if before == nil {
-		return true
-	}
-	old := before.Layout.(*layout)
-	reached := old.Names.TopLevel(before.Family, r.Name, func(file string) bool { return old.process(before.Path)[file] }, func(*resolve.File) bool { return true })
-	return len(reached) == 0 || slices.ContainsFunc(f.Imports, func(imp facts.Import) bool {
-		return len(l.Imported(f, imp)) == 0 && !slices.ContainsFunc(before.Imports, func(had facts.Import) bool { return had.Module == imp.Module })
-	}) || slices.ContainsFunc(l.Source.Files(), func(entry resolve.Entry) bool { return path.Base(entry.Path) == r.Name })
+	return before == nil || !slices.ContainsFunc(before.ReferencesNamed(r.Name), func(i int) bool { return len(before.Resolve(i).Targets) > 0 }) ||
+		slices.ContainsFunc(f.NewImports(before), func(imp facts.Import) bool { return len(l.Imported(f, imp)) == 0 }) ||
+		slices.ContainsFunc(l.Source.Files(), func(entry resolve.Entry) bool { return path.Base(entry.Path) == r.Name })
 }
 
 // programs are those that scripts wrap, and tests replace, with a function of the same name.

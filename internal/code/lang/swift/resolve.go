@@ -26,8 +26,8 @@ func Dialect() *resolve.Dialect {
 
 var platform = javalike.Platform{
 	Rules: map[*parse.Language]*javalike.Rules{Languages[0]: {
-		Extensions:       javalike.BlockExtensions,
-		ConstructsByCall: true, BasesLookAlike: true, MethodGroups: true,
+		Extensions:  javalike.BlockExtensions,
+		OpenGlobals: true, ConstructsByCall: true, BasesLookAlike: true, MethodGroups: true,
 		NarrowsLiterals: true, ImplicitConversions: true, Adapts: true, ArraysAreLists: true,
 	}},
 }
