@@ -111,6 +111,22 @@ func TestUnfinishedFiles(t *testing.T) {
 	}
 }
 
+// These fixtures have what each language gained since its grammar was made.
+func TestRecentSyntaxIsParsedWhole(t *testing.T) {
+	paths, _ := filepath.Glob("*/testdata/*_recent.txtar")
+	for _, path := range paths {
+		archive, err := txtar.ParseFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, file := range archive.Files {
+			if Detect(file.Name) != nil && extract(t, file.Name, string(file.Data)).Partial {
+				t.Errorf("%s: %s is partly parsed", path, file.Name)
+			}
+		}
+	}
+}
+
 func TestOutline(t *testing.T) {
 	const want = `class Cart doc 2 name 3 "%s"; method Cart.total doc 4 name 6 "%s" ends 8`
 	for _, c := range []struct{ name, source, class, method string }{

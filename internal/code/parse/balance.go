@@ -34,7 +34,7 @@ func blankUnbalanced(source, comment string) string {
 			case unpaired(inner) == excess && depth < maxBlockDepth:
 				search(inner, depth+1)
 			case depth > 0 && (len(block) == 1 || 2*(extent.To-extent.From) < len(source)):
-				overwrite(repaired[extent.From:extent.To], "")
+				Overwrite(repaired[extent.From:extent.To], "")
 			}
 		}
 	}
@@ -83,6 +83,23 @@ func codeLines(source, comment string) []codeLine {
 		}
 	}
 	return lines
+}
+
+// GroupLength is that of the brackets that text starts with, and all inside them. It is 0 if they are never closed.
+func GroupLength(text, comment string) int {
+	for at, depth := 0, 0; at < len(text); at++ {
+		switch text[at] {
+		case '{', '(', '[':
+			depth++
+		case '}', ')', ']':
+			if depth--; depth == 0 {
+				return at + 1
+			}
+		case '/', '"', '\'', '`', '#':
+			at += quotedLength(text[at:], comment, false) - 1
+		}
+	}
+	return 0
 }
 
 // quotedLength is that of the comment, string or directive that text starts with, or 1 if there is none.

@@ -15,6 +15,8 @@ type Builder struct {
 	Source string
 	// Written is the file from which Source was cut, and Unit the name of the component that it is, if any.
 	Written, Unit string
+	// Unmended is Source before a grammar's gaps were filled.
+	Unmended string
 	*Exprs
 	Locals
 	Frame

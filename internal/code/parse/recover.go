@@ -1,9 +1,7 @@
 package parse
 
 import (
-	"bytes"
 	"context"
-	"regexp"
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/convert"
@@ -67,6 +65,9 @@ func (g *Grammar) WalkFile(ctx context.Context, b *Builder, prefixes []string, v
 // again with the grammar's gaps filled, and then without the code that seems to be at fault.
 func (g *Grammar) ParseFile(ctx context.Context, b *Builder) (Node, error) {
 	whole := facts.Extent{From: 0, To: len(b.Source)}
+	if b.Unmended = b.Source; g.Gaps != nil {
+		b.Source = fillGaps(b.Source, g.Gaps(), true)
+	}
 	best, err := g.parse(ctx, b.Source, whole, 1)
 	if err != nil {
 		return Node{}, err
@@ -83,7 +84,7 @@ func (g *Grammar) ParseFile(ctx context.Context, b *Builder) (Node, error) {
 		}
 	}
 	if g.Gaps != nil {
-		try(func(source string) string { return fillGaps(source, g.Gaps()) }, false)
+		try(func(source string) string { return fillGaps(source, g.Gaps(), false) }, false)
 	}
 	if g.Comment != "" {
 		try(func(source string) string { return blankUnbalanced(source, g.Comment) }, true)
@@ -115,39 +116,6 @@ func (g *Grammar) walkPieces(ctx context.Context, b *Builder, pieces []Piece, vi
 		t.root().Each(visit)
 	}
 	return nil
-}
-
-// Gap is valid syntax that a grammar lacks, and what to put in its place for a second parse.
-type Gap struct {
-	Pattern *regexp.Regexp
-	Text    string // for each of the pattern's groups, with "|" between them
-}
-
-// fillGaps overwrites the gaps, keeping every offset.
-func fillGaps(source string, gaps []Gap) string {
-	repaired := []byte(source)
-	for _, g := range gaps {
-		for _, match := range g.Pattern.FindAllStringSubmatchIndex(source, -1) {
-			for i, text := range strings.Split(g.Text, "|") {
-				overwrite(repaired[match[2*i+2]:match[2*i+3]], text)
-			}
-		}
-	}
-	return string(repaired)
-}
-
-// overwrite puts text at the start of code and blanks the rest. It keeps the number of lines.
-func overwrite(code []byte, text string) {
-	displaced := bytes.Count(code[:min(len(text), len(code))], []byte("\n"))
-	for i := copy(code, text); i < len(code); i++ {
-		switch {
-		case code[i] == '\n':
-		case displaced > 0:
-			code[i], displaced = '\n', displaced-1
-		default:
-			code[i] = ' '
-		}
-	}
 }
 
 // Reparser parses text that stands for a part of the source, such as a macro's

@@ -126,6 +126,11 @@ func (w *walker) declaration() {
 		w.namespace(prefix)
 	case t.text == "inline" && next.text == "namespace", t.text == "export" && next.kind != tokenPunct:
 		w.at++
+	case w.cpp && t.text == "export" && next.text == "{":
+		w.at++
+		w.inGroup(w.declarations)
+	case w.cpp && w.Parent < 0 && (t.text == "module" || t.text == "import") && !strings.Contains("(=*&::", next.text):
+		w.at = w.seek(w.at, ";", ";") + 1
 	case t.text == "extern" && next.kind == tokenString && w.text(w.at+2) == "{":
 		w.at += 2
 		w.inGroup(w.declarations)

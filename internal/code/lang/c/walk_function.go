@@ -207,13 +207,15 @@ func (w *walker) parameters(opener int) (params []facts.Param) {
 		if w.text(w.at) == "void" && w.at+1 == w.limit {
 			return
 		}
+		if w.cpp && w.take("this") { // the receiver, which no call passes
+			w.parameter()
+		}
 		w.each(func() { params = append(params, w.parameter()) })
 	})
 	return params
 }
 
 func (w *walker) parameter() facts.Param {
-	w.take("this")
 	h := w.scanHead(w.at, false)
 	// A macro in place of a parameter may stand for any number of them.
 	p := facts.Param{Variadic: h.variadic || w.text(w.at) == "..." || !h.typed && h.params != 0 ||

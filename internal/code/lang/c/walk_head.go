@@ -254,7 +254,7 @@ func (w *walker) scanTag(keyword int) taggedType {
 			end = w.afterArguments(i)
 		} else if w.text(i) == "[" && w.text(i+1) == "[" {
 			end = w.after(i)
-		} else if end == i || t.name.exists() && !w.isMacroWord(t.name) && w.text(i) != "final" && !isMacroLike(w.text(i)) {
+		} else if end == i || t.name.exists() && !w.isMacroWord(t.name) && w.text(i) != "final" && !isMacroLike(w.text(i)) && !w.startsClassBody(end) {
 			break
 		} else {
 			if !mention.name.exists() || w.text(keyword) == "class" && w.text(end) == ";" {
@@ -282,7 +282,7 @@ func (w *walker) tagWord(t *taggedType, word tokenRange) int {
 	case w.isMacroWord(word) && w.text(word.to) == "(" && !t.name.exists():
 		t.macros = append(t.macros, word.from)
 		return w.after(word.to)
-	case t.name.exists() && !w.isMacroWord(t.name):
+	case t.name.exists() && !w.isMacroWord(t.name) && w.isMacroWord(word):
 		t.macros = append(t.macros, word.from)
 	case t.name.exists():
 		t.macros, t.name = append(t.macros, t.name.from), word
@@ -290,4 +290,17 @@ func (w *walker) tagWord(t *taggedType, word tokenRange) int {
 		t.name = word
 	}
 	return word.to
+}
+
+// startsClassBody tells what follows the name in "class MeshExport Shape" from what follows that of a variable,
+// and so shows the word before the name to be a macro, whatever its case.
+func (w *walker) startsClassBody(at int) bool {
+	switch w.text(at) {
+	case "final", ":":
+		return w.cpp && w.text(w.seek(at, "{", ";")) == "{"
+	case "{":
+		end := w.after(at)
+		return w.text(end-2) == ";" || w.seek(at+1, ";", ";") < end-1 || w.text(end-2) == "}" && w.text(at+1) != "{" && w.text(at+1) != "."
+	}
+	return false
 }

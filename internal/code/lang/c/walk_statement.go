@@ -22,6 +22,10 @@ func (w *walker) control(keyword string) bool {
 	switch keyword {
 	case "if", "while", "for", "switch", "catch":
 		w.at++
+		if w.text(w.at) == "!" && w.text(w.at+1) == "consteval" {
+			w.at++
+		}
+		w.take("consteval")
 		if w.take("constexpr"); w.text(w.at) == "(" {
 			w.InBlock(func() { w.controlled(keyword) })
 		}

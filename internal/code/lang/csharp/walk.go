@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
 
 	csharpgrammar "github.com/smacker/go-tree-sitter/csharp"
 
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/lang/javalike"
 	"github.com/dossier/dossier/internal/code/parse"
@@ -23,23 +25,47 @@ var gaps = sync.OnceValue(func() []parse.Gap {
 		{Pattern: regexp.MustCompile(`(?m)^[ \t]*(#else.*\n(?:[^#]*[^#;}\s]|\s*;)?)\s*\n[ \t]*#endif`), Text: ""},
 		{Pattern: regexp.MustCompile(`(?m)^[ \t]*(#(?:if|elif|else|endif)\b.*)`), Text: ""},
 		{Pattern: regexp.MustCompile(`[(,]\s*(params) [\w.]+<`), Text: "scoped"},
-		{Pattern: regexp.MustCompile(`(?m)^[ \t\w]*\b(?:class|struct|interface) \w+[^;(){}\n]*(;\n[ \t\n])`), Text: "{}"},
+		{Pattern: regexp.MustCompile(`(?m)^[ \t\w]*\b(?:class|struct|interface) \w+[^;{}\n]*(;\n+[ \t])`), Text: "{}"},
+		{Pattern: regexp.MustCompile(`(?m)^(?:\w+ )*((?:public|internal|sealed|abstract|file) (?:class|struct)) \w+[^;{}\n]*;`), Text: "record"},
+		// An extension block becomes a class with a primary constructor, or with a base if its receiver has no name.
+		{Pattern: regexp.MustCompile(`(?m)(?:^|[{}])[ \t]*(extension)(?:<[^(\n]*>)? ?\(.*\)(?:\s*where [^{;]*)?\s*\{`), Text: "class _x", Sign: "extension"},
+		{Pattern: regexp.MustCompile(`(?m)(?:^|[{}])[ \t]*extension(?:<[^(\n]*>)? ?(\()[\w.]+(?:<[^(\n]*>)?[?\[\]]*(\))(?:\s*where [^{;]*)?\s*\{`), Text: ":|", Sign: "extension"},
+		{Pattern: regexp.MustCompile(`(?m)(?:^|[{;])[ \t]*[\w.()]+\?(?:[\w.?!]|\[[^\]\n]*\]|\([^()\n]*\))*\]? *(?:[-+*/%&|^]|\?\?)?=[^=>]`), Mend: mendConditionalAssignment},
+		{Pattern: regexp.MustCompile(`[(,] *(?:out|ref|in|scoped|ref readonly) \w+(?:, *(?:\w+ )?\w+)*\) *=>`), Mend: mendLambdaModifiers},
+		{Pattern: regexp.MustCompile(`\boperator (?:checked )?(?:[-+*/%&|^]|<<|>>>?)(=)`), Text: ""},
+		{Pattern: regexp.MustCompile(`\b(allows ref struct)\b`), Text: "notnull"},
+		{Pattern: regexp.MustCompile(`(?m)^(#[:!].*)`), Text: ""},
 		// A collection expression becomes a name, or a tuple.
 		{Pattern: regexp.MustCompile(`(?:[=(,]|=>|\?\?|return|[?:] )\s*(\[\])`), Text: "_"},
 		{Pattern: regexp.MustCompile(`(?:[(,]|\?\?|[?:] )\s*(\[)[^\[\]]*[^\[\],\s]\s*(\])\s*[,);]`), Text: "(|)"},
 	}
 })
 
+// mendConditionalAssignment makes a?.b = c a plain one.
+func mendConditionalAssignment(code []byte) {
+	parse.Replacing("?.", " .")(code)
+	parse.Replacing("?[", " [")(code)
+}
+
+var lambdaModifier = regexp.MustCompile(`\b(?:out|ref|in|scoped|readonly) `)
+
+// mendLambdaModifiers drops those of parameters that have no type.
+func mendLambdaModifiers(code []byte) {
+	for _, at := range lambdaModifier.FindAllIndex(code, -1) {
+		parse.Overwrite(code[at[0]:at[1]], "")
+	}
+}
+
 // indexerName is the name of the method that an indexer defines.
 const indexerName = "this[]"
 
 type walker struct {
 	javalike.Walker
-	written string // the source before its gaps were filled
+	extension parse.Node // the block whose members are being walked
 }
 
 func walkFile(ctx context.Context, b *parse.Builder) error {
-	w := walker{javalike.NewWalker(b), b.Source}
+	w := walker{Walker: javalike.NewWalker(b)}
 	starts := []string{"public ", "internal ", "class ", "sealed ", "static ", "abstract ", "interface ", "enum ", "record "}
 	return grammar.WalkFile(ctx, b, starts, func(n parse.Node) { w.value(n) })
 }
@@ -55,7 +81,13 @@ func (w *walker) declaration(n parse.Node) {
 		body := n.Field("body")
 		w.InContainer(w.Define(w.outline(facts.Module, n, n.Field("name"), body)), func() { body.Walk(w.value) })
 	case "class_declaration", "struct_declaration", "record_declaration":
-		w.class(facts.Class, n)
+		if strings.HasPrefix(w.Unmended[n.From():], "extension") {
+			w.extension = n
+			n.Field("body").Walk(w.value)
+			w.extension = n.None()
+		} else {
+			w.class(facts.Class, n)
+		}
 	case "interface_declaration":
 		w.class(facts.Interface, n)
 	case "enum_declaration":
@@ -159,13 +191,26 @@ func (w *walker) primaryConstructor(class parse.Node) {
 		types[p.Name] = p.Type
 	}
 	for n := range list.Children() {
-		if name := n.Field("name"); class.Kind() != "record_declaration" {
+		if name := n.Field("name"); !text.HasIdentifier(w.Unmended[class.From():list.From()], "record") {
 			w.Declare(name.Text(), types[name.Text()])
 		} else if name.Exists() {
 			field := w.Outline(facts.Field, n, name, n.Find("="))
 			field.Type = types[name.Text()]
 			w.Define(field)
 		}
+	}
+}
+
+// extend makes a member of an extension block take the block's receiver first, as one with "this" does.
+func (w *walker) extend(d *facts.Definition) {
+	if !w.extension.Exists() || d.Kind == facts.Function {
+		return
+	}
+	d.Flags, d.TypeParams = d.Flags|facts.Extension, w.typeParams(w.extension)
+	if d.Params = w.parameters(w.extension.Find("parameter_list"), 0); d.Params == nil {
+		d.Params = []facts.Param{{Type: w.typeOf(w.extension.Find("base_list").Child(0))}}
+	} else if d.Is(facts.Static) {
+		d.Params[0].Name = ""
 	}
 }
 
@@ -187,9 +232,10 @@ func (w *walker) method(kind facts.Kind, n parse.Node) {
 	d.FlagIf(javalike.HasModifier(list.Child(0), "this"), facts.Extension)
 	w.DefineCallable(d, func(d *facts.Definition) {
 		w.typeOf(n.Find("explicit_interface_specifier").Child(0))
-		d.TypeParams = w.typeParams(n)
+		w.extend(d)
+		d.TypeParams = append(d.TypeParams, w.typeParams(n)...)
 		d.Type = w.typeOf(n.Field("returns").Or(n.Field("type")))
-		d.Params, w.Function.Declared = w.parameters(list, 0), w.Derive(facts.OpAwait, d.Type)
+		d.Params, w.Function.Declared = append(d.Params, w.parameters(list, 0)...), w.Derive(facts.OpAwait, d.Type)
 		if initializer := n.Find("constructor_initializer"); initializer.Has("base") {
 			w.Delegate(w.Superclass(), initializer.Line(), w.arguments(initializer.Child(0)))
 		} else if initializer.Exists() {
@@ -221,7 +267,7 @@ func (w *walker) parameters(list parse.Node, expected facts.ExprID) []facts.Para
 		case n.Kind() == "parameter":
 			w.attributes(n)
 			p := facts.Param{Name: n.Field("name").Text(), Type: w.typeOf(n.Field("type")), Optional: n.Has("=")}
-			p.Variadic = strings.HasPrefix(w.written[n.From():], "params ")
+			p.Variadic = strings.HasPrefix(w.Unmended[n.From():], "params ")
 			w.valueAs(n.Find("=").Next(), p.Type)
 			add(p)
 		}
@@ -245,15 +291,17 @@ func (w *walker) fields(n parse.Node) {
 func (w *walker) property(n parse.Node) {
 	accessors, value := n.Field("accessors"), n.Field("value")
 	d := w.outline(facts.Field, n, n.Field("name"), accessors.Or(value))
-	d.Type, d.Flags = w.typeOf(n.Field("type")), d.Flags|facts.Property
-	w.DefineValue(d, func() facts.ExprID {
-		w.InFunction(-1, func() {
-			w.Function.Declared = d.Type
-			w.Declare("value", d.Type)
-			w.value(accessors)
-			w.valueAs(value, d.Type)
-		})
-		return 0
+	d.Flags |= facts.Property
+	w.DefineCallable(d, func(d *facts.Definition) {
+		w.extend(d)
+		d.Type = w.typeOf(n.Field("type"))
+		w.Function.Declared = d.Type
+		w.Declare("value", d.Type)
+		if strings.Contains(n.Text(), "field") && !slices.ContainsFunc(w.Facts.Definitions, func(other facts.Definition) bool { return other.Name == "field" }) {
+			w.Declare("field", d.Type)
+		}
+		w.value(accessors)
+		w.valueAs(value, d.Type)
 	})
 }
 

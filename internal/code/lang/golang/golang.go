@@ -6,6 +6,6 @@ import "github.com/dossier/dossier/internal/code/parse"
 
 // Languages is Go.
 var Languages = []*parse.Language{{
-	Name: "go", Fence: "go", Family: "go", Version: 1, Walk: walkFile,
+	Name: "go", Fence: "go", Family: "go", Version: 2, Walk: walkFile,
 	Conventions: parse.Conventions{PackageExtension: ".go", FolderFiles: []string{"main"}},
 }}

@@ -3,8 +3,10 @@ package golang
 import (
 	"cmp"
 	"context"
+	"errors"
 	"go/ast"
 	"go/parser"
+	"go/scanner"
 	"go/token"
 	"path"
 	"slices"
@@ -51,7 +53,11 @@ func (w *walker) parse(source string) (*ast.File, bool) {
 	files := token.NewFileSet()
 	file, err := parser.ParseFile(files, "", source, parser.ParseComments|parser.SkipObjectResolution)
 	w.file = files.File(file.FileStart)
-	return file, err == nil
+	// A parser older than the code still gives a generic method whole, but for its type parameters.
+	var problems scanner.ErrorList
+	return file, err == nil || errors.As(err, &problems) && !slices.ContainsFunc(problems, func(e *scanner.Error) bool {
+		return e.Msg != "method must have no type parameters"
+	})
 }
 
 func (w *walker) offset(pos token.Pos) int { return max(0, w.file.Offset(pos)+w.offsetShift) }

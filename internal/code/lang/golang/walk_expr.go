@@ -182,6 +182,27 @@ func (w *walker) values(list []ast.Expr, count int) []facts.ExprID {
 	return values
 }
 
+// mayBeType tells the argument of new(T) from that of new(x + 1), as far as its form can.
+func (w *walker) mayBeType(e ast.Expr) bool {
+	switch e := e.(type) {
+	case *ast.Ident:
+		l, _ := w.Scope.Lookup(e.Name, false)
+		return l == nil || l.IsType
+	case *ast.SelectorExpr:
+		_, isPackage := e.X.(*ast.Ident)
+		return isPackage && w.mayBeType(e.X)
+	case *ast.StarExpr:
+		return w.mayBeType(e.X)
+	case *ast.ParenExpr:
+		return w.mayBeType(e.X)
+	case *ast.IndexExpr:
+		return w.mayBeType(e.X) && w.mayBeType(e.Index)
+	case *ast.IndexListExpr, *ast.ArrayType, *ast.MapType, *ast.ChanType, *ast.FuncType, *ast.StructType, *ast.InterfaceType:
+		return true
+	}
+	return false
+}
+
 func (w *walker) call(e *ast.CallExpr) facts.ExprID {
 	if name, ok := e.Fun.(*ast.Ident); ok && len(e.Args) > 0 && !w.IsLocal(name.Name) {
 		switch name.Name {
@@ -190,7 +211,7 @@ func (w *walker) call(e *ast.CallExpr) facts.ExprID {
 			w.values(e.Args[1:], 0)
 			return made
 		case "new":
-			if _, isValue := e.Args[0].(*ast.CallExpr); !isValue {
+			if w.mayBeType(e.Args[0]) {
 				return w.concrete(w.typeOf(e.Args[0]))
 			}
 			return w.value(e.Args[0])

@@ -14,7 +14,7 @@ import (
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-var grammar = parse.Grammar{Load: javagrammar.GetLanguage, Comment: "//"}
+var grammar = parse.Grammar{Load: javagrammar.GetLanguage, Gaps: gaps, Comment: "//"}
 
 type walker struct{ javalike.Walker }
 
@@ -41,12 +41,20 @@ func (w *walker) declaration(n parse.Node) {
 	case "enum_constant":
 		w.enumConstant(n)
 	case "method_declaration", "annotation_type_element_declaration":
-		w.method(facts.Method, n)
+		if w.InType() {
+			w.method(facts.Method, n)
+		} else { // in a compact source file
+			w.method(facts.Function, n)
+		}
 	case "constructor_declaration":
 		w.method(facts.Constructor, n)
 	case "field_declaration", "constant_declaration":
 		w.fields(n)
 	case "local_variable_declaration":
+		if !w.InLocalScope() && w.Parent < 0 {
+			w.fields(n)
+			break
+		}
 		w.value(n.Find("modifiers"))
 		declared := w.typeOf(n.Field("type"))
 		for declarator := range n.OfKind("variable_declarator") {
@@ -60,10 +68,31 @@ func (w *walker) declaration(n parse.Node) {
 		}
 	case "catch_formal_parameter":
 		w.local(n, w.AnyOf(n.Find("catch_type").Map(w.typeOf)))
-	case "type_pattern", "record_pattern_component":
-		w.Declare(n.LastChild().Text(), w.typeOf(n.Child(0)))
+	case "type_pattern", "record_pattern":
+		w.pattern(n, 0)
 	default:
 		n.Walk(w.value)
+	}
+}
+
+// pattern declares the variables that a value is taken apart into.
+func (w *walker) pattern(n parse.Node, value facts.ExprID) {
+	if !n.Is("record_pattern") {
+		if n.Child(1).Exists() {
+			w.Declare(n.LastChild().Text(), cmp.Or(w.typeOf(n.Child(0)), value))
+		}
+		return
+	}
+	var record facts.ExprID
+	if name := n.Child(0); name.Is("identifier") {
+		for part := range strings.SplitSeq(w.Unmended[name.From():name.To()], ".") {
+			record = w.NamedType(record, part, name.Line(), nil)
+		}
+	} else {
+		record = w.typeOf(name)
+	}
+	for i, component := range n.LastChild().List() {
+		w.pattern(component, w.DeriveN(facts.OpNth, record, i))
 	}
 }
 
@@ -171,6 +200,8 @@ func (w *walker) fields(n parse.Node) {
 	declared, kind := w.typeOf(n.Field("type")), facts.Field
 	if n.Kind() == "constant_declaration" || javalike.HasModifier(n, "static") && javalike.HasModifier(n, "final") {
 		kind = facts.Constant
+	} else if !w.InType() {
+		kind = facts.Variable
 	}
 	for declarator := range n.OfKind("variable_declarator") {
 		initial := declarator.Field("value")

@@ -149,6 +149,14 @@ func (w *walker) cases(body parse.Node, subject facts.ExprID) {
 
 func (w *walker) invocation(n parse.Node) facts.ExprID {
 	object, name := n.Field("object"), n.Field("name")
+	switch name.Text() {
+	case superCall:
+		w.Delegate(w.Superclass(), n.Line(), w.arguments(n.Field("arguments")))
+		return 0
+	case thisCall:
+		w.Delegate(w.OwnType(), n.Line(), w.arguments(n.Field("arguments")))
+		return 0
+	}
 	receiver := w.value(object)
 	if object.Kind() != "super" && n.Has("super") { // Interface.super.method()
 		receiver = w.Derive(facts.OpSuper, w.Self)

@@ -33,7 +33,11 @@ func (l *Layout) selectable(x resolve.Expr, owner *resolve.Value, yield func(res
 	e, rules := x.Get(), l.rules(x.File)
 	members := l.withAdded(x, owner, e.Name)
 	if rules.Extensions == NoExtensions || rules.Extensions == BlockExtensions || l.namesType(x.At(e.A), owner) {
-		yield(members)
+		if yield(members) && !members.Found() && rules.Extensions == NamespaceExtensions { // a static member of a block has no name for its receiver
+			yield(l.Eval.Instances(resolve.Values{owner}, resolve.Expr{}).FlatMap(func(v *resolve.Value) resolve.Values {
+				return l.extensionsOn(x, placeOf(x), v).Filter(func(m *resolve.Value) bool { return inProject(m) && m.Def.Get().Params[0].Name == "" })
+			}))
+		}
 		return
 	}
 	// The prelude writes the standard library's extensions as members, and the project's own win over those.

@@ -1,6 +1,7 @@
 package kotlin
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"regexp"
@@ -20,7 +21,14 @@ var gaps = sync.OnceValue(func() []parse.Gap {
 	return []parse.Gap{
 		{Pattern: regexp.MustCompile(`\b(fun) interface\b`), Text: ""},
 		{Pattern: regexp.MustCompile(`\.\.(<)`), Text: ""},
-		{Pattern: regexp.MustCompile(`(?m)^[ \t]*(context\(.*\))$`), Text: ""},
+		// Context parameters become those of a function before the declaration.
+		{Pattern: regexp.MustCompile(`(?m)^[ \t]*(?:@\w+ )*context\(\s*\w+ *:(?:[^()]|\([^()]*\))*\) ?`), Mend: mendContext, Sign: "context("},
+		{Pattern: regexp.MustCompile(`(?m)^[ \t]*(context\([^:\n]*\))$`), Text: ""},
+		{Pattern: regexp.MustCompile(`(?:: |= |<)(?:suspend )?(context\([^()\n]*\)) *[\w(]`), Text: ""},
+		{Pattern: regexp.MustCompile(`@(all):`), Text: "get"},
+		{Pattern: regexp.MustCompile(`(?m)^[ \t]*(field)(?: =)`), Text: "get()"},
+		{Pattern: regexp.MustCompile(`(?m)^[ \t]*(field:[^=\n]*)=`), Text: "get()"},
+		{Pattern: regexp.MustCompile(`(?:\bva[lr] |\bfor \()(\[)[^\]\n]*(\])`), Text: "(|)"},
 		{Pattern: regexp.MustCompile(`(\$\$+)"`), Text: ""},
 		{Pattern: regexp.MustCompile(`(,)\s*\n\s*(?:->|[>\]])`), Text: ""},
 		{Pattern: regexp.MustCompile(`(?m)^[^=\n]*[)}](?:[?!]*\.\w+|\[[^\]\n]*\])* ([+-]=) `), Text: "+"},
@@ -29,11 +37,35 @@ var gaps = sync.OnceValue(func() []parse.Gap {
 		{Pattern: regexp.MustCompile(`\bclass \w+(?:<.*>)?(\n(?:\s*(?://|/?\*|@).*\n)*[ \t]*(?:@?\w+ )*constructor\()`), Text: "("},
 		{Pattern: regexp.MustCompile(`[^{,\s][ \t]*\n\s*([ \t])!?in .*->`), Text: ";"},
 		{Pattern: regexp.MustCompile(`\bobject : [\w.]+( by \w+(?:\(\))?) \{`), Text: ""},
-		{Pattern: regexp.MustCompile(`(?m)^\s*(?:!?is [\w.]+|else)( if .*) ->`), Text: ""},
+		// A guard becomes one more condition of its branch.
+		{Pattern: regexp.MustCompile(`(?m)^[ \t]*(?:!?is [\w.]+(?:<.*?>)?\??|!?in [\w.]+|[A-Z][\w.]*|null)( if) `), Text: ",", Sign: "when"},
+		{Pattern: regexp.MustCompile(`(?m)^[ \t]*(else if) (?:[^{}\n]|\{[^{}\n]*\})* ->`), Text: "", Sign: "when"},
 	}
 })
 
+// contextHolder names the function that holds the context parameters of the declaration after it.
+const contextHolder = "_cx"
+
+func mendContext(code []byte) {
+	copy(code[bytes.Index(code, []byte("context")):], "fun "+contextHolder)
+	if last := len(code) - 1; code[last] == ' ' {
+		code[last] = ';'
+	}
+}
+
 type walker struct{ javalike.Walker }
+
+// contextOf is the holder of a declaration's context parameters, or no node.
+func contextOf(n parse.Node) parse.Node {
+	before := n.Previous()
+	for before.Exists() && (!before.Named() || before.IsComment()) {
+		before = before.Previous()
+	}
+	if before.Is("function_declaration") && before.Find("simple_identifier").Text() == contextHolder {
+		return before
+	}
+	return n.None()
+}
 
 func walkFile(ctx context.Context, b *parse.Builder) error {
 	w := walker{javalike.NewWalker(b)}
@@ -60,7 +92,9 @@ func (w *walker) declaration(n parse.Node) {
 		d.Flags |= facts.Alias
 		w.DefineType(d, func(d *facts.Definition) { d.TypeParams, d.Type = w.typeParams(n), w.typeOf(n.LastChild()) }, func() {})
 	case "function_declaration":
-		w.namedFunction(n)
+		if n.Find("simple_identifier").Text() != contextHolder {
+			w.namedFunction(n)
+		}
 	case "secondary_constructor":
 		w.secondaryConstructor(n)
 	case "property_declaration":
@@ -79,6 +113,9 @@ func (w *walker) declaration(n parse.Node) {
 func (w *walker) outline(kind facts.Kind, n, name, body parse.Node) facts.Definition {
 	d := w.Outline(kind, n, name, body)
 	d.Name = strings.Trim(d.Name, "`")
+	if holder := contextOf(n); holder.Exists() {
+		d.Span.Start, d.Doc = holder.Line(), w.outline(kind, holder, name, body).Doc
+	}
 	last := n.Previous()
 	for d.Doc.Len() == 0 && last.FirstToken().Exists() {
 		if last = last.LastToken(); last.IsComment() && last.EndLine() == n.Line()-1 && last.StartsLine() {
@@ -194,6 +231,7 @@ func (w *walker) enumEntry(n parse.Node) {
 
 // extend gives an extension its receiver, which is written before the dot, and walks its inside.
 func (w *walker) extend(d *facts.Definition, n parse.Node, walk func()) {
+	w.parameters(contextOf(n).Find("function_value_parameters"))
 	var receiver facts.ExprID
 	if written := n.Find(".").Previous(); written.Exists() {
 		receiver = w.typeOf(written)

@@ -192,7 +192,8 @@ func (w *walker) when(n parse.Node) facts.ExprID {
 					results = append(results, w.value(condition))
 				} else if test.Kind() == "type_test" && test.Has("is") {
 					types = append(types, w.typeOf(test.LastChild()))
-				} else {
+				} else { // a value, or a guard
+					w.smartCast(tested, w.AnyOf(types))
 					w.value(test)
 				}
 			}

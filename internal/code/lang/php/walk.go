@@ -11,10 +11,11 @@ import (
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-var grammar = parse.Grammar{Load: phpgrammar.GetLanguage, Comment: "//"}
+var grammar = parse.Grammar{Load: phpgrammar.GetLanguage, Gaps: gaps, Comment: "//"}
 
 type walker struct {
 	*parse.Builder
+	parse.Reparser
 	namespace string
 	uses      map[aliasKey]string // the whole name behind each alias
 	unbraced  int                 // the module of a later "namespace X;", or -1
@@ -34,13 +35,13 @@ func walkFile(ctx context.Context, b *parse.Builder) error {
 	if err != nil {
 		return err
 	}
-	w := walker{Builder: b, uses: map[aliasKey]string{}, unbraced: -1}
+	w := walker{Builder: b, Reparser: parse.Reparser{Ctx: ctx, Grammar: &grammar}, uses: map[aliasKey]string{}, unbraced: -1}
 	for n := range root.Children() {
 		if w.value(n); w.unbraced >= 0 {
 			w.Definition(w.unbraced).Span.End = n.EndLine()
 		}
 	}
-	return nil
+	return w.Failure
 }
 
 // declaration walks what defines or imports something, or else the parts of n.
@@ -129,6 +130,9 @@ func (w *walker) classDefinition(n parse.Node, d facts.Definition) facts.ExprID 
 		if n.Kind() == "trait_declaration" {
 			w.Self = w.Union(w.Self, 0) // it has the members of whatever uses it
 		}
+		if d.Kind == facts.Enum {
+			w.enumConstants(body)
+		}
 		for member := range body.Children() {
 			if member.Kind() != "use_declaration" {
 				w.value(member)
@@ -167,7 +171,7 @@ func (w *walker) functionDefinition(n parse.Node) {
 		if p.Kind() == "property_promotion_parameter" {
 			field := w.outline(p, facts.Field, p.Field("name"), p.Field("default_value"))
 			field.Type, field.Flags = params[position].Type, facts.Assigned
-			w.Define(field)
+			w.hooks(p, field.Type, w.Define(field))
 		}
 	}
 }
@@ -199,6 +203,7 @@ func (w *walker) properties(n parse.Node) {
 		d := w.outline(n, facts.Field, c.Child(0), c.Find("property_initializer").Or(n.Find(";")))
 		d.Type = declared
 		index := w.Define(d)
+		w.hooks(c, declared, index)
 		if w.value(c.Find("property_initializer")); declared == 0 && w.class != nil {
 			w.class.untyped[d.Name] = index
 		}

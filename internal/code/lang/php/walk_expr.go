@@ -37,6 +37,9 @@ func (w *walker) value(n parse.Node) facts.ExprID {
 			return class
 		}
 	case "function_call_expression", "member_call_expression", "nullsafe_member_call_expression", "scoped_call_expression":
+		if n.Is("function_call_expression") && strings.HasSuffix(w.Unmended[:n.From()], "new ") {
+			return w.creation(n)
+		}
 		return w.call(n)
 	case "object_creation_expression", "attribute":
 		return w.creation(n)

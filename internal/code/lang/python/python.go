@@ -8,7 +8,7 @@ import "github.com/dossier/dossier/internal/code/parse"
 var Languages = []*parse.Language{python, notebooks()}
 
 var python = &parse.Language{
-	Name: "python", Fence: "python", Family: "python", Version: 3, Walk: walkFile,
+	Name: "python", Fence: "python", Family: "python", Version: 4, Walk: walkFile,
 	Conventions: parse.Conventions{
 		FolderFiles: []string{"__init__", "tests"}, SpecialAffix: "__", OverrideWord: "override", SuperPrefix: "super().",
 		WrongCallSigns: []string{"TypeError"},

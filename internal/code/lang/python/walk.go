@@ -12,7 +12,7 @@ import (
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-var grammar = parse.Grammar{Load: pythongrammar.GetLanguage, Comment: "#"}
+var grammar = parse.Grammar{Load: pythongrammar.GetLanguage, Gaps: gaps, Comment: "#"}
 
 type walker struct {
 	*parse.Builder

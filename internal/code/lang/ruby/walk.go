@@ -11,7 +11,7 @@ import (
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-var grammar = parse.Grammar{Load: rubygrammar.GetLanguage}
+var grammar = parse.Grammar{Load: rubygrammar.GetLanguage, Gaps: gaps}
 
 // extendsBinding is the name of the binding by which a Ruby class or module takes a module's methods as its own.
 const extendsBinding = "extend"

@@ -281,6 +281,10 @@ func (w *walker) block(parameters, body parse.Node, first facts.ExprID) (result 
 				}
 				return first
 			})
+			if !parameters.Exists() {
+				w.DeclareUntyped("_1", first)
+				w.DeclareUntyped("it", first)
+			}
 			result = w.value(body)
 		})
 	})

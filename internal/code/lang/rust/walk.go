@@ -14,7 +14,7 @@ import (
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-var grammar = parse.Grammar{Load: rustgrammar.GetLanguage, Minify: minify}
+var grammar = parse.Grammar{Load: rustgrammar.GetLanguage, Gaps: gaps, Minify: minify}
 
 type walker struct {
 	*parse.Builder

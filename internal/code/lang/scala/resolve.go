@@ -56,10 +56,12 @@ func MayBeBound(l *javalike.Layout, f *resolve.File, r *facts.Reference) bool {
 	}
 	receivers := l.Eval.Read(f.At(e.A))
 	return slices.ContainsFunc(l.Files.Definitions(r.Name, f.Family, nil), func(d resolve.Def) bool {
-		if d.Get().Parent < 0 || resolve.IsLocal(d) || f.Exprs[e.A].Op == facts.OpModule {
+		if javalike.Extended(d).ID != 0 {
+			return true
+		} else if d.Get().Parent < 0 || resolve.IsLocal(d) || f.Exprs[e.A].Op == facts.OpModule {
 			return false
 		}
-		return e.Op != facts.OpMember || javalike.Extended(d).ID != 0 || slices.ContainsFunc(receivers, func(v *resolve.Value) bool {
+		return e.Op != facts.OpMember || slices.ContainsFunc(receivers, func(v *resolve.Value) bool {
 			return v.Kind == resolve.InstanceKind && l.Hierarchy.InSubtype(d, v.Def)
 		})
 	})
