@@ -93,6 +93,9 @@ func (f *File) SignatureSpan(def *facts.Definition) facts.Span {
 
 // Signature is a definition's signature on one line, masked and without comments.
 func (f *File) Signature(def *facts.Definition) string {
+	if def.Signature.From == def.Signature.To { // the file implies it, as a template does its class
+		return def.Kind.String() + " " + def.Name
+	}
 	lines := text.Lines(secrets.Mask(f.Path, f.extent(def.Signature)))
 	if len(lines) > 1 {
 		for i, line := range lines {

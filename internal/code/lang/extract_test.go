@@ -240,3 +240,14 @@ func TestPreludesParse(t *testing.T) {
 		}
 	}
 }
+
+// Markup is cut by hand, so each byte of it may be where the file ends, or where something is missing.
+func TestUnfinishedTemplates(t *testing.T) {
+	for _, file := range samples(t) {
+		cut, source := Detect(file.Name).Cut, string(file.Data)
+		for end := 0; cut != nil && end < len(source); end++ {
+			cut(&parse.Embedded{Source: source[:end]})
+			cut(&parse.Embedded{Source: source[:end] + source[end+1:]})
+		}
+	}
+}

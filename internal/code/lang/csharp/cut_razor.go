@@ -19,10 +19,10 @@ func razorLanguage(format string) *parse.Language {
 // razor sorts the code of a file into the parts of the class that it is compiled to.
 type razor struct {
 	*parse.Embedded
-	isComponent                  bool
-	usings, bases, members, body []piece
-	into                         *[]piece
-	nesting                      int
+	isComponent                          bool
+	usings, bases, fields, members, body []piece
+	into                                 *[]piece
+	nesting                              int
 }
 
 type piece struct {
@@ -50,6 +50,7 @@ func cutRazor(e *parse.Embedded, isComponent bool) {
 	}
 	write(r.bases...)
 	e.Write("RazorBase {\n")
+	write(r.fields...)
 	if len(r.body) > 0 {
 		write(piece{"async void BuildRenderTree() {\n", r.body[0].from, r.body[0].from, ""})
 		write(r.body...)
@@ -238,9 +239,9 @@ func (r *razor) directive(word string, from int) bool {
 	case "inherits", "implements":
 		r.bases = append(r.bases, piece{"", from, to, ",\n"})
 	case "inject":
-		r.members = append(r.members, piece{"", from, to, ";\n"})
+		r.fields = append(r.fields, piece{"", from, to, ";\n"})
 	case "model":
-		r.members = append(r.members, piece{"", from, to, " Model;\n"})
+		r.fields = append(r.fields, piece{"", from, to, " Model;\n"})
 	case "layout":
 		r.add("_ = typeof(", from, to, ");\n")
 	default:

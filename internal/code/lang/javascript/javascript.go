@@ -19,7 +19,7 @@ var Languages = []*parse.Language{
 
 func language(name string, g *parse.Grammar) *parse.Language {
 	return &parse.Language{
-		Name: name, Fence: name, Family: "script", Version: 4, Walk: walkWith(g),
+		Name: name, Fence: name, Family: "script", Version: 5, Walk: walkWith(g),
 		Conventions: parse.Conventions{
 			FolderFiles: []string{"index"}, SpecialAffix: "__", OverrideWord: "override", SuperPrefix: "super.",
 			WrongCallSigns: []string{"TypeError", "@ts-expect-error"},

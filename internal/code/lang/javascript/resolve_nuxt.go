@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/code/parse"
@@ -14,8 +16,9 @@ import (
 
 // nuxtApp is a project in which what some folders export needs no import.
 type nuxtApp struct {
-	root, source string
-	components   map[string]string // the path of each, by its tag
+	root, source   string
+	components     map[string]string // the path of each, by its tag
+	client, server []string          // the files whose exports each side has
 }
 
 // nuxtIn returns nil unless the folder has Nuxt's config.
@@ -30,7 +33,11 @@ func (l *layout) nuxtIn(folder string) *nuxtApp {
 			l.Files.Exists(path.Join(folder, "app/app.vue")) {
 			usual = "app"
 		}
-		app := &nuxtApp{folder, path.Join(folder, cmp.Or(l.readSettings(config).srcDir, usual)), map[string]string{}}
+		s := l.readSettings(config)
+		app := &nuxtApp{root: folder, source: path.Join(folder, cmp.Or(s.srcDir, usual)), components: map[string]string{}}
+		shared := l.scan(folder, "shared/utils", "shared/types")
+		app.client = slices.Concat(l.scan(app.source, append(s.dirs, "composables", "utils", "stores")...), shared)
+		app.server = slices.Concat(l.scan(folder, "server/utils/**"), shared)
 		for _, file := range snap.Under(path.Join(app.source, "components")) {
 			app.components[app.nameOf(file.Path)] = file.Path
 		}
@@ -64,13 +71,18 @@ func (app *nuxtApp) nameOf(file string) string {
 	return folders + name
 }
 
-// scanned lists the folders whose exports a file has.
-func (app *nuxtApp) scanned(file string) []string {
-	shared := []string{path.Join(app.root, "shared/utils"), path.Join(app.root, "shared/types")}
-	if strings.HasPrefix(file, path.Join(app.root, "server")+"/") {
-		return append(shared, path.Join(app.root, "server/utils"))
+// scan lists the files in some folders below a base, or that globs match.
+func (l *layout) scan(base string, patterns ...string) (files []string) {
+	for _, pattern := range patterns {
+		pattern = path.Clean(strings.TrimLeft(pattern, "~@/"))
+		folder, _ := doublestar.SplitPattern(pattern + "/*")
+		for _, file := range l.Source.Snapshot().Under(path.Join(base, folder)) {
+			if doublestar.MatchUnvalidated(path.Join(base, pattern)+"{,/*}", file.Path) {
+				files = append(files, file.Path)
+			}
+		}
 	}
-	return append(shared, path.Join(app.source, "composables"), path.Join(app.source, "utils"), path.Join(app.source, "stores"))
+	return files
 }
 
 // autoImported finds a name that Nuxt provides, or returns nil.
@@ -86,18 +98,19 @@ func (l *layout) autoImported(from *resolve.File, name string) resolve.Values {
 		return nil
 	}
 	found := exported(cmp.Or(app.components[name], app.components[strings.TrimPrefix(name, "Lazy")]), resolve.DefaultExport)
-	for _, folder := range app.scanned(from.Path) {
-		for _, file := range l.Source.Snapshot().Under(folder) {
-			if path.Dir(file.Path) != folder || len(found) > 0 {
-				continue
-			}
-			if app.nameOf(file.Path) == name {
-				found = exported(file.Path, resolve.DefaultExport)
-			}
-			found = found.Or(exported(file.Path, name))
+	files := app.client
+	if strings.HasPrefix(from.Path, path.Join(app.root, "server")+"/") {
+		files = app.server
+	}
+	for _, file := range files {
+		if app.nameOf(file) == name {
+			found = found.Or(exported(file, resolve.DefaultExport))
+		}
+		if len(found) == 0 && (classify.Stem(file) == "index" || l.Source.Mentions(file, name)) {
+			found = exported(file, name)
 		}
 	}
-	// The config, a module or a layer may have further folders scanned.
+	// A module or a layer may have further folders scanned.
 	if len(found) == 0 && slices.ContainsFunc(l.Files.Definitions(name, from.Family, nil), func(d resolve.Def) bool { return d.File.ExportsName(name) }) {
 		return resolve.Unknown
 	}

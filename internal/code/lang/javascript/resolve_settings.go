@@ -13,6 +13,7 @@ type settings struct {
 	aliases []alias
 	modules []string // folders in which a bare specifier is looked for
 	srcDir  string
+	dirs    []string // folders or globs whose exports need no import
 
 	constants map[string]parse.Node
 	steps     int
@@ -50,11 +51,9 @@ func (s *settings) read(root parse.Node) {
 		case key == "srcDir":
 			s.srcDir, _ = s.path(n.Field("value"))
 		case key == "modules":
-			for item := range s.follow(n.Field("value")).Children() {
-				if folder, ok := s.path(item); ok {
-					s.modules = append(s.modules, folder)
-				}
-			}
+			s.modules = append(s.modules, s.paths(n.Field("value"))...)
+		case key == "dirs":
+			s.dirs = append(s.dirs, s.paths(n.Field("value"))...)
 		case n.Kind() == "assignment_expression" && isAliases(left):
 			s.table(n.Field("right"))
 		case n.Kind() == "assignment_expression" && isAliases(left.Field("object")):
@@ -119,6 +118,15 @@ func (s *settings) add(name string, value parse.Node) {
 	if target, ok := s.path(value); ok {
 		s.aliases = append(s.aliases, alias{name, strings.TrimSuffix(target, "$1")})
 	}
+}
+
+func (s *settings) paths(list parse.Node) (all []string) {
+	for item := range s.follow(list).Children() {
+		if found, ok := s.path(item); ok {
+			all = append(all, found)
+		}
+	}
+	return all
 }
 
 // path evaluates an expression as one that is relative to the config. Any call is taken to join its arguments.

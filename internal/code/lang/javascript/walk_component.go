@@ -14,11 +14,10 @@ import (
 
 // component is what the walk knows of a file that is one.
 type component struct {
-	format     string
-	definition int            // or -1 until its props are met
-	script     string         // the code before the template, once the walk is in that
-	options    []facts.ExprID // the objects whose members a Vue template sees, if the script exports options
-	names      map[string]bool
+	format  string
+	script  string         // the code before the template, once the walk is in that
+	options []facts.ExprID // the objects whose members a Vue template sees, if the script exports options
+	names   map[string]bool
 }
 
 var hasJSXScript = regexp.MustCompile(`<script\b[^>]*\blang=["']?[jt]sx`)
@@ -31,20 +30,12 @@ func walkComponent(format string) func(context.Context, *parse.Builder) error {
 			g = &tsxGrammar
 		}
 		w := newWalker(b, g)
-		w.component = &component{format: format, definition: -1}
-		err := w.walk(ctx, g, w.topLevel)
-		if w.component.definition < 0 {
-			w.defineComponent(facts.Definition{})
-		}
-		return err
+		w.component = &component{format: format}
+		// The definition that tags refer to. It is given the lines that say how it is used: those of its props and events.
+		w.Define(facts.Definition{Name: b.Unit, Kind: facts.Class, Exported: true, Flags: facts.Component | facts.Open})
+		w.Export(resolve.DefaultExport, w.Def(0))
+		return w.walk(ctx, g, w.topLevel)
 	}
-}
-
-// defineComponent makes the definition that tags refer to. It has the lines that say how it is used: those of its props and events.
-func (w *walker) defineComponent(d facts.Definition) {
-	d.Name, d.Kind, d.Exported, d.Flags = w.Unit, facts.Class, true, facts.Component|facts.Open
-	w.component.definition = w.Define(d)
-	w.Export(resolve.DefaultExport, w.Def(w.component.definition))
 }
 
 // declaresProps matches a statement that says how a component is used.
@@ -73,10 +64,11 @@ func (w *walker) topLevel(n parse.Node) {
 }
 
 func (w *walker) addProps(n parse.Node) {
-	if w.component.definition < 0 {
-		w.defineComponent(n.Outline(facts.Class, n.None(), n.None()))
+	d := w.Definition(0)
+	if d.Line == 0 {
+		d.Line, d.Span.Start, d.Signature = n.Line(), n.Line(), facts.Extent{From: n.From(), To: n.To()}
 	}
-	w.Definition(w.component.definition).Span.End = n.EndLine()
+	d.Span.End = n.EndLine()
 }
 
 // exportOptions walks Vue's "export default { props, methods }", which may be inside a call.
