@@ -97,6 +97,9 @@ func (f *File) Signature(def *facts.Definition) string {
 		return def.Kind.String() + " " + def.Name
 	}
 	lines := text.Lines(secrets.Mask(f.Path, f.extent(def.Signature)))
+	if len(lines) > 1 && notebook.Is(f.Path) {
+		lines = f.Lines(f.SignatureSpan(def))
+	}
 	if len(lines) > 1 {
 		for i, line := range lines {
 			for _, marker := range []string{" // ", "\t// ", "  # "} {

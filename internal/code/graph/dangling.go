@@ -94,7 +94,7 @@ func (d *Dangling) Stranded(gone resolve.Symbol, formerUses func() []Reference) 
 		}
 		i := slices.IndexFunc(parsed.References, func(now facts.Reference) bool { return now.Line == line && now.Name == name })
 		served := slices.ContainsFunc(d.now.Uses(path, facts.At(line)), func(use Use) bool {
-			return use.Certainty == resolve.Resolved && (d.now.Definition(use.Target).Name == before.Name || name != before.Name && use.Index == i) &&
+			return use.Certainty == resolve.Resolved && (d.now.Definition(use.Target).Name == before.Name || before.Kind == facts.Method && use.Index == i) &&
 				(before.Is(facts.Declaration) || d.now.view.Facts(use.Target.Path).StandsAlone(use.Target.Index))
 		})
 		if i >= 0 && !served {
@@ -123,7 +123,8 @@ func (d *Dangling) mayBeReplaced(gone resolve.Def) bool {
 	case d.addsImport(path):
 		return true
 	}
-	return def.Is(facts.Overriding) || d.overrodeLibrary(gone) || d.addsName(def.Name)
+	layout, generates := gone.File.Layout.(resolve.Generating)
+	return generates && layout.Shadows(gone) || d.overrodeLibrary(gone) || d.addsName(def.Name)
 }
 
 // overrodeLibrary goes by a method's text, since the bases outside the project are not known.

@@ -143,6 +143,12 @@ type Overloading interface {
 	Dispatch(f *File, r *facts.Reference, m Resolution, target Def) Certainty
 }
 
+// Generating is a layout whose types have members that no code declares.
+type Generating interface {
+	// Shadows reports whether d may hide one of them, which would serve its callers without it.
+	Shadows(d Def) bool
+}
+
 // Module is a file, package or namespace. Its layout decides what the fields hold.
 type Module struct {
 	Family *Family

@@ -160,3 +160,19 @@ func lazyModule(n parse.Node) string {
 	}
 	return requiredModule(n.Field("arguments").Child(0).Field("body"))
 }
+
+// wrappedComponent is the Card of memo(Card), connect(state)(withRouter(Card)) and their like, or "".
+func wrappedComponent(n parse.Node) string {
+	inner := unwrap(n)
+	for inner.Kind() == "call_expression" {
+		wrapper := resolve.LastPart(inner.Field("function").Field("function").Or(inner.Field("function")).Text())
+		if !strings.HasPrefix(wrapper, "with") && !text.IsListed(wrapper, " connect forwardRef memo observer ") {
+			return ""
+		}
+		inner = inner.Field("arguments").Child(0)
+	}
+	if inner == unwrap(n) || inner.Kind() != "identifier" || !parse.StartsUpper(inner.Text()) {
+		return ""
+	}
+	return inner.Text()
+}

@@ -98,6 +98,9 @@ func (w *walker) exportStatement(n parse.Node) {
 	case declaration.Exists():
 		w.exportDeclaration(n, declaration)
 	case value.Exists():
+		if inner := wrappedComponent(value); inner != "" {
+			w.Export("default", w.Free(inner))
+		}
 		w.Export("default", w.exportedValue(n, "default", value))
 	case n.Has("="):
 		w.Export(facts.WholeModule, w.exportedValue(n, "exports", n.Child(0)))

@@ -6,7 +6,7 @@ import "github.com/dossier/dossier/internal/code/parse"
 
 // Languages is PHP.
 var Languages = []*parse.Language{{
-	Name: "php", Fence: "php", Family: "php", Version: 3, Walk: walkFile,
+	Name: "php", Fence: "php", Family: "php", Version: 4, Walk: walkFile,
 	Except:      ".blade.php", // a template, whose code is not in PHP's tags
 	Conventions: parse.Conventions{FolderFiles: []string{"index"}, OverrideWord: "override", WrongCallSigns: []string{"TypeError"}},
 }}

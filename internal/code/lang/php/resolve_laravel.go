@@ -156,6 +156,9 @@ func (l *layout) isProperty(d resolve.Def) bool {
 		slices.ContainsFunc(l.Eval.Read(d.File.At(d.Get().Type)), func(v *resolve.Value) bool { return isQuery(v) && v.Name != query })
 }
 
+// Shadows holds for an accessor, since a column may have its name.
+func (*layout) Shadows(d resolve.Def) bool { return d.Get().Is(facts.Accessors) }
+
 // isGuess reports whether a reference was led to a derived member by its name alone.
 func isGuess(found resolve.Values) bool {
 	return found.Has(resolve.UnknownKind) && slices.ContainsFunc(found, func(v *resolve.Value) bool {

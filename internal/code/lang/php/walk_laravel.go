@@ -14,7 +14,7 @@ func (w *walker) noteEloquent(d *facts.Definition, n parse.Node, returns []facts
 	d.FlagIf(strings.Contains(n.Field("attributes").Text(), "#[Scope]"), facts.Extension)
 	switch result := lowerFirst(resolve.LastPart(n.Field("return_type").Text())); {
 	case result == "attribute" && strings.Contains(w.Source, `Eloquent\Casts\Attribute`):
-		d.Flags |= facts.Accessors | facts.Overriding // without it, a column of its name may still be read
+		d.Flags |= facts.Accessors
 	case text.IsListed(result, relationsOne) || text.IsListed(result, relationsMany):
 		d.Type = w.AnyOf(returns) // these name the model
 	}

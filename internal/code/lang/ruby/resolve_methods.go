@@ -53,6 +53,8 @@ func (l *layout) lookupOrder(v *resolve.Value) (list resolve.Values, complete bo
 			return
 		}
 		list = append(list, v)
+		// A project may add to it, but a model's columns are declared nowhere.
+		complete = complete && (v.Def.Get().Name != "Base" || v.Def.FullName("::") != "ActiveRecord::Base")
 		for _, part := range l.Members.Parts(v.Def) {
 			complete = complete && !part.Get().Is(facts.Open) && !part.File.Partial && len(part.File.Declared(part.Index, "method_missing")) == 0
 		}

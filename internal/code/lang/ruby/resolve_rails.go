@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/resolve"
@@ -85,6 +86,19 @@ func (l *layout) queryResult(x resolve.Expr) (resolve.Values, bool) {
 		}
 	})
 	return found, found.Found()
+}
+
+// Shadows holds for a model's method that has the name of a column, as far as the schema and the migrations tell.
+func (l *layout) Shadows(d resolve.Def) bool {
+	owner, ok := d.Parent()
+	if !ok || d.Get().Is(facts.Static|facts.Accessors) || !l.isModel(owner.Instance()) {
+		return false
+	}
+	name := strings.TrimRight(d.Get().Name, "=?")
+	return text.IsListed(name, " id created_at created_on updated_at updated_on ") ||
+		slices.ContainsFunc(l.Files.Mentioning(name), func(entry resolve.Entry) bool {
+			return classify.Migration(entry.Path) || text.HasAnySuffix(entry.Path, "schema.rb", "structure.sql")
+		})
 }
 
 // derivedNames lists the further methods that an association gives.

@@ -14,6 +14,9 @@ const helperBinding = "helper "
 func (w *walker) railsMacro(call parse.Node, macro string) bool {
 	arguments := call.Field("arguments")
 	first := arguments.Child(0)
+	if macro == "enum" && w.Parent == w.Container {
+		w.enum(call)
+	}
 	if first.Kind() != "simple_symbol" || w.Parent != w.Container {
 		return false
 	}
@@ -129,5 +132,24 @@ func (w *walker) delegate(call parse.Node) {
 	for n := range arguments.OfKind("simple_symbol") {
 		target := w.Selects(w.Invoke(w.holder(), to), literalName(n), n.Line())
 		w.derive(call, n, start, 0, w.Derive(facts.OpCall, target))
+	}
+}
+
+// enum defines a test and a scope for each value, in "enum :status, [:open]" or "enum status: { open: 0 }".
+func (w *walker) enum(call parse.Node) {
+	arguments := call.Field("arguments")
+	if strings.Contains(arguments.Text(), "prefix") || strings.Contains(arguments.Text(), "suffix") {
+		return
+	}
+	for value := range arguments.Child(0).Field("value").Or(arguments.Child(1)).Children() {
+		d := w.memberOutline(value, value.Field("key").Or(value))
+		name := literalName(value.Field("key").Or(value))
+		if name == "" || !value.Is("pair", "simple_symbol", "bare_symbol") {
+			continue
+		}
+		d.Name, d.Exported, d.Doc = name+"?", true, facts.Span{}
+		w.defineMember(d)
+		d.Name, d.Flags, d.Type = name, facts.Static, w.Derive(facts.OpMeta, w.object)
+		w.defineMember(d)
 	}
 }
