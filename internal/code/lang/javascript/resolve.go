@@ -50,6 +50,8 @@ func (l *layout) Module(from *resolve.File, specifier string) resolve.Values {
 	r := l.resolve(from.Path, specifier)
 	f := l.Files.File(r.file)
 	switch {
+	case strings.Contains(specifier, "?") && r.file != "", text.HasAny(specifier, "/$types", "/+types/"):
+		return resolve.Unknown // a bundler or a router makes it, as with "./a.js?raw"
 	case f != nil:
 		return resolve.ModuleValue(&resolve.Module{Family: from.Family, Path: r.file}).With(l.Names.Listed(f, f.Exports, -1, facts.WholeModule))
 	case r.file != "":
