@@ -80,9 +80,10 @@ func (e *Embedded) SkipSpace(at int) int {
 func (e *Embedded) PastString(at int) int {
 	quote := e.Source[at]
 	for end := at + 1; end < len(e.Source) && (quote == '`' || e.Source[end] != '\n'); end++ {
-		if e.Source[end] == quote {
+		switch e.Source[end] {
+		case quote:
 			return end + 1
-		} else if e.Source[end] == '\\' {
+		case '\\':
 			end++
 		}
 	}

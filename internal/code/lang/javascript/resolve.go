@@ -54,7 +54,7 @@ func (l *layout) Module(from *resolve.File, specifier string) resolve.Values {
 		return resolve.Unknown // a bundler or a router makes it, as with "./a.js?raw"
 	case f != nil:
 		return resolve.ModuleValue(&resolve.Module{Family: from.Family, Path: r.file}).With(l.Names.Listed(f, f.Exports, -1, facts.WholeModule))
-	case r.file != "":
+	case r.file != "", r.local && strings.HasSuffix(specifier, ".json"): // data that is not there may be written by the build
 		return resolve.Unknown
 	case r.local:
 		return resolve.Gone
