@@ -246,7 +246,7 @@ type Rules struct {
 	Primitives          bool // a number or a boolean cannot be null
 	NarrowsLiterals     bool // an int literal fits a smaller type
 	ImplicitConversions bool // a library's type may take a number or a string
-	Adapts              bool // a value of a library's type may pass for one of the project's
+	Adapts              bool // a conversion or a conformance that is declared apart may make any value pass for one of the project's types
 	ArraysAreLists      bool // an array has the interfaces of a list
 	InferredIsExact     bool // a type parameter matches as well as its argument's own type, nearly
 	VarargsLast         bool // a repeated parameter is tried only if no other overload fits

@@ -136,13 +136,15 @@ func (l *Layout) outerScopes(place resolve.Def, name string) iter.Seq[resolve.Va
 		for _, x := range l.importsAt(place, facts.Wildcard) {
 			for _, source := range l.Eval.Read(x) {
 				if source.Kind != resolve.ModuleKind {
-					all = all.With(l.membersOf(source, name).Filter(isNamed))
+					if all = all.With(l.membersOf(source, name).Filter(isNamed)); source.Kind == resolve.UnknownKind {
+						doubt = resolve.Unknown
+					}
 					continue
 				}
 				for _, namespace := range l.fullNames(place, source.Module.Name) {
 					all = all.With(l.declaredIn(f.Family, namespace, name))
 				}
-				if !l.rules(f).ImportsOnlyNamespaces && len(l.filesOf(f.Family, source.Module.Name)) == 0 {
+				if !l.rules(f).ImportsOnlyNamespaces && len(l.filesOf(f.Family, source.Module.Name)) == 0 && doubt == nil {
 					doubt = resolve.ExternalModule(name)
 				}
 			}

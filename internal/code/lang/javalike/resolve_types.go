@@ -50,6 +50,8 @@ func (l *Layout) matchOne(arg, param *resolve.Value, f *resolve.File) grade {
 		return l.matchFunction(arg, param, l.rules(f))
 	case have == "[]" && want == "[]":
 		return l.matchItems(arg, param)
+	case arg.Kind == resolve.InstanceKind && ours && l.rules(f).Adapts:
+		return max(unlikely, l.matchInstance(arg, param))
 	case arg.Kind == resolve.InstanceKind && !isFinal(have):
 		return l.matchInstance(arg, param)
 	case have == "":

@@ -21,7 +21,7 @@ var Rules = &javalike.Rules{
 func Evaluate(l *javalike.Layout, x resolve.Expr) (resolve.Values, bool) {
 	e := x.Get()
 	if e.Op == facts.OpModule && e.A != 0 {
-		return l.Eval.Read(x.At(e.A)), true
+		return l.Eval.Read(x.At(e.A)), e.Name == "" || l.Eval.Named(x.At(e.A)).Found()
 	}
 	found, answered := l.Evaluate(x)
 	if e.Op != facts.OpTypeName && e.Op != facts.OpName && e.Op != facts.OpMember || x.At(e.A).Get().Op == facts.OpModule {

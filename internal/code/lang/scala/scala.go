@@ -6,7 +6,7 @@ import "github.com/dossier/dossier/internal/code/parse"
 
 // Languages is Scala.
 var Languages = []*parse.Language{{
-	Name: "scala", Fence: "scala", Family: "jvm", Version: 1, Walk: walkFile,
+	Name: "scala", Fence: "scala", Family: "jvm", Version: 2, Walk: walkFile,
 	Conventions: parse.Conventions{
 		PackageExtension: ".scala", OverrideWord: "override", SuperPrefix: "super.",
 	},

@@ -208,7 +208,7 @@ func (w *walker) argument(n parse.Node, c *parse.Call) facts.ExprID {
 
 // infix walks a method between its receiver and its argument. An operator is not a reference.
 func (w *walker) infix(n parse.Node) facts.ExprID {
-	first, operator, second := n.Field("left"), n.Field("operator"), n.Field("right")
+	first, operator, second := n.Field("left"), n.Field("operator"), n.LastChild()
 	title := first
 	for title.Is("infix_expression") && !isTitle(title.Field("right")) {
 		title = title.Field("left")

@@ -74,6 +74,9 @@ func (w *walker) importSource(path []parse.Node) (module string, from facts.Expr
 	if isValue && from != 0 {
 		return module, w.Add(facts.Expr{Op: facts.OpModule, A: from})
 	}
+	if len(path) == 1 && w.Parent >= 0 { // a value that a base or another import brings, or else a package
+		return module, w.Add(facts.Expr{Op: facts.OpModule, Name: module, A: w.Peek(func() facts.ExprID { return w.value(path[0]) })})
+	}
 	return module, w.Module(module)
 }
 

@@ -6,6 +6,6 @@ import "github.com/dossier/dossier/internal/code/parse"
 
 // Languages is the shell. A function that wraps a program of its own name runs that with "command".
 var Languages = []*parse.Language{{
-	Name: "shell", Fence: "bash", Family: "shell", NamesOthers: true, Version: 1, Walk: walkFile,
+	Name: "shell", Fence: "bash", Family: "shell", NamesOthers: true, Version: 2, Walk: walkFile,
 	Conventions: parse.Conventions{SuperPrefix: "command "},
 }}

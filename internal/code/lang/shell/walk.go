@@ -16,7 +16,9 @@ var grammar = parse.Grammar{Load: bash.GetLanguage, Gaps: gaps}
 
 var gaps = sync.OnceValue(func() []parse.Gap {
 	return []parse.Gap{
-		{Pattern: regexp.MustCompile(`\\(\$)\{`), Text: "_"},
+		{Pattern: regexp.MustCompile("(\\\\[$`])"), Text: "__"},
+		{Pattern: regexp.MustCompile(`"(\(\()`), Text: "__"},
+		{Pattern: regexp.MustCompile(`\[ ("\$\w+") "\$\w+" \]`), Text: "-n"},            // an operator in a variable
 		{Pattern: regexp.MustCompile(`\b\d+(#)\$`), Text: "+"},                          // a base before a variable
 		{Pattern: regexp.MustCompile(`(\$\{\([^(){}\n]+\))\w+(\})`), Text: "$_|"},       // zsh's flags
 		{Pattern: regexp.MustCompile(`\$\{\w+((?:##?|%%?|//?)[^{}\n]*)\}`), Text: ":-"}, // patterns that are taken for syntax

@@ -37,7 +37,7 @@ type layout struct{ *javalike.Layout }
 // Imported gives no files: an import names a whole target.
 func (layout) Imported(*resolve.File, facts.Import) []string { return nil }
 
-// Evaluate hides what tests declare from the code that they test, and leaves
+// Evaluate hides what the folders of tests declare from the code that they test, and leaves
 // to the compiler the labels of a type that writes its own initializers.
 func (l layout) Evaluate(x resolve.Expr) (resolve.Values, bool) {
 	found, answered := l.Layout.Evaluate(x)
@@ -48,7 +48,7 @@ func (l layout) Evaluate(x resolve.Expr) (resolve.Values, bool) {
 		return found, answered
 	}
 	return found.Filter(func(v *resolve.Value) bool {
-		return v.Kind != resolve.NamedKind || !classify.Test(v.Def.File.Path)
+		return v.Kind != resolve.NamedKind || !classify.Test(v.Def.File.Folder()+"/_")
 	}).Or(resolve.ExternalModule(x.Get().Name)), answered
 }
 

@@ -152,7 +152,11 @@ func (w *walker) extension(n parse.Node) {
 	d := w.outline(facts.Module, n, name, body)
 	d.Receiver, d.Bases = cmp.Or(w.typeOf(extended), w.Builtin("")), w.bases(n)
 	w.DefineExtension(d, func() {
-		w.WithReceiver(w.constraints(n, "Self"), func() { body.Walk(w.value) })
+		bound := w.constraints(n)["Self"]
+		if bound != 0 {
+			w.Self = w.Union(w.Self, bound)
+		}
+		w.WithReceiver(bound, func() { body.Walk(w.value) })
 	})
 }
 

@@ -13,20 +13,25 @@ var primitives = map[string]string{
 }
 
 func (w *walker) typeParams(n parse.Node) []facts.ExprID {
-	return w.DeclareTypeParams(n.Find("type_parameters"), "type_identifier", func(param parse.Node) facts.ExprID {
-		return cmp.Or(w.typeOf(param.Find(":").After()), w.constraints(n, param.Find("type_identifier").Text()))
+	params := w.DeclareTypeParams(n.Find("type_parameters"), "type_identifier", func(param parse.Node) facts.ExprID {
+		return w.typeOf(param.Find(":").After())
 	})
+	bounds := w.constraints(n)
+	for _, param := range params {
+		w.SetBound(param, cmp.Or(w.Expr(param).A, bounds[w.Expr(param).Name]))
+	}
+	return params
 }
 
-// constraints is what the where clause of a declaration says that a type is.
-func (w *walker) constraints(n parse.Node, name string) facts.ExprID {
-	var bounds []facts.ExprID
+// constraints is what the where clause of a declaration says that each type is.
+func (w *walker) constraints(n parse.Node) map[string]facts.ExprID {
+	bounds := map[string]facts.ExprID{}
 	for constraint := range n.Find("type_constraints").OfKind("type_constraint") {
-		if rule := constraint.Child(0); rule.Child(0).Text() == name {
-			bounds = append(bounds, w.typeOf(rule.LastChild()))
-		}
+		rule := constraint.Child(0)
+		name := rule.Child(0).Text()
+		bounds[name] = w.Union(cmp.Or(bounds[name], w.Null()), w.typeOf(rule.LastChild()))
 	}
-	return w.AnyOf(bounds)
+	return bounds
 }
 
 // typeOf returns a value of the type n. An optional is taken for what it wraps.
