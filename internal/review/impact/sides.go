@@ -42,7 +42,7 @@ func (s *Side) Counterpart(symbol resolve.Symbol, side *Side, path string) int {
 	def := &parsed.Definitions[symbol.Index]
 	var namesakes []int
 	for j := range other.Definitions {
-		if o := &other.Definitions[j]; o.Name == def.Name && o.Owner == def.Owner && parentName(other, o) == parentName(parsed, def) {
+		if o := &other.Definitions[j]; o.Name == def.Name && o.Owner == def.Owner && parentName(other, o) == parentName(parsed, def) && isBlock(o) == isBlock(def) {
 			namesakes = append(namesakes, j)
 		}
 	}
@@ -59,6 +59,9 @@ func (s *Side) Counterpart(symbol resolve.Symbol, side *Side, path string) int {
 	}
 	return slices.MinFunc(namesakes, func(a, b int) int { return distance(a) - distance(b) })
 }
+
+// isBlock reports whether a definition only adds members to the type whose name it has.
+func isBlock(def *facts.Definition) bool { return def.Kind == facts.Module && def.Receiver != 0 }
 
 func parentName(parsed *facts.File, def *facts.Definition) string {
 	if def.Parent < 0 {

@@ -181,8 +181,12 @@ func (l *Layout) callResult(x resolve.Expr) (resolve.Values, bool) {
 	e := x.Get()
 	callee := x.At(e.A)
 	callees := l.Eval.Named(callee)
-	if best := l.bestOverloads(x, l.appliers(x)); len(best) > 0 {
-		return l.Eval.Contents(best.FlatMap(func(v *resolve.Value) resolve.Values { return l.Eval.Read(v.At(v.Def.Get().Type)) })), true
+	if appliers := l.appliers(x); len(appliers) > 0 {
+		constructors := l.Eval.Instances(callees.Filter(isType), resolve.Expr{}).Filter(inProjectType).FlatMap(l.Members.Constructors)
+		best := l.bestOverloads(x, slices.Concat(appliers, constructors))
+		if len(best) > 0 && !slices.ContainsFunc(best, func(v *resolve.Value) bool { return slices.Contains(constructors, v) }) {
+			return best.FlatMap(func(v *resolve.Value) resolve.Values { return l.Eval.Read(v.At(v.Def.Get().Type)) }), true
+		}
 	}
 	switch {
 	case l.rules(x.File).CallsOnlyMethods && len(callees) > 0 && isNamed(callees[0]) && callees[0].Def.HoldsValue():

@@ -39,7 +39,7 @@ var gaps = sync.OnceValue(func() []parse.Gap {
 		{Pattern: regexp.MustCompile(`\bobject : [\w.]+( by \w+(?:\(\))?) \{`), Text: ""},
 		// A guard becomes one more condition of its branch.
 		{Pattern: regexp.MustCompile(`(?m)^[ \t]*(?:!?is [\w.]+(?:<.*?>)?\??|!?in [\w.]+|[A-Z][\w.]*|null)( if) `), Text: ",", Sign: "when"},
-		{Pattern: regexp.MustCompile(`(?m)^[ \t]*(else if) (?:[^{}\n]|\{[^{}\n]*\})* ->`), Text: "", Sign: "when"},
+		{Pattern: regexp.MustCompile(`(?m)^[ \t]*(else if) (?:[^{}"\n]|"[^"\n]*"|\{[^{}\n]*\})* ->`), Text: "", Sign: "when"},
 	}
 })
 

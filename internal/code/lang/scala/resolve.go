@@ -27,6 +27,10 @@ func Evaluate(l *javalike.Layout, x resolve.Expr) (resolve.Values, bool) {
 	if e.Op != facts.OpTypeName && e.Op != facts.OpName && e.Op != facts.OpMember || x.At(e.A).Get().Op == facts.OpModule {
 		return found, answered
 	}
+	if e.Op == facts.OpMember && !found.Found() && resolve.IsDistinctive(e.Name) && len(l.Files.Defining(e.Name)) > 0 &&
+		slices.ContainsFunc(l.Eval.Read(x.At(e.A)), isNameless) {
+		return resolve.Unknown, true
+	}
 	isValue := e.Op != facts.OpTypeName && e.List == nil
 	found = found.Filter(func(v *resolve.Value) bool {
 		return !isType(v) || v.Def.Get().Is(facts.Singleton) == isValue || !slices.ContainsFunc(found, func(other *resolve.Value) bool {
@@ -42,6 +46,9 @@ func Evaluate(l *javalike.Layout, x resolve.Expr) (resolve.Values, bool) {
 }
 
 func isType(v *resolve.Value) bool { return v.Kind == resolve.NamedKind && v.Def.IsType() }
+
+// isNameless reports whether a value came through a library or is a function, and so may yet be converted or applied to one of the project's.
+func isNameless(v *resolve.Value) bool { return v.Kind == resolve.ExternalKind && v.Name == "" || v.Is(facts.OpFunc) }
 
 func takesNoArguments(v *resolve.Value) bool {
 	return resolve.IsCallable(v) && (len(v.Def.Get().Params) == 0 || v.Def.File.IsPrelude && v.Def.Get().Params[0].Optional)

@@ -27,7 +27,7 @@ func Dialect() *resolve.Dialect {
 var platform = javalike.Platform{
 	Rules: map[*parse.Language]*javalike.Rules{Languages[0]: {
 		Extensions:  javalike.BlockExtensions,
-		OpenGlobals: true, ConstructsByCall: true, BasesLookAlike: true, MethodGroups: true,
+		OpenGlobals: true, ConstructsByCall: true, MethodGroups: true,
 		NarrowsLiterals: true, ImplicitConversions: true, Adapts: true, ArraysAreLists: true,
 	}},
 }
@@ -85,9 +85,12 @@ func (l layout) mayInitializeImplicitly(f *resolve.File, r *facts.Reference) boo
 	})
 }
 
+// synthesized are the members that the compiler or the plain protocols give a type.
+var synthesized = []string{initializer, "allCases", "encode", "hash", "hashValue", "id", "localizedDescription", "rawValue", "RawValue", "CodingKeys"}
+
 // Unbound doubts a name that some type still has: a constraint or a conformance that is not followed may bring it.
 func (l layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool {
-	return unbound && r.Name != initializer && !slices.ContainsFunc(l.Files.Definitions(r.Name, f.Family, nil), func(d resolve.Def) bool {
+	return unbound && !slices.Contains(synthesized, r.Name) && !slices.ContainsFunc(l.Files.Definitions(r.Name, f.Family, nil), func(d resolve.Def) bool {
 		owner, ok := l.Hierarchy.Owner(d)
 		return ok && owner.Get().Kind == facts.Interface || !ok && javalike.Extended(d).ID != 0
 	})

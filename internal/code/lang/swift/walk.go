@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -136,9 +137,18 @@ func gainsMembers(n parse.Node) bool {
 	return false
 }
 
+// plainProtocols, and the types of raw values, give a type no members but a few that are well known.
+var plainProtocols = strings.Fields(`Sendable Error Equatable Hashable Comparable Codable Encodable Decodable Identifiable CaseIterable
+	CustomStringConvertible CustomDebugStringConvertible AnyObject String Int`)
+
+// bases takes any other for a class, which may have any member if it is a library's.
 func (w *walker) bases(n parse.Node) (bases []facts.ExprID) {
 	for base := range n.OfKind("inheritance_specifier") {
-		bases = append(bases, w.typeOf(base.LastChild()))
+		if t := w.typeOf(base.LastChild()); !slices.Contains(plainProtocols, base.LastChild().Text()) {
+			bases = append(bases, w.Concrete(t))
+		} else if w.Expr(t).Op == facts.OpInstance {
+			bases = append(bases, t)
+		}
 	}
 	return bases
 }
