@@ -186,7 +186,8 @@ func (l *Layout) Imported(from *resolve.File, imp facts.Import) []string {
 	} else if v.Kind == resolve.ModuleKind {
 		// Of a whole namespace, only the files whose types are named count.
 		return slices.DeleteFunc(slices.Clone(l.filesOf(from.Family, imp.Module)), func(candidate string) bool {
-			return !l.Source.Mentions(from.Path, strings.TrimSuffix(path.Base(candidate), path.Ext(candidate)))
+			name := strings.TrimSuffix(path.Base(candidate), path.Ext(candidate))
+			return !parse.StartsUpper(name) || !l.Source.Mentions(from.Path, name)
 		})
 	}
 	return convert.All(resolve.Symbols(found.Defs()), func(s resolve.Symbol) string { return s.Path })

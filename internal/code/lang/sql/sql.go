@@ -5,4 +5,4 @@ package sql
 import "github.com/dossier/dossier/internal/code/parse"
 
 // Languages is SQL.
-var Languages = []*parse.Language{{Name: "sql", Fence: "sql", Family: "sql", NamesOthers: true, Version: 1, Walk: walkFile}}
+var Languages = []*parse.Language{{Name: "sql", Fence: "sql", Family: "sql", NamesOthers: true, Version: 2, Walk: walkFile}}

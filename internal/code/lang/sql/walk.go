@@ -163,7 +163,7 @@ func (w walker) create(s statement, kind facts.Kind, name int) {
 func (w walker) column(entry statement, name int, table string) {
 	if t := entry.at(name); t.isName && (!slices.Contains(constraints, t.word) || t.word == "key" && !slices.Contains([]string{"(", "."}, entry.at(name+2).word)) {
 		d := entry.outline(facts.Field, name)
-		d.Owner = table
+		d.Owner, d.Signature.To = table, max(d.Signature.To, entry.at(name+1).To) // with its type
 		w.Define(d)
 	}
 }
