@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/parse"
 )
@@ -87,11 +88,7 @@ func (s statement) length() int {
 func (s statement) entries() (list []statement) {
 	depth, start := 0, 0
 	for i, t := range s {
-		if t.word == "(" {
-			depth++
-		} else if t.word == ")" {
-			depth--
-		}
+		depth += convert.Bit(t.word == "(") - convert.Bit(t.word == ")")
 		if depth < 0 || depth == 0 && (t.word == "," || t.word == ";") {
 			list, start = append(list, s[start:i]), i+1
 		}

@@ -3,6 +3,7 @@ package swift
 import (
 	_ "embed"
 	"slices"
+	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/code/facts"
@@ -85,12 +86,15 @@ func (l layout) mayInitializeImplicitly(f *resolve.File, r *facts.Reference) boo
 	})
 }
 
-// synthesized are the members that the compiler or the plain protocols give a type.
-var synthesized = []string{initializer, "allCases", "encode", "hash", "hashValue", "id", "localizedDescription", "rawValue", "RawValue", "CodingKeys"}
+// provided are the names that are there without a definition: the members that the compiler or
+// the plain protocols give a type, and those of the platform's types that projects write their own of.
+var provided = strings.Fields(`init allCases encode hash hashValue id localizedDescription rawValue RawValue CodingKeys
+	Bundle Calendar Clock Color Data Date Duration Error Font Group Identifiable Image Label List Locale Logger Mutex Never
+	Notification Operation Path Process Progress Range Section State Stream Text Timer UUID View`)
 
 // Unbound doubts a name that some type still has: a constraint or a conformance that is not followed may bring it.
 func (l layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool {
-	return unbound && !slices.Contains(synthesized, r.Name) && !slices.ContainsFunc(l.Files.Definitions(r.Name, f.Family, nil), func(d resolve.Def) bool {
+	return unbound && !slices.Contains(provided, r.Name) && !slices.ContainsFunc(l.Files.Definitions(r.Name, f.Family, nil), func(d resolve.Def) bool {
 		owner, ok := l.Hierarchy.Owner(d)
 		return ok && owner.Get().Kind == facts.Interface || !ok && javalike.Extended(d).ID != 0
 	})
