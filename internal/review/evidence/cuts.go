@@ -88,7 +88,7 @@ func (p *Place) briefs() []facts.Spans {
 	var near, bare facts.Spans
 	for _, t := range p.ties {
 		for _, line := range t.lines[:min(len(t.lines), 3)] {
-			if t.due > 0 {
+			if t.due >= alertDue || t.due > 0 && p.ties[0].briefs == nil {
 				near, bare = append(near, p.Span.Around(line, 3)), append(bare, facts.At(line))
 			}
 		}

@@ -26,6 +26,12 @@ type name struct {
 	paths          []string
 }
 
+// isTelling leaves out the plain words that any code has, such as a builtin or a library's method.
+func (n *name) isTelling(id string) bool {
+	const rare = 0.35
+	return n.weight > 0 && (n.quoted || len(words.Parts(id)) > 1) || n.referred && n.weight >= rare
+}
+
 // nameWeights is the identifiers of the changed lines outside tests.
 type nameWeights map[string]*name
 
@@ -98,7 +104,7 @@ func offerNamesakes(in *Input, out *Offers) {
 	}
 	var ids []string
 	for id, n := range out.names {
-		if n.weight > 0 && (n.referred || n.quoted || len(words.Parts(id)) > 1) {
+		if n.isTelling(id) {
 			ids = append(ids, id)
 		}
 	}
@@ -121,12 +127,12 @@ func offerNamesakes(in *Input, out *Offers) {
 		}
 		sites := sitesOutside(in, spelledIn(in.New, paths, id, resolved[id]))
 		for _, s := range sites[:len(sites)*convert.Bit(len(sites) <= mostUsers)] {
-			t := tie{kind: pack.Usage, clue: AlsoNames, strength: rarity(unread/4 + len(sites)), reason: "also names " + id}
+			t := tie{kind: pack.Usage, clue: AlsoNames, strength: rarity(unread/2 + len(sites)), reason: "also names " + id}
 			if n.quoted || isQuoted(in.New.Text(s.Path, facts.At(s.Line)), id) {
 				t.clue = SharesKey
 			}
 			if n.added && n.removed {
-				t.strength *= 0.7
+				t.strength /= 2
 			}
 			out.tie(t.at(s))
 		}
