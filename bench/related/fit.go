@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/review/related"
 )
 
@@ -17,7 +18,7 @@ func reportFit(outcomes []outcome) {
 	for _, o := range outcomes {
 		byRepo[o.repo] = append(byRepo[o.repo], o)
 	}
-	others := map[string]related.Values{}
+	others := map[string]related.Model{}
 	for _, repo := range slices.Sorted(maps.Keys(byRepo)) {
 		others[repo] = fit(slices.DeleteFunc(slices.Clone(outcomes), func(o outcome) bool { return o.repo == repo }))
 		fmt.Printf("%-12s fitted: %s  left out: %s\n", filepath.Base(repo), score(byRepo[repo], rankedBy(weights)), score(byRepo[repo], rankedBy(others[repo])))
@@ -25,53 +26,58 @@ func reportFit(outcomes []outcome) {
 	fmt.Println("each repository left out:", score(outcomes, func(o outcome) []string { return rankedBy(others[o.repo])(o) }))
 }
 
-// fit is softmax regression of the hidden file among each task's leads. No
-// evidence may count against a file, and a penalty keeps the weights small.
-func fit(outcomes []outcome) related.Values {
-	const steps, rate, momentum, penalty, rivals = 200, 1.0, 0.9, 0.001, 150
-	var tasks [][]related.Values // the hidden file first
+// fit is softmax regression of the hidden file among each task's leads; a task from a file counts
+// double. All evidence counts for a file, if only a little, and a penalty keeps the weights small.
+func fit(outcomes []outcome) related.Model {
+	const steps, rate, momentum, penalty, rivals = 300, 1.0, 0.9, 0.001, 150
+	var tasks [][]*related.Lead // the hidden file first
 	for _, o := range outcomes {
 		if hidden := o.leads[o.Hidden]; hidden != nil {
-			leads := []related.Values{hidden.Values}
+			leads := []*related.Lead{hidden}
 			for _, file := range o.leads.Rank(related.Weights, rivals) {
 				if file.Path != o.Hidden {
-					leads = append(leads, o.leads[file.Path].Values)
+					leads = append(leads, o.leads[file.Path])
 				}
 			}
-			tasks = append(tasks, leads)
+			if tasks = append(tasks, leads); !o.mined {
+				tasks = append(tasks, leads)
+			}
 		}
 	}
-	var weights, velocity related.Values
+	var weights, velocity [2]related.Values // by whether a lead is in another language
 	for range steps {
-		var gradient related.Values
+		var gradient [2]related.Values
 		for _, leads := range tasks {
 			addGradient(&gradient, &weights, leads)
 		}
-		for clue := range related.ClueCount {
-			velocity[clue] = momentum*velocity[clue] + rate*(gradient[clue]/float64(len(tasks))-penalty*weights[clue])
-			if weights[clue] += velocity[clue]; clue.Signal() != related.Priors {
-				weights[clue] = max(weights[clue], 0)
+		for group := range weights {
+			for clue := range related.ClueCount {
+				weight, speed := &weights[group][clue], &velocity[group][clue]
+				*speed = momentum**speed + rate*(gradient[group][clue]/float64(len(tasks))-penalty**weight)
+				if *weight += *speed; clue.Signal() != related.Priors {
+					*weight = max(*weight, 0.1)
+				}
+				if slices.Contains(related.SetByHand, clue) {
+					*weight = related.Weights.Same[clue]
+				}
 			}
 		}
 	}
-	return weights
+	return related.Model{Same: weights[0], Other: weights[1]}
 }
 
-func addGradient(gradient, weights *related.Values, leads []related.Values) {
-	var expected related.Values
-	total := 0.0
-	for i := range leads {
-		sum := 0.0
-		for clue, value := range &leads[i] {
-			sum += value * weights[clue]
+func addGradient(gradient, weights *[2]related.Values, leads []*related.Lead) {
+	odds, total := make([]float64, len(leads)), 0.0
+	for i, lead := range leads {
+		for clue, value := range &lead.Values {
+			odds[i] += value * weights[convert.Bit(lead.Other)][clue]
 		}
-		odds := math.Exp(sum)
-		total += odds
-		for clue, value := range &leads[i] {
-			expected[clue] += odds * value
-		}
+		odds[i] = math.Exp(odds[i])
+		total += odds[i]
 	}
-	for clue := range gradient {
-		gradient[clue] += leads[0][clue] - expected[clue]/total
+	for i, lead := range leads {
+		for clue, value := range &lead.Values {
+			gradient[convert.Bit(lead.Other)][clue] += value * (float64(convert.Bit(i == 0)) - odds[i]/total)
+		}
 	}
 }

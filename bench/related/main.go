@@ -14,14 +14,17 @@ import (
 	"log"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/dossier/dossier/bench/internal/replay"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/review/alerts"
+	"github.com/dossier/dossier/internal/review/pack"
 	"github.com/dossier/dossier/internal/review/related"
 )
 
 func main() {
-	file := flag.String("tasks", "", "a JSON `FILE` of tasks by repository")
+	file := flag.String("tasks", "", "JSON `FILES` of tasks by repository, with commas between them")
 	clones := flag.String("repos", ".", "the `DIR` that holds its repositories")
 	mined := flag.Int("mine", 60, "the tasks to mine from each REPO")
 	fitting := flag.Bool("fit", false, "fit the weights to these tasks")
@@ -36,16 +39,23 @@ func main() {
 type outcome struct {
 	task
 	repo     string
+	mined    bool
 	leads    related.Leads
 	ranked   []string
 	baseline []string
+	quoted   bool // an item comes near a line that was edited
+	tokens   int
 	alerted  bool // missing_partner named the hidden file
 }
 
 func run(ctx context.Context, file, clones string, mined int, fitting, verbose bool) error {
-	sets, err := readTasks(file, clones)
-	if err != nil {
-		return err
+	var sets []taskSet
+	for name := range strings.SplitSeq(file, ",") {
+		more, err := readTasks(name, clones)
+		if err != nil {
+			return err
+		}
+		sets = append(sets, more...)
 	}
 	for _, dir := range flag.Args() {
 		sets = append(sets, taskSet{dir: dir})
@@ -63,11 +73,11 @@ func run(ctx context.Context, file, clones string, mined int, fitting, verbose b
 		all = append(all, outcomes...)
 	}
 	report("all", all)
-	for _, signal := range []related.Signal{related.History, related.References, related.Naming, related.Text, related.Priors} {
+	for _, signal := range []related.Signal{related.History, related.References, related.Links, related.Naming, related.Text, related.Priors} {
 		weights := related.Weights
 		for clue := range related.ClueCount {
 			if clue.Signal() == signal {
-				weights[clue] = 0
+				weights.Same[clue], weights.Other[clue] = 0, 0
 			}
 		}
 		fmt.Printf("without %-10s %s\n", signal, score(all, rankedBy(weights)))
@@ -84,7 +94,8 @@ func runSet(ctx context.Context, set taskSet, mined int) ([]outcome, error) {
 		return nil, err
 	}
 	defer repo.Close()
-	if set.tasks == nil {
+	isMined := set.tasks == nil
+	if isMined {
 		if set.tasks, err = mine(repo, mined); err != nil {
 			return nil, err
 		}
@@ -99,14 +110,22 @@ func runSet(ctx context.Context, set taskSet, mined int) ([]outcome, error) {
 		if err != nil {
 			return nil, err
 		}
-		o := outcome{task: t, repo: set.dir, leads: part.Leads, ranked: paths(part.Related)}
+		o := outcome{task: t, repo: set.dir, mined: isMined, leads: part.Leads, ranked: paths(part.Related)}
 		o.alerted = slices.ContainsFunc(part.Alerts, func(a alerts.Alert) bool { return a.Kind == alerts.MissingPartner.Name && a.Path == t.Hidden })
+		o.quoted, o.tokens = slices.ContainsFunc(part.Packed.Items, t.isNear), part.Packed.Used
 		if o.baseline, err = fusedBaseline(ctx, repo, c); err != nil {
 			return nil, err
 		}
 		outcomes = append(outcomes, o)
 	}
 	return outcomes, nil
+}
+
+// isNear reports whether an item quotes a line within three of one that the commit edited.
+func (t task) isNear(item pack.Item) bool {
+	return item.Path == t.Hidden && slices.ContainsFunc(item.LineNumbers, func(line int) bool {
+		return line > 0 && slices.ContainsFunc(t.Lines, func(edited [2]int) bool { return edited[0]-3 <= line && line <= edited[1]+3 })
+	})
 }
 
 func paths(files []related.File) (paths []string) {
@@ -116,7 +135,7 @@ func paths(files []related.File) (paths []string) {
 	return paths
 }
 
-func rankedBy(weights related.Values) func(outcome) []string {
+func rankedBy(weights related.Model) func(outcome) []string {
 	return func(o outcome) []string { return paths(o.leads.Rank(weights, 20)) }
 }
 
@@ -135,9 +154,19 @@ func report(name string, outcomes []outcome) {
 			alerted++
 		}
 	}
-	fmt.Printf("%-12s %3d tasks  dossier: %s  fused baseline: %s  missing_partner %.3f\n", name, len(outcomes),
+	fmt.Printf("%-12s %3d tasks  dossier: %s  fused baseline: %s  missing_partner %.3f%s\n", name, len(outcomes),
 		score(outcomes, func(o outcome) []string { return o.ranked }),
-		score(outcomes, func(o outcome) []string { return o.baseline }), alerted/float64(len(outcomes)))
+		score(outcomes, func(o outcome) []string { return o.baseline }), alerted/float64(len(outcomes)), quotedShare(outcomes))
+}
+
+func quotedShare(outcomes []outcome) string {
+	outcomes = convert.Filter(outcomes, func(o outcome) bool { return o.Lines != nil })
+	if len(outcomes) == 0 {
+		return ""
+	}
+	tokens := slices.Sorted(slices.Values(convert.All(outcomes, func(o outcome) int { return o.tokens })))
+	quoted := convert.Count(outcomes, func(o outcome) bool { return o.quoted })
+	return fmt.Sprintf("  lines quoted %.3f, at a median of %d tokens", float64(quoted)/float64(len(outcomes)), tokens[len(tokens)/2])
 }
 
 func score(outcomes []outcome, ranking func(outcome) []string) string {

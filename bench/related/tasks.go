@@ -17,6 +17,7 @@ type task struct {
 	Commit, Parent string
 	Shown          []string
 	Hidden         string
+	Lines          [][2]int // of Hidden, that the commit went on to edit
 }
 
 type taskSet struct {
@@ -65,7 +66,7 @@ func mine(repo *replay.Repo, count int) ([]task, error) {
 			}
 			if onlyModified && len(sources) >= 2 && len(sources) <= 5 && lines <= 150 && len(tasks) < count {
 				i := random.IntN(len(sources))
-				tasks = append(tasks, task{commit.ID, commit.Parent, slices.Concat(sources[:i], sources[i+1:]), sources[i]})
+				tasks = append(tasks, task{commit.ID, commit.Parent, slices.Concat(sources[:i], sources[i+1:]), sources[i], nil})
 			}
 		}
 	}

@@ -85,6 +85,9 @@ func (f *File) Unmasked(span facts.Span) string {
 	return f.source[f.starts[span.Start-1] : f.starts[span.End-1]+len(f.lines[span.End-1])]
 }
 
+// UnmaskedLines is all the lines as they are, for analysis. The caller must not change them.
+func (f *File) UnmaskedLines() []string { return f.lines }
+
 // SignatureSpan is the lines of a definition up to its body, with its decorators.
 func (f *File) SignatureSpan(def *facts.Definition) facts.Span {
 	end, _ := slices.BinarySearch(f.starts, def.Signature.From+len(strings.TrimRight(f.extent(def.Signature), " \t\n")))

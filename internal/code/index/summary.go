@@ -8,6 +8,7 @@ import (
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/code/facts"
 )
@@ -16,7 +17,7 @@ import (
 // lies. Numbers are little-endian:
 //
 //	flags (1 byte), lines (4), chunks (4), terms with repeats (4), mentioned names (4)
-//	mentioned names, then defined names: sorted hashes (4 each)
+//	mentioned names and the shapes of compound ones, then defined names: sorted hashes (4 each)
 type summary struct {
 	header
 	mentioned, defined chunk.Hashes
@@ -44,6 +45,9 @@ func summarize(source string, parsed *facts.File, table chunk.Table) []byte {
 	mentioned := make([]uint32, 0, len(source)/8)
 	for name := range text.Identifiers(source) {
 		mentioned = append(mentioned, hashName(name))
+	}
+	for name := range words.Compounds(source) {
+		mentioned = append(mentioned, words.Shape(name))
 	}
 	if parsed != nil {
 		// Names such as $el, #size and empty? are not plain identifiers.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/parse"
@@ -101,6 +102,9 @@ func (f *File) Mentions(name string) bool {
 
 // Mentioning lists, by path, the files that hold the identifier.
 func (v *View) Mentioning(name string) []*File { return v.holding(mentionedList, hashName(name)) }
+
+// Shaped lists, by path, the files that hold a compound name in any spelling, such as user-id for userId.
+func (v *View) Shaped(name string) []*File { return v.holding(mentionedList, words.Shape(name)) }
 
 // Defining lists, by path, the files with a definition of that name.
 func (v *View) Defining(name string) []*File { return v.holding(definedList, hashName(name)) }

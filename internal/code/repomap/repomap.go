@@ -67,7 +67,7 @@ func newMapper(view *index.View, g *graph.Graph, source *excerpt.Reader, allowan
 
 // Near lists up to limit types and functions around some files, each of which has a weight; the best first.
 func Near(view *index.View, g *graph.Graph, source *excerpt.Reader, seeds map[string]float64, limit int) []Entry {
-	m := newMapper(view, g, source, nearAllowance)
+	m := newMapper(view, g, source, min(nearAllowance, 20*limit*limit)) // a few entries need little ranking
 	m.outlineOnly = true
 	for file := range seeds {
 		m.focus[file] = true

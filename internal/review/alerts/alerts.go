@@ -20,6 +20,7 @@ var Kinds = []Kind{
 	Secret,
 	DanglingReference,
 	StaleCall,
+	BrokenLink,
 	RuleChanged,
 	UnchangedTwin,
 	MissingPartner,
@@ -80,6 +81,7 @@ type Quote struct {
 	References []graph.Reference
 	Reason     string
 	Score      float64
+	Link       bool // they are ends of a link, not code that calls
 }
 
 // Find raises the alerts that need no related files.
@@ -111,7 +113,11 @@ func (out *Found) raise(path string, line int, message string) {
 }
 
 func (out *Found) quote(references []graph.Reference, reason string, score float64) {
-	out.Quotes = append(out.Quotes, Quote{references, reason, score})
+	out.Quotes = append(out.Quotes, Quote{references, reason, score, false})
+}
+
+func (out *Found) quoteLinks(references []graph.Reference, reason string) {
+	out.Quotes = append(out.Quotes, Quote{references, reason, 2, true})
 }
 
 func (out *Found) note(sentence string) { out.Notes = append(out.Notes, sentence) }

@@ -23,11 +23,13 @@ const (
 	leastRecentShare = 0.6
 	// leastPartnerScore asks for more than habit: the ranking must point at the file too.
 	leastPartnerScore = 0.5
+	// A file that has changed with another this often, and in this share of its commits, needs less from the ranking.
+	firmShared, firmShare, firmPartnerScore = 5, 0.8, 0.15
 )
 
 // checkPartners asks about the best related file, if it nearly always changes with a changed one.
 func checkPartners(in *Input, out *Found) {
-	if in.Change == nil || in.BestRelatedScore < leastPartnerScore || classify.Manifest(in.BestRelated) {
+	if in.Change == nil || in.BestRelatedScore < firmPartnerScore || classify.Manifest(in.BestRelated) {
 		return
 	}
 	edited := slices.DeleteFunc(slices.Clone(in.Files), func(file *impact.File) bool { return file.MachineWritten != "" || !changesCode(file) })
@@ -38,7 +40,9 @@ func checkPartners(in *Input, out *Found) {
 			continue
 		}
 		for _, partner := range in.History.Partners(file.PastPath(), func(path string) bool { return path == in.BestRelated }) {
-			if partner.Shared >= leastShared && float64(partner.Shared) >= leastShare*float64(partner.Of) && partner.Confidence >= leastRecentShare && !catchesUp(in, file) {
+			share := float64(partner.Shared) / float64(partner.Of)
+			isUsual := partner.Shared >= leastShared && share >= leastShare && in.BestRelatedScore >= leastPartnerScore
+			if (isUsual || partner.Shared >= firmShared && share >= firmShare) && partner.Confidence >= leastRecentShare && !catchesUp(in, file) {
 				out.raise(in.BestRelated, 1, fmt.Sprintf("this file %s, but not now; should it have?", partner.Describe(file.Path)))
 				return
 			}

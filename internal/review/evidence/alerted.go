@@ -21,7 +21,8 @@ func offerAlerted(in *Input, out *Offers) {
 		references := slices.DeleteFunc(slices.Clone(quote.References), func(r graph.Reference) bool { return in.Shows(r.Path, r.Line) })
 		sites := spread(in.New, in.New.Sites(references), "", nil)
 		for _, s := range sites[:min(len(sites), mostAlertSites)] {
-			out.tie(tie{kind: pack.Caller, reason: quote.Reason, due: alertDue + quote.Score*impact.RoleWeight(s.Path)}.at(s))
+			kind := map[bool]pack.Kind{true: pack.Link, false: pack.Caller}[quote.Link]
+			out.tie(tie{kind: kind, reason: quote.Reason, due: alertDue + quote.Score*impact.RoleWeight(s.Path)}.at(s))
 		}
 	}
 }

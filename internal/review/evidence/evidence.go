@@ -31,6 +31,7 @@ var kinds = []func(*Input, *Offers){
 	offerCallers,
 	offerUsage,
 	offerNamesakes,
+	offerLinks,
 	offerCounterparts,
 	offerTests,
 	offerHistory,

@@ -20,6 +20,9 @@ import (
 // mostPlaces is more than any budget in common use can hold.
 const mostPlaces = 400
 
+// nearLines is how far apart two ties outside any function may be, and be one place.
+const nearLines = 8
+
 // A tie is one reason to show some code.
 type tie struct {
 	kind     pack.Kind
@@ -90,7 +93,8 @@ func (out *Offers) tie(t tie) {
 	key := placeKey{path: t.path, unit: t.unit}
 	var span facts.Span
 	if t.unit == nil {
-		key.line, span = t.lines[0], facts.Span{Start: max(t.lines[0]-3, 1), End: t.lines[0] + 4}
+		// Ties within a few lines of each other are one place.
+		key.line, span = t.lines[0]/nearLines, facts.Span{Start: max(t.lines[0]-3, 1), End: t.lines[0] + 4}
 	} else {
 		span = facts.Span{Start: min(t.unit.Span.Start, cmp.Or(t.unit.Doc.Start, t.unit.Span.Start)), End: t.unit.Span.End}
 	}
@@ -99,6 +103,7 @@ func (out *Offers) tie(t tie) {
 		p = &Place{Path: t.path, Span: span, unit: t.unit}
 		out.byKey[key], out.Places = p, append(out.Places, p)
 	}
+	p.Span = facts.Span{Start: min(p.Span.Start, span.Start), End: max(p.Span.End, span.End)}
 	// Further ties of one sort say less and less.
 	p.Clues[t.clue] = math.Hypot(p.Clues[t.clue], t.strength)
 	p.ties, p.due = append(p.ties, t), max(p.due, t.due)
@@ -168,7 +173,7 @@ func traitsOf(in *Input, p *Place, crowd float64) (traits [TraitCount]float64) {
 	own := p.ownLines()
 	traits[SharesNames] = math.Log1p(p.names.heldBy(strings.Join(convert.All(own, func(s facts.Span) string { return p.source.Unmasked(s.First(400)) }), "\n")))
 	traits[Length] = math.Log(float64(min(max(own.Lines(), 1), 200)) / 20)
-	traits[NoFunction] = float64(convert.Bit(p.unit == nil || !p.unit.Kind.Callable()))
+	traits[NoFunction] = float64(convert.Bit(p.unit != nil && !p.unit.Kind.Callable()))
 	traits[Aside] = float64(convert.Bit(impact.RoleWeight(p.Path) < 0.7))
 	traits[Crowd] = math.Log(max(crowd/15, 1)) // a change with few ties makes none of them likelier
 	return traits

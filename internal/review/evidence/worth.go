@@ -20,6 +20,8 @@ const (
 	ListsPeers                // it uses the neighbours of a new member, as a switch does
 	AlsoNames                 // it has a rare name of the changed lines that leads to no definition
 	SharesKey                 // one of the two has that name in a string
+	Joined                    // it is the other end of a route, a template, a key or their like
+	Crosses                   // it is in another language, and has a name from in or near the changed lines
 	Calls                     // it calls a changed function
 	Notices                   // it calls one whose signature or result changed
 	CallsOnward               // it calls one of those callers
@@ -39,6 +41,8 @@ func (c Clue) Kind() string {
 		return "usage"
 	case c <= SharesKey:
 		return "names"
+	case c <= Crosses:
+		return "links"
 	case c <= CallsWrapper:
 		return "callers"
 	case c <= OtherHalf:
@@ -76,7 +80,7 @@ var Weights = Model{
 		Called: 0.295, Uncalled: 0.072, CalledBeside: 0.065, CalledOnward: 0.115, CalledWrapped: 0.052, Named: 0.042,
 		OtherEnd: 0.087, AlsoUses: 0.034, UsesBeside: 0.037, AlsoCalls: 0.029, ListsPeers: 0.068, AlsoNames: 0.054,
 		SharesKey: 0.107, Calls: 0.078, Notices: 0.097, CallsOnward: 0.03, CallsWrapper: 0.148, Overrides: 0.079,
-		OtherHalf: 0.044, Encloses: 0.035,
+		OtherHalf: 0.044, Joined: 0.2, Crosses: 1, Encloses: 0.035,
 	},
 	Traits: [TraitCount]float64{
 		InChangedFile: 0.44, NearChange: 0.04, InRelatedFile: 0.31, SharesNames: 0.69, Length: 0.28,

@@ -37,8 +37,11 @@ type Impact struct {
 	Files    []*File
 
 	byPath, byOldPath map[string]*File
-	uses              []*Use         // nil until they are asked for
-	dependencies      []Dependencies // likewise
+	// These are nil until they are asked for.
+	uses         []*Use
+	joins        []Join
+	crossings    []*Crossing
+	dependencies []Dependencies
 }
 
 // File is a changed or named file.

@@ -6,6 +6,7 @@ import (
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
 	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/links"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
@@ -14,6 +15,7 @@ type Side struct {
 	*index.View
 	Graph  *graph.Graph
 	Source *excerpt.Reader
+	Links  *links.Finder
 
 	references map[resolve.Symbol][]graph.Reference
 	mentions   map[string][]*index.File
@@ -21,8 +23,9 @@ type Side struct {
 }
 
 func newSide(view *index.View) *Side {
+	source := excerpt.NewReader(view.Snapshot())
 	return &Side{
-		view, graph.New(view), excerpt.NewReader(view.Snapshot()),
+		view, graph.New(view), source, links.NewFinder(view, source),
 		map[resolve.Symbol][]graph.Reference{}, map[string][]*index.File{}, map[string][]CodeLine{},
 	}
 }

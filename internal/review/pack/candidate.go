@@ -17,6 +17,7 @@ const (
 	Definition   Kind = "definition"
 	Caller       Kind = "caller"
 	Usage        Kind = "usage"
+	Link         Kind = "link"
 	Test         Kind = "test"
 	History      Kind = "history"
 	Dependency   Kind = "dependency"

@@ -15,7 +15,7 @@ type Dossier struct {
 // Item is one piece of a dossier.
 type Item struct {
 	// Kind is intent, diff, standard, knowledge, finding, outline, enclosing,
-	// definition, caller, usage, test, history, dependency, similar, map or instructions.
+	// definition, caller, usage, link, test, history, dependency, similar, map or instructions.
 	Kind      string `json:"kind"`
 	Path      string `json:"path"`
 	StartLine int    `json:"start_line"` // 0 if the item is no range of a file

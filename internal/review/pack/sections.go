@@ -55,6 +55,7 @@ var layouts = []layout{
 	{Definition, StructureSection, "Definitions", true, 300},
 	{Caller, StructureSection, "Callers", true, 300},
 	{Usage, StructureSection, "Other users of the same names", true, 300},
+	{Link, StructureSection, "Other ends of names in strings and templates", true, 300},
 	{Test, StructureSection, "Tests", true, 300},
 	{Similar, SimilarSection, "Similar code", true, 300},
 	{Map, MapSection, "Repository map", false, repomap.LongestLine},

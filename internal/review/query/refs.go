@@ -15,6 +15,7 @@ import (
 	"github.com/dossier/dossier/internal/code/excerpt"
 	"github.com/dossier/dossier/internal/code/graph"
 	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/links"
 	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/project"
 )
@@ -28,6 +29,7 @@ const mostDefinitions = 300
 // RefsRequest asks who uses a definition, or what it calls.
 type RefsRequest struct {
 	// Symbol is a name ("Total"), a qualified name ("Cart.Total") or the FILE:LINE of a name.
+	// It may also be a name that only strings hold, such as a route, a translation key or a template.
 	Symbol  string
 	Callees bool // what the definition calls, not what refers to it
 	Limit   int  // the most references to give; 0 gives all
@@ -74,11 +76,12 @@ func FindRefs(ctx context.Context, c *project.Checkout, req RefsRequest) (*Refs,
 	}
 	defer p.Done()
 	g := graph.New(view)
+	source := excerpt.NewReader(view.Snapshot())
 	symbols, err := findSymbols(p, view, g, req.Symbol)
-	if err != nil {
+	refs := &Refs{Schema: project.Schema, Definitions: []Definition{}, References: []Reference{}, Partial: partlyRead(view, g, symbols, req.Callees)}
+	if err != nil && (req.Callees || len(g.Lookup(req.Symbol)) > 0 || !refs.addLinks(view, links.NewFinder(view, source), source, req.Symbol)) {
 		return nil, err
 	}
-	refs := &Refs{Schema: project.Schema, References: []Reference{}, Partial: partlyRead(view, g, symbols, req.Callees)}
 	for _, symbol := range symbols {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -91,7 +94,6 @@ func FindRefs(ctx context.Context, c *project.Checkout, req RefsRequest) (*Refs,
 		}
 	}
 	refs.rank(req)
-	source := excerpt.NewReader(view.Snapshot())
 	for i, reference := range refs.References {
 		refs.References[i].Text = text.Visible(text.Clip(source.File(reference.Path).Line(reference.Line), longestQuote))
 	}

@@ -2,8 +2,11 @@ package related
 
 import (
 	"math"
+	"slices"
 	"time"
 
+	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/code/links"
 	"github.com/dossier/dossier/internal/know/history"
 	"github.com/dossier/dossier/internal/review/impact"
 )
@@ -34,4 +37,26 @@ func followHistory(in *Input, out *collector, files []*impact.File) {
 		coChange[path] = math.Sqrt(weight)
 	}
 	out.leadRelative(coChange, CoChange, func(path string) string { return reasons[path] })
+}
+
+// habitsOf gives the share of the changed files' latest commits that touched each language, and any other than their own.
+func habitsOf(in *Input, out *collector, files []*impact.File) (byMedium map[string]float64, mixed float64) {
+	const mostFiles, mostCommits, widest = 5, 60, 30
+	byMedium, total := map[string]float64{}, 2.0
+	for _, file := range files[:min(len(files), mostFiles)] {
+		commits := convert.Filter(in.History.Touching(file.PastPath()), func(c history.Commit) bool { return len(c.Files) <= widest })
+		for _, commit := range commits[:min(len(commits), mostCommits)] {
+			others := convert.Filter(commit.Files, func(path string) bool { return path != file.PastPath() && impact.RoleWeight(path) > 0.7 })
+			for _, medium := range convert.Unique(convert.All(others, links.Medium)) {
+				byMedium[medium]++
+			}
+			total, mixed = total+1, mixed+float64(convert.Bit(slices.ContainsFunc(others, func(path string) bool {
+				return out.isOther(path) && !links.IsSetup(path)
+			})))
+		}
+	}
+	for medium := range byMedium {
+		byMedium[medium] /= total
+	}
+	return byMedium, mixed / total
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/links"
 	"github.com/dossier/dossier/internal/review/impact"
 )
 
@@ -40,8 +41,14 @@ func followNames(in *Input, out *collector, files []*impact.File) {
 		followTopic(out, file, byTopic[topic(file.Path)])
 	}
 	for _, file := range files {
-		own := nameWords(topic(file.Path))
-		for other := range out.Leads {
+		own, subject := nameWords(topic(file.Path)), subjectWords(file.Path)
+		for other, lead := range out.Leads {
+			if lead.Other {
+				out.lead(other, SameSubject, overlap(subject, subjectWords(other)), "about the same as "+file.Path)
+			}
+			if path.Dir(other) == path.Dir(file.Path) && classify.Stem(other) == classify.Stem(file.Path) {
+				out.lead(other, Companion, 1, "the companion of "+file.Path)
+			}
 			out.lead(other, SameName, overlap(own, nameWords(topic(other))), "named like "+file.Path)
 		}
 	}
@@ -86,6 +93,19 @@ func nameWords(name string) []string {
 	return convert.All(words.Parts(name), func(word string) string { return strings.TrimSuffix(word, "s") })
 }
 
+// roles are the words in the names of files and folders that say what sort of thing is there, not what it is about.
+var roles = words.Set(`controller helper model view component service handler page template form show index edit new list
+	src app lib internal main static asset js css common util provider socket`)
+
+// subjectWords is what a file is about, by its name, or by its folder where its name is only a role.
+func subjectWords(file string) []string {
+	about := slices.DeleteFunc(nameWords(topic(file)), roles)
+	if len(about) == 0 || links.IsTemplate(file) && strings.Contains(file, "views/") {
+		about = append(about, slices.DeleteFunc(nameWords(path.Base(path.Dir(file))), roles)...)
+	}
+	return about
+}
+
 // placeWords is a file's folders, without those that only say source or test.
 func placeWords(file string) []string {
 	folders := strings.Split("/"+file, "/") // the root is a folder too
@@ -111,4 +131,18 @@ func languageOf(file string) string {
 		return language.Family
 	}
 	return path.Ext(file)
+}
+
+// nearby is the greatest share of a file's folders, from the root, that it has in common with a changed file.
+func nearby(other string, files []*impact.File) (best float64) {
+	folders := strings.Split(path.Dir(other), "/")
+	for _, file := range files[:min(len(files), 5)] {
+		shared, depth := 0, 0
+		for folder := range strings.SplitSeq(path.Dir(file.Path), "/") {
+			shared += convert.Bit(shared == depth && depth < len(folders) && folders[depth] == folder)
+			depth++
+		}
+		best = max(best, float64(shared)/float64(max(depth, len(folders))))
+	}
+	return best
 }

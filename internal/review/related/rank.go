@@ -7,11 +7,12 @@ import (
 )
 
 // evenOdds is the sum of weights at which a file scores 0.5.
-const evenOdds = 10
+const evenOdds = 7.8
 
 // Lead is a file with the clues that point at it.
 type Lead struct {
 	Path    string
+	Other   bool // it is in another language than all the changed files
 	Values  Values
 	reasons [ClueCount]string
 }
@@ -50,10 +51,10 @@ type File struct {
 }
 
 // Rank gives the best files. One that only priors speak for is left out.
-func (leads Leads) Rank(weights Values, limit int) Files {
+func (leads Leads) Rank(model Model, limit int) Files {
 	var files []File
 	for _, lead := range leads {
-		sum, evident := 0.0, false
+		sum, evident, weights := 0.0, false, model.of(lead)
 		for clue, value := range lead.Values {
 			sum += value * weights[clue]
 			evident = evident || value*weights[clue] > 0 && lead.reasons[clue] != ""
@@ -66,14 +67,17 @@ func (leads Leads) Rank(weights Values, limit int) Files {
 	files = files[:min(len(files), limit)]
 	for i, file := range files {
 		files[i].Score = math.Round(1e4/(1+math.Exp(evenOdds-file.Score))) / 1e4
-		files[i].Reasons = leads[file.Path].bestReasons(weights)
+		files[i].Reasons = leads[file.Path].bestReasons(model.of(leads[file.Path]))
 	}
 	return files
 }
 
 // bestReasons gives each signal's weightiest reason, leaving out signals that add little.
-func (lead *Lead) bestReasons(weights Values) []string {
+func (lead *Lead) bestReasons(fitted *Values) []string {
 	const leastWorth = 0.5
+	// Other clues come with these and take their weight, but these say more to a reader.
+	weights := *fitted
+	weights[Broken], weights[TestPair], weights[Companion] = 4, 1, 2
 	worth := map[Signal]float64{}
 	var clues []Clue
 	for clue := range ClueCount {

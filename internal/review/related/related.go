@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/code/links"
 	"github.com/dossier/dossier/internal/code/search"
 	"github.com/dossier/dossier/internal/know/history"
 	"github.com/dossier/dossier/internal/review/alerts"
@@ -34,18 +36,20 @@ type Input struct {
 // A collector takes the clues to files that could still be changed.
 type collector struct {
 	Leads
-	isOpen func(path string) bool
+	isOpen  func(path string) bool
+	mediums []string // of the changed files
 }
 
 // Find collects the clues, which [Leads.Rank] weighs.
 func Find(in *Input) Leads {
 	files := slices.DeleteFunc(byWeight(in.Files), func(file *impact.File) bool { return file.MachineWritten != "" })
 	files = files[:min(len(files), mostLeadFiles)]
-	out := &collector{Leads{}, in.isOpen}
+	out := &collector{Leads{}, in.isOpen, convert.Unique(convert.All(files, func(file *impact.File) string { return links.Medium(file.Path) }))}
 	// The last three also judge the leads that those before them found.
 	followHistory(in, out, files)
 	followReferences(in, out, files)
 	followDependencies(in, out)
+	followLinks(in, out, files)
 	followText(in, out, files)
 	followNames(in, out, files)
 	describeLeads(in, out, files)
@@ -64,23 +68,37 @@ func (in *Input) isOpen(path string) bool {
 	return in.Old == nil || in.New.File(path) == in.Old.File(path)
 }
 
+// isOther reports whether a file is code or data in another language than all the changed files.
+func (out *collector) isOther(path string) bool {
+	if lead := out.Leads[path]; lead != nil {
+		return lead.Other
+	}
+	return !slices.Contains(out.mediums, links.Medium(path)) && !classify.Prose(path) && !classify.Lockfile(path) && !links.IsOtherLocale(path)
+}
+
 func (out *collector) lead(path string, clue Clue, value float64, reason string) {
 	if value > 0 && out.isOpen(path) {
+		other := out.isOther(path)
 		out.Add(path, clue, value, reason)
+		out.Leads[path].Other = other
 	}
 }
 
 // leadRelative records scores as shares of the best open file's, and drops the negligible.
+// Files in other languages are compared among themselves, since they share less with any change.
 func (out *collector) leadRelative(scores map[string]float64, clue Clue, reason func(path string) string) {
 	const negligible = 0.02
 	maps.DeleteFunc(scores, func(path string, _ float64) bool { return !out.isOpen(path) })
-	best := 0.0
-	for _, score := range scores {
-		best = max(best, score)
-	}
+	var best [2]float64
+	groups := make(map[string]int, len(scores))
 	for path, score := range scores {
-		if score > negligible*best {
-			out.lead(path, clue, score/best, reason(path))
+		group := convert.Bit(out.isOther(path))
+		best[group], groups[path] = max(best[group], score), group
+	}
+	best[1] = max(best[1], best[0]/4)
+	for path, score := range scores {
+		if share := score / best[groups[path]]; share > negligible {
+			out.lead(path, clue, share, reason(path))
 		}
 	}
 }
@@ -95,14 +113,21 @@ func describeLeads(in *Input, out *collector, files []*impact.File) {
 		sourceChanged = sourceChanged || !classify.Test(file.Path) && !classify.Prose(file.Path)
 	}
 	activity := map[string]float64{}
+	habits, mixed := habitsOf(in, out, files)
 	for path := range out.Leads {
 		file := in.New.File(path)
 		activity[path] = math.Log1p(in.History.Activity(path))
 		if commits := in.History.Touching(path); len(commits) > 0 {
 			out.lead(path, Fresh, freshness(commits[0]), "")
 		}
+		out.lead(path, Habit, math.Sqrt(habits[links.Medium(path)]), "")
+		out.lead(path, Mixed, math.Sqrt(mixed), "")
+		out.lead(path, Nearby, nearby(path, files), "")
 		out.lead(path, Size, math.Log1p(float64(file.Lines))/10, "")
 		for clue, holds := range map[Clue]bool{
+			Unmixed:      mixed < 0.03,
+			Settings:     links.IsSetup(path),
+			Being:        true,
 			SameLanguage: families[languageOf(path)],
 			WantedTest:   classify.Test(path) && !testChanged,
 			FurtherTest:  classify.Test(path) && testChanged,

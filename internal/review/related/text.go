@@ -46,6 +46,7 @@ func followText(in *Input, out *collector, files []*impact.File) {
 	followLines(in, out, removed.String(), LostLines, "has a line like a removed one")
 	followLines(in, out, context.String(), KeptLines, "has lines like those around the change")
 	followFileNames(out, changed+context.String())
+	followNameWords(out, changed, files)
 
 	matches, _ := in.Similar()
 	for _, match := range matches {
@@ -140,5 +141,36 @@ func followFileNames(out *collector, code string) {
 	}
 	for _, path := range named {
 		out.lead(path, Named, float64(len(nameWords(topic(path))))/math.Sqrt(float64(len(named))), "")
+	}
+}
+
+// followNameWords backs the leads whose names have a word of the change that few other names have.
+func followNameWords(out *collector, changed string, files []*impact.File) {
+	used := map[string]bool{}
+	for _, file := range files {
+		for _, def := range file.Definitions[:min(len(file.Definitions), mostNames)] {
+			changed += " " + def.Name + " " + def.Owner
+		}
+	}
+	for name := range text.Identifiers(changed) {
+		for _, word := range nameWords(name) {
+			used[word] = true
+		}
+	}
+	wordsOf, bearers := make(map[string][]string, len(out.Leads)), map[string]float64{}
+	for path := range out.Leads {
+		wordsOf[path] = nameWords(topic(path))
+		for _, word := range wordsOf[path] {
+			bearers[word]++
+		}
+	}
+	for path, all := range wordsOf {
+		sum, matched := 0.0, 0.0
+		for _, word := range all {
+			if used[word] {
+				sum, matched = sum+1/math.Sqrt(bearers[word]), matched+1
+			}
+		}
+		out.lead(path, PartlyNamed, sum*matched/float64(max(len(all), 1)), "")
 	}
 }
