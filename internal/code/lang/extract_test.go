@@ -127,6 +127,13 @@ func TestRecentSyntaxIsParsedWhole(t *testing.T) {
 	}
 }
 
+// The grammar's own recovery from these never ends.
+func TestSwiftThatEndsInsideABlock(t *testing.T) {
+	for _, source := range []string{"{p=p{t", "{do{{}}catch{//"} {
+		checkFacts(t, "a.swift", source)
+	}
+}
+
 func TestOutline(t *testing.T) {
 	const want = `class Cart doc 2 name 3 "%s"; method Cart.total doc 4 name 6 "%s" ends 8`
 	for _, c := range []struct{ name, source, class, method string }{

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -35,6 +36,8 @@ type Grammar struct {
 	Gaps func() []Gap // may be nil
 	// Comment starts one that ends with its line. If it is set, code whose brackets do not pair up is left out.
 	Comment string
+	// Stopper is put after text that leaves a bracket open, where the grammar's recovery would never end. It needs Comment.
+	Stopper string
 	// Minify, which may be nil, gives shorter text of the same shape. That is parsed first.
 	Minify func(string) Minified
 
@@ -90,11 +93,27 @@ func (g *Grammar) parse(ctx context.Context, source string, part facts.Extent, l
 			return t, nil
 		}
 	}
-	t, err := g.parseText(ctx, text)
+	stopper := ""
+	if g.Stopper != "" && unpaired(codeLines(text, g.Comment)) != [2]int{} {
+		stopper = g.Stopper
+	}
+	t, err := g.parseText(ctx, text+stopper)
 	if err == nil {
+		if stopper != "" {
+			t.clampTo(text)
+		}
 		t.source, t.offset, t.line = source, part.From, line
 	}
 	return t, err
+}
+
+// clampTo ends every node within the text, after which more was parsed.
+func (t *tree) clampTo(text string) {
+	end, lastLine := uint32(len(text)), uint32(strings.Count(strings.TrimSuffix(text, "\n"), "\n"))
+	for i := range t.nodes {
+		n := &t.nodes[i]
+		n.from, n.to, n.line, n.endLine = min(n.from, end), min(n.to, end), min(n.line, lastLine), min(n.endLine, lastLine)
+	}
 }
 
 func (g *Grammar) parseText(ctx context.Context, text string) (*tree, error) {

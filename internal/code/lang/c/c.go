@@ -17,7 +17,7 @@ var Languages = []*parse.Language{
 
 func language(name, fence string, isCpp func([]token) bool) *parse.Language {
 	return &parse.Language{
-		Name: name, Fence: fence, Family: "c", Version: 3,
+		Name: name, Fence: fence, Family: "c", Version: 4,
 		Conventions: parse.Conventions{OverrideWord: "override"},
 		Walk: func(_ context.Context, b *parse.Builder) error {
 			walkFile(b, isCpp)

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/text"
 )
 
 // declHead is the start of what may be a declaration, up to the end of its first name. Finding one records nothing.
@@ -254,7 +255,7 @@ func (w *walker) scanTag(keyword int) taggedType {
 			end = w.afterArguments(i)
 		} else if w.text(i) == "[" && w.text(i+1) == "[" {
 			end = w.after(i)
-		} else if end == i || t.name.exists() && !w.isMacroWord(t.name) && w.text(i) != "final" && !isMacroLike(w.text(i)) && !w.startsClassBody(end) {
+		} else if end == i || t.name.exists() && !w.isMacroWord(t.name) && w.text(i) != "final" && !isMacroLike(w.text(i)) && !w.startsClassBody(keyword, end) {
 			break
 		} else {
 			if !mention.name.exists() || w.text(keyword) == "class" && w.text(end) == ";" {
@@ -279,10 +280,10 @@ func (w *walker) scanTag(keyword int) taggedType {
 func (w *walker) tagWord(t *taggedType, word tokenRange) int {
 	switch {
 	case w.text(word.from) == "final" && t.name.exists():
-	case w.isMacroWord(word) && w.text(word.to) == "(" && !t.name.exists():
+	case (w.isMacroWord(word) || isExportWord(w.text(word.from))) && w.text(word.to) == "(" && !t.name.exists():
 		t.macros = append(t.macros, word.from)
 		return w.after(word.to)
-	case t.name.exists() && !w.isMacroWord(t.name) && w.isMacroWord(word):
+	case t.name.exists() && !w.isMacroWord(t.name) && w.isMacroWord(word) && !isExportWord(w.text(t.name.from)):
 		t.macros = append(t.macros, word.from)
 	case t.name.exists():
 		t.macros, t.name = append(t.macros, t.name.from), word
@@ -294,13 +295,16 @@ func (w *walker) tagWord(t *taggedType, word tokenRange) int {
 
 // startsClassBody tells what follows the name in "class MeshExport Shape" from what follows that of a variable,
 // and so shows the word before the name to be a macro, whatever its case.
-func (w *walker) startsClassBody(at int) bool {
+func (w *walker) startsClassBody(keyword, at int) bool {
 	switch w.text(at) {
 	case "final", ":":
 		return w.cpp && w.text(w.seek(at, "{", ";")) == "{"
 	case "{":
 		end := w.after(at)
-		return w.text(end-2) == ";" || w.seek(at+1, ";", ";") < end-1 || w.text(end-2) == "}" && w.text(at+1) != "{" && w.text(at+1) != "."
+		return w.text(keyword) == "class" || w.text(keyword+1) == "class" || w.text(end-2) == ";" || w.seek(at+1, ";", ";") < end-1 || w.text(end-2) == "}" && w.text(at+1) != "{" && w.text(at+1) != "."
 	}
 	return false
 }
+
+// isExportWord knows the usual names of export macros, for where the order of two words cannot tell the macro from the class.
+func isExportWord(name string) bool { return text.HasAnySuffix(name, "Export", "Api", "API") }

@@ -8,6 +8,6 @@ import "github.com/dossier/dossier/internal/code/parse"
 var Languages = []*parse.Language{csharp, razorLanguage("razor"), razorLanguage("cshtml")}
 
 var csharp = &parse.Language{
-	Name: "csharp", Fence: "csharp", Family: "csharp", Version: 2, Walk: walkFile,
+	Name: "csharp", Fence: "csharp", Family: "csharp", Version: 3, Walk: walkFile,
 	Conventions: parse.Conventions{PackageExtension: ".cs", OverrideWord: "override"},
 }

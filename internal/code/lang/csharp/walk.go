@@ -28,7 +28,7 @@ var gaps = sync.OnceValue(func() []parse.Gap {
 		{Pattern: regexp.MustCompile(`(?m)^[ \t\w]*\b(?:class|struct|interface) \w+[^;{}\n]*(;\n+[ \t])`), Text: "{}"},
 		{Pattern: regexp.MustCompile(`(?m)^(?:\w+ )*((?:public|internal|sealed|abstract|file) (?:class|struct)) \w+[^;{}\n]*;`), Text: "record"},
 		// An extension block becomes a class with a primary constructor, or with a base if its receiver has no name.
-		{Pattern: regexp.MustCompile(`(?m)(?:^|[{}])[ \t]*(extension)(?:<[^(\n]*>)? ?\(.*\)(?:\s*where [^{;]*)?\s*\{`), Text: "class _x", Sign: "extension"},
+		{Pattern: regexp.MustCompile(`(?m)(?:^|[{}])[ \t]*(extension)(?:<[^(\n]*>)? ?\((?:[^(){};]|\([^(){};]*\))*\)(?:\s*where [^{;]*)?\s*\{`), Text: "class _x", Sign: "extension"},
 		{Pattern: regexp.MustCompile(`(?m)(?:^|[{}])[ \t]*extension(?:<[^(\n]*>)? ?(\()[\w.]+(?:<[^(\n]*>)?[?\[\]]*(\))(?:\s*where [^{;]*)?\s*\{`), Text: ":|", Sign: "extension"},
 		{Pattern: regexp.MustCompile(`(?m)(?:^|[{;])[ \t]*[\w.()]+\?(?:[\w.?!]|\[[^\]\n]*\]|\([^()\n]*\))*\]? *(?:[-+*/%&|^]|\?\?)?=[^=>]`), Mend: mendConditionalAssignment},
 		{Pattern: regexp.MustCompile(`[(,] *(?:out|ref|in|scoped|ref readonly) \w+(?:, *(?:\w+ )?\w+)*\) *=>`), Mend: mendLambdaModifiers},

@@ -6,6 +6,6 @@ import "github.com/dossier/dossier/internal/code/parse"
 
 // Languages is Java.
 var Languages = []*parse.Language{{
-	Name: "java", Fence: "java", Family: "jvm", Version: 2, Walk: walkFile,
+	Name: "java", Fence: "java", Family: "jvm", Version: 3, Walk: walkFile,
 	Conventions: parse.Conventions{PackageExtension: ".java", OverrideWord: "override", SuperPrefix: "super."},
 }}

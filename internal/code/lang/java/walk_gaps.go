@@ -11,8 +11,8 @@ import (
 var gaps = sync.OnceValue(func() []parse.Gap {
 	return []parse.Gap{
 		// The name of a record in a pattern becomes one word.
-		{Pattern: regexp.MustCompile(`case [\w.]+\((?:[^;{}\n-]|,\s*\n)*`), Mend: joinRecordNames, Sign: "case "},
-		{Pattern: regexp.MustCompile(`instanceof [\w.]+\((?:[\w.<>(), ]|,\s*\n)*`), Mend: joinRecordNames},
+		{Pattern: regexp.MustCompile(`case [\w.]+(?:<[\w.<>?, ]*>)?\([\w.<>?()\[\],\s]*`), Mend: joinRecordNames, Sign: "case "},
+		{Pattern: regexp.MustCompile(`instanceof [\w.]+(?:<[\w.<>?, ]*>)?\([\w.<>?(),\s]*`), Mend: joinRecordNames},
 		{Pattern: regexp.MustCompile(`case (?:[\w.]+ _,\s*)+[\w.]+ _`), Mend: parse.Replacing(" _", "  ")},
 		{Pattern: regexp.MustCompile(`case (final) `), Text: ""},
 		{Pattern: regexp.MustCompile(`(?m)^(import module [\w.]+;)`), Text: ""},

@@ -6,6 +6,6 @@ import "github.com/dossier/dossier/internal/code/parse"
 
 // Languages is Kotlin.
 var Languages = []*parse.Language{{
-	Name: "kotlin", Fence: "kotlin", Family: "jvm", Version: 4, Walk: walkFile,
+	Name: "kotlin", Fence: "kotlin", Family: "jvm", Version: 5, Walk: walkFile,
 	Conventions: parse.Conventions{PackageExtension: ".kt", OverrideWord: "override", SuperPrefix: "super."},
 }}

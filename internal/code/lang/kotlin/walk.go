@@ -22,7 +22,7 @@ var gaps = sync.OnceValue(func() []parse.Gap {
 		{Pattern: regexp.MustCompile(`\b(fun) interface\b`), Text: ""},
 		{Pattern: regexp.MustCompile(`\.\.(<)`), Text: ""},
 		// Context parameters become those of a function before the declaration.
-		{Pattern: regexp.MustCompile(`(?m)^[ \t]*(?:@\w+ )*context\(\s*\w+ *:(?:[^()]|\([^()]*\))*\) ?`), Mend: mendContext, Sign: "context("},
+		{Pattern: regexp.MustCompile(`(?m)^[ \t]*(?:@?\w+ )*context\(\s*\w+ *:(?:[^()]|\([^()]*\))*\) ?`), Mend: mendContext, Sign: "context("},
 		{Pattern: regexp.MustCompile(`(?m)^[ \t]*(context\([^:\n]*\))$`), Text: ""},
 		{Pattern: regexp.MustCompile(`(?:: |= |<)(?:suspend )?(context\([^()\n]*\)) *[\w(]`), Text: ""},
 		{Pattern: regexp.MustCompile(`@(all):`), Text: "get"},
@@ -38,7 +38,8 @@ var gaps = sync.OnceValue(func() []parse.Gap {
 		{Pattern: regexp.MustCompile(`[^{,\s][ \t]*\n\s*([ \t])!?in .*->`), Text: ";"},
 		{Pattern: regexp.MustCompile(`\bobject : [\w.]+( by \w+(?:\(\))?) \{`), Text: ""},
 		// A guard becomes one more condition of its branch.
-		{Pattern: regexp.MustCompile(`(?m)^[ \t]*(?:!?is [\w.]+(?:<.*?>)?\??|!?in [\w.]+|[A-Z][\w.]*|null)( if) `), Text: ",", Sign: "when"},
+		{Pattern: regexp.MustCompile(`(?m)(?:^|[{;])[ \t]*(?:!?is [\w.]+(?:<.*?>)?\??|!?in [\w.]+|[A-Z][\w.]*|null)( if) `), Text: ",", Sign: "when"},
+		{Pattern: regexp.MustCompile(`(?m)^[ \t]*!?is [\w.]+(?:<.*?>)?\??(\n[ \t]*if) .*->`), Text: ",", Sign: "when"},
 		{Pattern: regexp.MustCompile(`(?m)^[ \t]*(else if) (?:[^{}"\n]|"[^"\n]*"|\{[^{}\n]*\})* ->`), Text: "", Sign: "when"},
 	}
 })
@@ -114,6 +115,8 @@ func (w *walker) outline(kind facts.Kind, n, name, body parse.Node) facts.Defini
 	d := w.Outline(kind, n, name, body)
 	d.Name = strings.Trim(d.Name, "`")
 	if holder := contextOf(n); holder.Exists() {
+		d.Exported = d.Exported && !javalike.HasModifier(holder, "private")
+		d.FlagIf(javalike.HasModifier(holder, "override"), facts.Overriding)
 		d.Span.Start, d.Doc = holder.Line(), w.outline(kind, holder, name, body).Doc
 	}
 	last := n.Previous()

@@ -8,6 +8,6 @@ import "github.com/dossier/dossier/internal/code/parse"
 var Languages = []*parse.Language{ruby, ruby.Inside("erb", cutERB)}
 
 var ruby = &parse.Language{
-	Name: "ruby", Fence: "ruby", Family: "ruby", Version: 5, Walk: walkFile,
+	Name: "ruby", Fence: "ruby", Family: "ruby", Version: 6, Walk: walkFile,
 	Conventions: parse.Conventions{SpecialAffix: "__", NameEndings: "?!=", SuperWord: "super", WrongCallSigns: []string{"ArgumentError", "TypeError"}},
 }

@@ -17,7 +17,7 @@ var gaps = sync.OnceValue(func() []parse.Gap {
 	}
 })
 
-var heredocStart = regexp.MustCompile(`<<[~-]?["']?([A-Z_]\w*)["']?`)
+var heredocStart = regexp.MustCompile(`<<(?:[~-]["']?|["']|\b)([A-Za-z_]\w*)["']?`)
 
 // heredoc is one whose end has not been met.
 type heredoc struct {
@@ -40,7 +40,7 @@ func mendNestedHeredocs(code []byte) {
 		}
 		for _, match := range slices.Backward(heredocsIn(line)) {
 			inner := heredoc{name: string(line[match[2]:match[3]])}
-			if !bytes.Contains(code[at:], []byte(inner.name+"\n")) {
+			if !bytes.Contains(code[at:], []byte(inner.name+"\n")) || line[match[0]+2] >= 'a' && line[match[0]+2] != '~' { // list <<item
 				continue
 			}
 			if outer := slices.IndexFunc(open, func(h heredoc) bool { return h.begun }); outer >= 0 {

@@ -48,7 +48,9 @@ func Evaluate(l *javalike.Layout, x resolve.Expr) (resolve.Values, bool) {
 func isType(v *resolve.Value) bool { return v.Kind == resolve.NamedKind && v.Def.IsType() }
 
 // isNameless reports whether a value came through a library or is a function, and so may yet be converted or applied to one of the project's.
-func isNameless(v *resolve.Value) bool { return v.Kind == resolve.ExternalKind && v.Name == "" || v.Is(facts.OpFunc) }
+func isNameless(v *resolve.Value) bool {
+	return v.Kind == resolve.ExternalKind && v.Name == "" || v.Is(facts.OpFunc)
+}
 
 func takesNoArguments(v *resolve.Value) bool {
 	return resolve.IsCallable(v) && (len(v.Def.Get().Params) == 0 || v.Def.File.IsPrelude && v.Def.Get().Params[0].Optional)

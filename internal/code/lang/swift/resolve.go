@@ -89,6 +89,7 @@ func (l layout) mayInitializeImplicitly(f *resolve.File, r *facts.Reference) boo
 // provided are the names that are there without a definition: the members that the compiler or
 // the plain protocols give a type, and those of the platform's types that projects write their own of.
 var provided = strings.Fields(`init allCases encode hash hashValue id localizedDescription rawValue RawValue CodingKeys
+	errorDescription failureReason helpAnchor recoverySuggestion
 	Bundle Calendar Clock Color Data Date Duration Error Font Group Identifiable Image Label List Locale Logger Mutex Never
 	Notification Operation Path Process Progress Range Section State Stream Text Timer UUID View`)
 

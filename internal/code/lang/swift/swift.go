@@ -6,7 +6,7 @@ import "github.com/dossier/dossier/internal/code/parse"
 
 // Languages is Swift.
 var Languages = []*parse.Language{{
-	Name: "swift", Fence: "swift", Family: "swift", Version: 3, Walk: walkFile,
+	Name: "swift", Fence: "swift", Family: "swift", Version: 4, Walk: walkFile,
 	Conventions: parse.Conventions{PackageExtension: ".swift", OverrideWord: "override", SuperPrefix: "super."},
 }}
 

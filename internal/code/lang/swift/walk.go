@@ -15,7 +15,7 @@ import (
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
-var grammar = parse.Grammar{Load: swiftgrammar.GetLanguage, Gaps: gaps, Comment: "//"}
+var grammar = parse.Grammar{Load: swiftgrammar.GetLanguage, Gaps: gaps, Comment: "//", Stopper: "\n;"}
 
 var gaps = sync.OnceValue(func() []parse.Gap {
 	return []parse.Gap{
@@ -139,7 +139,7 @@ func gainsMembers(n parse.Node) bool {
 
 // plainProtocols, and the types of raw values, give a type no members but a few that are well known.
 var plainProtocols = strings.Fields(`Sendable Error Equatable Hashable Comparable Codable Encodable Decodable Identifiable CaseIterable
-	CustomStringConvertible CustomDebugStringConvertible AnyObject String Int`)
+	CustomStringConvertible CustomDebugStringConvertible LocalizedError AnyObject String Int`)
 
 // bases takes any other for a class, which may have any member if it is a library's.
 func (w *walker) bases(n parse.Node) (bases []facts.ExprID) {

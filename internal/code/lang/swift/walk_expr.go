@@ -182,7 +182,7 @@ func (w *walker) callee(function parse.Node, expected facts.ExprID) (mark int, c
 	case function.Text() == "Self":
 		mark = w.Mark()
 		return mark, w.Refer(initializer, function.Line(), w.Slot(facts.Expr{Op: facts.OpMember, Name: initializer, A: w.Self, N: int32(w.Parent), List: []facts.ExprID{0}})), w.Self
-	case function.Is("simple_identifier") && function.Text()[0] != '$' && !w.holdsFunction(function.Text()):
+	case function.Is("simple_identifier") && !strings.HasPrefix(function.Text(), "$") && !w.holdsFunction(function.Text()):
 		mark, callee = w.Mark(), w.BareCallee(function)
 		return mark, callee, typeIfCapital(function, callee)
 	default:
