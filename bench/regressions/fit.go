@@ -35,6 +35,10 @@ func fit(results []result) evidence.Model {
 			}
 		}
 		for clue, weight := range m.Clues {
+			if evidence.Clue(clue).Kind() == "links" {
+				m.Clues[clue] = evidence.Weights.Clues[clue]
+				continue
+			}
 			m.Clues[clue] *= math.Exp(step(gradient.Clues[clue]-pull*math.Log(weight/startingWeight), &speed.Clues[clue]))
 		}
 		for trait, weight := range m.Traits {

@@ -111,7 +111,7 @@ func isNowhereElse(in *Input, end links.End) bool {
 
 // checkLostEnd alerts on the uses that meant a definition and now mean nothing.
 func checkLostEnd(in *Input, out *Found, e relinking, def links.End) {
-	if def.Kind == links.Variable && exists(in, def) {
+	if def.Kind == links.Variable && (len(in.New.Mentioning(def.Name)) > 60 || exists(in, def)) {
 		return // which is so of nearly every name in a program, and cheap to see
 	}
 	story, rivals, isFile := "the change removes it from "+def.Path, 0, def.Name == def.Path

@@ -5,7 +5,7 @@ package evidence
 import (
 	"context"
 
-	"github.com/dossier/dossier/internal/code/lang"
+	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/know/history"
 	"github.com/dossier/dossier/internal/know/standards"
 	"github.com/dossier/dossier/internal/review/alerts"
@@ -70,10 +70,11 @@ type Offers struct {
 
 	byKey map[placeKey]*Place
 	names nameWeights
+	view  *index.View
 }
 
 func newOffers(in *Input) *Offers {
-	return &Offers{byKey: map[placeKey]*Place{}, names: changedNames(in)}
+	return &Offers{byKey: map[placeKey]*Place{}, names: changedNames(in), view: in.New.View}
 }
 
 // Gather finds everything that a maintainer would know about the subject.
@@ -94,7 +95,7 @@ func (out *Offers) add(c pack.Candidate) {
 	if c.Worth == nil {
 		c.Forms = shrinking(c.Forms)
 	}
-	if language := lang.Detect(c.Path); language != nil && c.Language == "" {
+	if language := out.view.Language(c.Path); language != nil && c.Language == "" {
 		c.Language = language.Fence
 	}
 	if len(c.Forms) > 0 {

@@ -74,17 +74,18 @@ type Model struct {
 	Signs  [SignCount]float64
 }
 
-// Weights is the model as `bench/regressions -fit` finds it, rounded.
+// Weights is the model as `bench/regressions -fit` finds it, rounded. The two clues
+// of links are set by hand, since those tasks are from libraries and tools, which have few.
 var Weights = Model{
 	Clues: [ClueCount]float64{
-		Called: 0.295, Uncalled: 0.072, CalledBeside: 0.065, CalledOnward: 0.115, CalledWrapped: 0.052, Named: 0.042,
-		OtherEnd: 0.087, AlsoUses: 0.034, UsesBeside: 0.037, AlsoCalls: 0.029, ListsPeers: 0.068, AlsoNames: 0.054,
-		SharesKey: 0.107, Calls: 0.078, Notices: 0.097, CallsOnward: 0.03, CallsWrapper: 0.148, Overrides: 0.079,
-		OtherHalf: 0.044, Joined: 0.2, Crosses: 1, Encloses: 0.035,
+		Called: 0.339, Uncalled: 0.079, CalledBeside: 0.074, CalledOnward: 0.124, CalledWrapped: 0.047, Named: 0.046,
+		OtherEnd: 0.101, AlsoUses: 0.04, UsesBeside: 0.041, AlsoCalls: 0.029, ListsPeers: 0.068, AlsoNames: 0.075,
+		SharesKey: 0.141, Joined: 0.2, Crosses: 1, Calls: 0.095, Notices: 0.113, CallsOnward: 0.033,
+		CallsWrapper: 0.172, Overrides: 0.091, OtherHalf: 0.048, Encloses: 0.036,
 	},
 	Traits: [TraitCount]float64{
-		InChangedFile: 0.44, NearChange: 0.04, InRelatedFile: 0.31, SharesNames: 0.69, Length: 0.28,
-		NoFunction: -0.84, Aside: -0.11, Crowd: -1.1,
+		InChangedFile: 0.53, NearChange: 0.07, InRelatedFile: 0.31, SharesNames: 0.65, Length: 0.27,
+		NoFunction: -0.74, Aside: -0.11, Crowd: -1.25,
 	},
 	Signs: [SignCount]float64{
 		NearTie: 1.44, Whole: 0.69, NearHunk: 1.2, SameNames: 0.83, Deciding: 1,

@@ -26,7 +26,7 @@ type Options struct {
 }
 
 // DefaultFloor shows a hundred tokens if one reviewer in this many changes needs them.
-const DefaultFloor = 1.0 / 100 / 170
+const DefaultFloor = 1.0 / 100 / 150
 
 func (o Options) off(section Section) bool {
 	n, fixed := o.Shares[section]
