@@ -43,6 +43,8 @@ func readAnthropic(body gjson.Result) (reply, error) {
 		return reply{}, errors.New("sent no message; check the URL and the provider")
 	case stop == "refusal":
 		return reply{}, errDeclined
+	case stop == "pause_turn", stop == "error":
+		return reply{}, errUnfinished
 	}
 	return reply{
 		text:   textOf(body.Get("content")),

@@ -56,14 +56,18 @@ func (c command) send(parent context.Context, talk conversation) (reply, error) 
 		return reply{}, fmt.Errorf("%s did not answer within %s; raise DOSSIER_LLM_TIMEOUT", c.name(), c.timeout)
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
 		reason := cmp.Or(lastLine(hideKeys(string(stderr.data))), lastLine(output), "no message")
-		if tooLong.MatchString(reason) {
+		if causeIn(reason) == promptTooLong {
 			return reply{}, fmt.Errorf("%w: %s said %q", ErrTooLong, c.name(), errorExcerpt(reason))
 		}
 		return reply{}, fmt.Errorf("%s failed (%w: %s); check that it runs with a prompt on its input", c.name(), err, errorExcerpt(reason))
 	}
 	// Claude Code and Cursor wrap the reply under --output-format json.
-	if result := gjson.Get(output, "result"); gjson.Valid(output) && gjson.Get(output, "type").Str == "result" && result.Type == gjson.String {
-		output = result.Str
+	if wrapper := gjson.Parse(output); gjson.Valid(output) && wrapper.Get("type").Str == "result" {
+		result := wrapper.Get("result").Str
+		if wrapper.Get("is_error").Bool() {
+			return reply{}, fmt.Errorf("%s failed (%s)", c.name(), errorExcerpt(cmp.Or(result, wrapper.Get("subtype").Str, "no message")))
+		}
+		output = cmp.Or(result, output)
 	}
 	return reply{text: output}, nil
 }

@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -38,6 +39,9 @@ func Decode(answer string, schema json.RawMessage, out any) error {
 	if err != nil {
 		return fmt.Errorf("its JSON is invalid: %s", errorExcerpt(strings.TrimPrefix(err.Error(), "hujson: ")))
 	}
+	if reason := Failure(gjson.ParseBytes(data)); reason != "" {
+		return fmt.Errorf("it reports a failure: %s", reason)
+	}
 	fields := gjson.ParseBytes(data).Map()
 	for _, key := range required {
 		nullable := strings.Contains(gjson.GetBytes(schema, "properties."+key.Str+".type").Raw, `"null"`)
@@ -52,6 +56,16 @@ func Decode(answer string, schema json.RawMessage, out any) error {
 	}
 	reflect.ValueOf(out).Elem().Set(fresh.Elem())
 	return nil
+}
+
+// Failure gives the error that an object reports in place of an answer or beside one, or "".
+func Failure(object gjson.Result) string {
+	for _, path := range []string{"error", "errors", "is_error"} {
+		if fault := object.Get(path); fault.Type == gjson.True || fault.Str != "" || fault.Num != 0 || len(fault.Map()) > 0 || fault.Get("#").Int() > 0 {
+			return errorExcerpt(cmp.Or(fault.Get("message").Str, fault.Get("0.message").Str, fault.Str, object.Get("result").Str, object.Get("message").Str, fault.Raw))
+		}
+	}
+	return ""
 }
 
 // likeliestObject is the longest of the objects that name the most required keys, valid

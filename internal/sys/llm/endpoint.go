@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -25,13 +24,6 @@ import (
 // shortestKey is the length below which a key is a placeholder, such as
 // "ollama", that may well be a word of a reply.
 const shortestKey = 12
-
-var (
-	// The wordings of OpenAI, Anthropic, llama.cpp, vLLM, LM Studio and Gemini.
-	tooLong = regexp.MustCompile(`(?i)context[ _](length|size|window|limit)|(prompt|input) is too long|too many tokens|request too large|token count.*exceeds`)
-	// OpenAI answers 429 for an empty account too.
-	noCredit = regexp.MustCompile(`(?i)current quota|insufficient_quota`)
-)
 
 // protocol is what differs between the vendors' APIs.
 type protocol struct {
@@ -53,6 +45,8 @@ type endpoint struct {
 	settings userconfig.LLM
 	client   *webapi.Client
 	noSchema atomic.Bool // the service has refused one
+	// newLimit says that the service wants max_completion_tokens. Ollama ignores that, and Gemini refuses both names at once.
+	newLimit atomic.Bool
 }
 
 func newEndpoint(settings userconfig.LLM) (*endpoint, error) {
@@ -80,15 +74,14 @@ func newEndpoint(settings userconfig.LLM) (*endpoint, error) {
 	}
 	options := p.options(settings.APIKey)
 	options.Timeout, options.MaxReply = settings.Timeout, maxReply
-	options.Final = func(err error) bool {
-		_, reason := webapi.Status(err)
-		return tooLong.MatchString(reason) || noCredit.MatchString(reason)
-	}
+	options.Final = func(err error) bool { return causeOf(err) != other }
 	client, err := webapi.New("the model", address.String(), options)
 	if err != nil {
 		return nil, err
 	}
-	return &endpoint{protocol: p, settings: settings, client: client}, nil
+	e := &endpoint{protocol: p, settings: settings, client: client}
+	e.newLimit.Store(address.Host == openAI.host)
+	return e, nil
 }
 
 func (e *endpoint) name() string {
@@ -96,6 +89,7 @@ func (e *endpoint) name() string {
 }
 
 func (e *endpoint) payload(talk conversation) []byte {
+	talk.newLimit = e.newLimit.Load()
 	body, _ := json.Marshal(e.body(e.settings, talk)) // strings and numbers always marshal
 	return body
 }
@@ -112,26 +106,29 @@ func (e *endpoint) send(ctx context.Context, talk conversation) (reply, error) {
 	if e.noSchema.Load() {
 		talk.schema = nil
 	}
+	talk.newLimit = e.newLimit.Load()
 	var raw json.RawMessage
 	err := e.client.JSON(ctx, http.MethodPost, e.path, e.body(e.settings, talk), &raw)
-	switch code, reason := webapi.Status(err); {
-	case code == http.StatusRequestEntityTooLarge, tooLong.MatchString(reason):
+	code, reason := webapi.Status(err)
+	invalid := code == http.StatusBadRequest || code == http.StatusUnprocessableEntity
+	switch cause := causeOf(err); {
+	case cause == promptTooLong:
 		return reply{}, fmt.Errorf("%w: %s answered %d (%s)", ErrTooLong, e.name(), code, reason)
-	case noCredit.MatchString(reason):
-		return reply{}, e.client.Errorf("answered %d (%s); add credit to the account", code, reason)
-	case talk.schema != nil && (code == http.StatusBadRequest || code == http.StatusUnprocessableEntity):
+	case cause == noCredit:
+		return reply{}, e.client.Errorf("answered %d (%s); add credit to the account, or raise its limit", code, reason)
+	case cause == dayIsSpent:
+		return reply{}, e.client.Errorf("answered %d (%s); the quota for the day is spent, so raise it or try tomorrow", code, reason)
+	case invalid && !talk.newLimit && strings.Contains(reason, "max_completion_tokens"):
+		e.newLimit.Store(true)
+		return e.send(ctx, talk)
+	case invalid && talk.schema != nil:
 		// Many models take no schema, and each service words that differently. The prompt has it too.
 		e.noSchema.Store(true)
 		return e.send(ctx, talk)
 	case err != nil:
 		return reply{}, err
 	}
-	body := gjson.ParseBytes(raw)
-	// Gateways report a failure upstream under status 200.
-	if reason := body.Get("error.message").String(); reason != "" {
-		return reply{}, e.client.Errorf("failed (%s); try again later", errorExcerpt(e.client.Mask(reason)))
-	}
-	answer, err := e.read(body)
+	answer, err := e.read(gjson.ParseBytes(raw))
 	if err != nil {
 		return reply{}, e.client.Errorf("%w", err)
 	}
@@ -141,7 +138,10 @@ func (e *endpoint) send(ctx context.Context, talk conversation) (reply, error) {
 	return answer, nil
 }
 
-var errDeclined = errors.New("declined to answer; try another model")
+var (
+	errDeclined   = errors.New("declined to answer; try another model")
+	errUnfinished = errors.New("failed before its reply was finished; try again later")
+)
 
 // textOf joins the text of a content field, which is a string or a list of blocks.
 func textOf(content gjson.Result) string {

@@ -25,7 +25,7 @@ const (
 	// maxReply bounds a reply, in bytes.
 	maxReply = 16 << 20
 	// smallestWindow is the least that a server cuts a prompt down to, in tokens.
-	smallestWindow = 2000
+	smallestWindow = 256
 )
 
 // Errors that callers can act on, matched with [errors.Is].
@@ -54,6 +54,7 @@ type conversation struct {
 	system   string
 	messages []message
 	schema   json.RawMessage
+	newLimit bool // see [endpoint]
 }
 
 type reply struct {
@@ -137,7 +138,7 @@ func (c *Client) JSON(ctx context.Context, req Request, out any) error {
 
 func (r Request) conversation() conversation {
 	system := r.System + "\n\nReply with one JSON object and nothing else. Its JSON Schema:\n" + string(r.Schema)
-	return conversation{system, []message{{"user", r.Prompt}}, r.Schema}
+	return conversation{system: system, messages: []message{{"user", r.Prompt}}, schema: r.Schema}
 }
 
 func (c *Client) send(ctx context.Context, talk conversation) (string, error) {
@@ -153,12 +154,18 @@ func (c *Client) send(ctx context.Context, talk conversation) (string, error) {
 	c.usage.Estimated = c.usage.Estimated || answer.input == 0
 	c.mu.Unlock()
 	switch {
-	case answer.input >= smallestWindow && answer.input < sent*2/3: // Ollama drops the excess and says nothing
+	case wasCut(answer.input, sent):
 		return "", fmt.Errorf("%w: %s read %d of about %d tokens; give the server a longer context", ErrTooLong, c.Name(), answer.input, sent)
 	case answer.cutOff:
 		return "", fmt.Errorf("%w: %s reached its limit; raise DOSSIER_LLM_MAX_TOKENS or the server's context", ErrCutOff, c.Name())
 	}
 	return answer.text, nil
+}
+
+// wasCut tells from a server's count of a prompt that it dropped a part, as Ollama does without a word. Tokenizers
+// differ, so a small shortfall counts only at the size of a window: older versions keep just that, newer ones half.
+func wasCut(read, sent int) bool {
+	return read >= smallestWindow && (read < sent*2/3 || read < sent && read%1024 == 0)
 }
 
 // transcript is the conversation as one text.

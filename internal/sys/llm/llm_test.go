@@ -54,6 +54,7 @@ func TestFaultsOfEndpoints(t *testing.T) {
 		"OpenAI full":    {replies: replies{{Status: 400, Text: "This model's maximum context length is 4097 tokens"}}, calls: 1, is: ErrTooLong},
 		"Anthropic full": {replies: replies{{Status: 400, Text: "prompt is too long: 9 tokens > 8 maximum"}}, calls: 1, is: ErrTooLong},
 		"llama.cpp full": {replies: replies{{Status: 500, Text: "Context size has been exceeded."}}, calls: 1, is: ErrTooLong},
+		"half a window":  {replies: replies{{Text: good.Text, InputTokens: 514}}, calls: 1, is: ErrTooLong},
 		"silently cut":   {replies: replies{{Text: good.Text, InputTokens: 2048}}, calls: 1, is: ErrTooLong},
 	} {
 		for provider := range protocols {
@@ -130,7 +131,9 @@ func TestCommands(t *testing.T) {
 		`echo "bad $SOME_API_KEY" >&2; exit 4`: "exit status 4: bad [masked]",
 		`echo '{"items": []}'; exit 1`:         "failed",
 		`echo Prompt is too long; exit 1`:      "does not fit",
-		`yes`:                                  "wrote more than",
+		`echo '{"type":"result","is_error":true,"result":"Logged out"}'`: "Logged out",
+		`echo '{"items": [], "error": "no model"}'`:                      "no model",
+		`yes`: "wrote more than",
 	} {
 		client, items, err := ask(t, userconfig.LLM{Exec: line})
 		if says == "" && (err != nil || len(items) != 1 || !client.Usage().Estimated) || says != "" && (err == nil || !strings.Contains(err.Error(), says)) {

@@ -2,9 +2,11 @@ package llm
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/sys/userconfig"
 	"github.com/dossier/dossier/internal/sys/webapi"
 )
@@ -24,8 +26,10 @@ func openAIBody(settings userconfig.LLM, talk conversation) any {
 	if settings.Model != "" {
 		body["model"] = settings.Model
 	}
-	if settings.MaxTokens > 0 {
+	if settings.MaxTokens > 0 && talk.newLimit {
 		body["max_completion_tokens"] = settings.MaxTokens
+	} else if settings.MaxTokens > 0 {
+		body["max_tokens"] = settings.MaxTokens
 	}
 	if talk.schema != nil {
 		body["response_format"] = map[string]any{
@@ -37,17 +41,19 @@ func openAIBody(settings userconfig.LLM, talk conversation) any {
 
 func readOpenAI(body gjson.Result) (reply, error) {
 	choice := body.Get("choices.0")
-	finish := choice.Get("finish_reason").String()
+	finish := strings.ToLower(choice.Get("finish_reason").String())
 	switch {
 	case !choice.Get("message").Exists():
 		return reply{}, errors.New("sent no chat completion; check the URL and the provider")
-	case finish == "content_filter", choice.Get("message.refusal").String() != "":
+	case text.HasAny(finish, "error", "abort", "cancel", "insufficient"): // compatible servers add their own reasons
+		return reply{}, errUnfinished
+	case text.HasAny(finish, "content_filter", "safety", "recitation"), choice.Get("message.refusal").String() != "":
 		return reply{}, errDeclined
 	}
 	return reply{
 		text:   textOf(choice.Get("message.content")),
 		input:  int(body.Get("usage.prompt_tokens").Int()),
 		output: int(body.Get("usage.completion_tokens").Int()),
-		cutOff: finish == "length",
+		cutOff: text.HasAny(finish, "length", "max_tokens"),
 	}, nil
 }

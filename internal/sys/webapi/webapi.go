@@ -117,8 +117,10 @@ func (c *Client) JSON(ctx context.Context, method, path string, request, reply a
 			return err
 		}
 		defer response.Body.Close()
-		data, err = io.ReadAll(io.LimitReader(response.Body, c.options.MaxReply+1))
-		return err
+		if data, err = io.ReadAll(io.LimitReader(response.Body, c.options.MaxReply+1)); err != nil {
+			return err
+		}
+		return c.errorInSuccess(response, data)
 	})
 	switch {
 	case err != nil:

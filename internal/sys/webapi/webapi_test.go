@@ -94,6 +94,27 @@ func TestRecoversFromABusyServerAndACutReply(t *testing.T) {
 	}
 }
 
+func TestAResetIsRetried(t *testing.T) {
+	var calls atomic.Int32
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if calls.Add(1) == 1 {
+			panic(http.ErrAbortHandler)
+		}
+		fmt.Fprint(w, r.ProtoMajor)
+	}))
+	server.EnableHTTP2 = true
+	server.StartTLS()
+	defer server.Close()
+	client, version := connect(t, server.URL, Options{}), 0
+	client.http.Transport = server.Client().Transport
+	if err := client.JSON(t.Context(), http.MethodPost, "", 1, &version); err != nil || version != 2 {
+		t.Errorf("got HTTP/%d, %v", version, err)
+	}
+	if !dropped(fmt.Errorf("wsarecv: %w", wsaReset)) {
+		t.Error("a reset on Windows is not retried")
+	}
+}
+
 func TestLongPauses(t *testing.T) {
 	ask := func(ctx context.Context, pause string) error {
 		server := serve(t, func(w http.ResponseWriter, _ *http.Request) {

@@ -31,6 +31,7 @@ type Call struct {
 type Reply struct {
 	Text        string // what the model says; with a Status, the error's message
 	Status      int    // an HTTP failure
+	Body        string // JSON to send as it is, in place of Text
 	CutOff      bool   // the model reached its limit
 	Hang        bool   // no answer until the client gives up
 	InputTokens int    // to report, in place of a count of the prompt
@@ -113,6 +114,8 @@ func (r Reply) body(anthropic bool) any {
 	type object = map[string]any
 	output := len(r.Text)/2 + 1
 	switch {
+	case r.Body != "":
+		return json.RawMessage(r.Body)
 	case r.Status != 0:
 		return object{"type": "error", "error": object{"type": "api_error", "message": r.Text}}
 	case anthropic:
