@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
 
 	"github.com/dossier/dossier/internal/base/convert"
@@ -37,6 +38,9 @@ var (
 	digits     = regexp.MustCompile(`\d{1,9}`)
 	pathAndRow = regexp.MustCompile(`^(.+?):(\d{1,9})(?:[-:]\d+)?$`)
 	sideOf     = map[string]string{"old": Old, "left": Old, "new": New, "right": New}
+	listKeys   = []string{"comments", "findings"}
+	jsonFence  = regexp.MustCompile("(?ims)```(?:json[c5]?)?\\s*([\\[{].*?)(?:^[ \\t]*```|```[ \\t]*$|\\z)")
+	commentKey = regexp.MustCompile(`(?i)"(path|file\w*|message|body|description|quote)"\s*:`)
 	// What SARIF escapes in a message's text.
 	sarifText = strings.NewReplacer(`\\`, `\`, `\[`, "[", `\]`, "]", "{{", "{", "}}", "}")
 )
@@ -44,7 +48,7 @@ var (
 const shape = `give {"comments": [{"path", "line", "quote", "message"}]} or SARIF`
 
 // Parse reads comments: {"comments": [...]}, a bare list or SARIF; several of
-// those in a row; or the first kind within a model's prose.
+// those in a row; or any of them within a model's prose.
 func Parse(raw []byte) ([]Comment, error) {
 	source, isText := text.Decode(raw)
 	if !isText || strings.TrimSpace(source) == "" {
@@ -57,10 +61,10 @@ func Parse(raw []byte) ([]Comment, error) {
 			if documents != nil && strings.HasPrefix(strings.TrimSpace(source[stream.InputOffset():]), "{") {
 				return nil, fmt.Errorf("JSON document %d of the comments is invalid; %s", len(documents)+1, shape)
 			}
-			if err := llm.Decode(source, json.RawMessage(`{"required":["comments"]}`), &document); err != nil {
+			var err error
+			if documents, err = inProse(source); err != nil {
 				return nil, fmt.Errorf("the comments cannot be read (%w); %s", err, shape)
 			}
-			documents = []json.RawMessage{document}
 			break
 		}
 		documents = append(documents, document)
@@ -68,6 +72,9 @@ func Parse(raw []byte) ([]Comment, error) {
 	var comments []Comment
 	for _, document := range documents {
 		parsed := gjson.ParseBytes(document)
+		if reason := failureIn(parsed); reason != "" {
+			return nil, fmt.Errorf("the reviewer failed (%s); run it again", reason)
+		}
 		found, err := parseDocument(parsed)
 		if err != nil {
 			return nil, err
@@ -80,6 +87,39 @@ func Parse(raw []byte) ([]Comment, error) {
 	return comments, nil
 }
 
+// inProse finds the comments in a model's answer: the fences that hold some, or else an object that lists them.
+func inProse(source string) (documents []json.RawMessage, err error) {
+	for _, fence := range jsonFence.FindAllStringSubmatch(source, -1) {
+		standard, err := hujson.Standardize([]byte(fence[1]))
+		if err != nil && commentKey.MatchString(fence[1]) {
+			documents = nil // an empty example must not stand in for a broken answer
+			break
+		}
+		parsed := gjson.ParseBytes(standard)
+		found, err := parseDocument(parsed)
+		if err == nil && (len(found) == 0 || commentKey.Match(standard)) || failureIn(parsed) != "" {
+			documents = append(documents, standard)
+		}
+	}
+	// An empty fence may be an example, with the answer in the prose around it.
+	if slices.ContainsFunc(documents, func(d json.RawMessage) bool { return commentKey.Match(d) }) || documents != nil && !commentKey.MatchString(source) {
+		return documents, nil
+	}
+	key := listKeys[max(slices.IndexFunc(listKeys, func(key string) bool { return strings.Contains(source, `"`+key+`"`) }), 0)]
+	documents = make([]json.RawMessage, 1)
+	return documents, llm.Decode(source, json.RawMessage(`{"required":["`+key+`"]}`), &documents[0])
+}
+
+// failureIn gives the error that a document holds beside its comments, or in place of one.
+func failureIn(document gjson.Result) string {
+	for _, element := range document.Array() {
+		if reason := llm.Failure(element); reason != "" && (!document.IsArray() || parseComment(element).Path == "") {
+			return reason
+		}
+	}
+	return ""
+}
+
 // admitsFailure knows SARIF's way to say so, and that of Dossier's own review.
 func admitsFailure(document gjson.Result) bool {
 	return slices.Contains([]string{"failed", "no_model", "dry_run"}, document.Get("outcome").Str) ||
@@ -89,8 +129,8 @@ func admitsFailure(document gjson.Result) bool {
 func parseDocument(document gjson.Result) (comments []Comment, err error) {
 	list := document
 	switch top := fieldsOf(document); {
-	case top.get("comments").IsArray():
-		list = top.get("comments")
+	case top.get(listKeys...).IsArray():
+		list = top.get(listKeys...)
 	case top.get("runs").IsArray():
 		for _, run := range top.get("runs").Array() {
 			for _, result := range run.Get("results").Array() {

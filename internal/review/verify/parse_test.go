@@ -23,6 +23,10 @@ func TestParseReadsEachForm(t *testing.T) {
 		plain + "\n" + plain:                                  2,
 		"Here:\n```json\n{\"comments\": [" + plain + ",]}```": 1,
 		sarif: 1,
+		"One:\n```json\n[" + plain + "]\n```\nTwo:\n```\n{\"findings\": [" + plain + "]}\n```\n```json\n[1]\n```": 2,
+		"None:\n```json\n[]\n```":                                                               0,
+		"Not\n```json\n[]\n```\nbut {\"findings\": [" + plain + "]}":                            1,
+		`{"comments": [], "error": null, "errors": []}`:                                         0,
 		`[{"File": "a b.go:3", "existing_code": ["x()"], "body": "m", "level": "Major"}]`:       1,
 		`[{"path": "a b.go", "lines": "3-4", "code": "x()", "comment": "m", "severity": "P1"}]`: 1,
 	} {
@@ -46,6 +50,8 @@ func TestParseRefusesWhatItCannotReadWhole(t *testing.T) {
 		plain + "\n" + `{"path": "b.go", "li`,
 		`{"runs": [{"invocations": [{"executionSuccessful": false}], "results": []}]}`,
 		`{"outcome": "failed", "comments": []}`,
+		`{"comments": [], "error": "timed out"}`, `[{"error": {"code": 500}}]`,
+		"Not\n```json\n[]\n```\nbut\n```json\n[" + plain + ", {",
 	} {
 		if comments, err := Parse([]byte(source)); err == nil || strings.Contains(err.Error(), "\n") {
 			t.Errorf("%q: got %v, %v", source, comments, err)
