@@ -180,7 +180,9 @@ func (pl *pipeline) gather(ctx context.Context, subject impact.Subject) (Part, e
 
 func (p *Part) pack(title string, options pack.Options) {
 	p.Offers.Title, p.Offers.Named = title, p.Change == nil
-	p.Offers.Alerts = convert.All(p.Alerts, func(a alerts.Alert) pack.Alert { return pack.Alert(a) })
+	p.Offers.Alerts = convert.All(p.Alerts, func(a alerts.Alert) pack.Alert {
+		return pack.Alert{Kind: a.Kind, Path: a.Path, Line: a.Line, Message: a.Message}
+	})
 	p.Packed, p.Limit = pack.Pack(p.Offers.Input, options), options.Budget
 }
 

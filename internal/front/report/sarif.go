@@ -1,13 +1,16 @@
 package report
 
 import (
+	"fmt"
 	"io"
 	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/dossier/dossier"
+	"github.com/dossier/dossier/internal/review/alerts"
 	"github.com/dossier/dossier/internal/review/verify"
+	"github.com/dossier/dossier/internal/sys/config"
 )
 
 // The part of SARIF 2.1.0 that code-scanning services read.
@@ -41,16 +44,22 @@ type (
 		Rules   []sarifRule `json:"rules"`
 	}
 	sarifRule struct {
-		ID string `json:"id"`
+		ID    string    `json:"id"`
+		Short sarifText `json:"shortDescription"`
+		Full  sarifText `json:"fullDescription"`
+		Help  sarifText `json:"help"`
 	}
 	sarifResult struct {
-		RuleID    string    `json:"ruleId"`
-		Level     string    `json:"level"`
-		Message   sarifText `json:"message"`
-		Locations [1]struct {
-			PhysicalLocation sarifLocation `json:"physicalLocation"`
-		} `json:"locations"`
+		RuleID     string            `json:"ruleId"`
+		Level      string            `json:"level"`
+		Message    sarifText         `json:"message"`
+		Locations  [1]sarifPlace     `json:"locations"`
+		Related    []sarifPlace      `json:"relatedLocations,omitempty"`
 		Properties map[string]string `json:"properties,omitempty"`
+	}
+	sarifPlace struct {
+		ID               int           `json:"id,omitempty"`
+		PhysicalLocation sarifLocation `json:"physicalLocation"`
 	}
 	sarifLocation struct {
 		ArtifactLocation struct {
@@ -74,15 +83,30 @@ func newSARIF() *sarifLog {
 // add records one result; level is error, warning or note.
 func (log *sarifLog) add(rule, level, path string, line int, message string) *sarifResult {
 	run := &log.Runs[0]
-	if !slices.Contains(run.Tool.Driver.Rules, sarifRule{rule}) {
-		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{rule})
+	if !slices.ContainsFunc(run.Tool.Driver.Rules, func(r sarifRule) bool { return r.ID == rule }) {
+		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, describeRule(rule))
 	}
-	result := sarifResult{RuleID: rule, Level: level, Message: sarifMessage(message)}
-	where := &result.Locations[0].PhysicalLocation
-	where.ArtifactLocation.URI, where.ArtifactLocation.URIBaseID = (&url.URL{Path: path}).String(), "%SRCROOT%"
-	where.Region.StartLine = max(line, 1)
+	result := sarifResult{RuleID: rule, Level: level, Message: sarifMessage(message), Locations: [1]sarifPlace{sarifAt(0, path, line)}}
 	run.Results = append(run.Results, result)
 	return &run.Results[len(run.Results)-1]
+}
+
+func sarifAt(id int, path string, line int) sarifPlace {
+	at := sarifPlace{ID: id}
+	where := &at.PhysicalLocation
+	where.ArtifactLocation.URI, where.ArtifactLocation.URIBaseID = (&url.URL{Path: path}).String(), "%SRCROOT%"
+	where.Region.StartLine = max(line, 1)
+	return at
+}
+
+// describeRule gives the three texts that GitHub requires of a rule.
+func describeRule(id string) sarifRule {
+	what, help := "a reviewer commented on the change", "The comment's place was checked against the code, but not its claim. Judge it as you would a colleague's."
+	if i := slices.Index(alerts.Names(), id); i >= 0 {
+		what = alerts.Kinds[i].Description
+		help = fmt.Sprintf("Mend the place that the message names. If it is as you mean it, list its path under silence.%s in %s.", id, config.Path)
+	}
+	return sarifRule{id, sarifText{strings.ToUpper(what[:1]) + what[1:]}, sarifText{"Dossier reports this when " + what + "."}, sarifText{help}}
 }
 
 // sarifMessage escapes brackets, which would start a link, and braces, a placeholder.
@@ -94,9 +118,14 @@ func sarifLevel(severity string) string {
 	return map[string]string{"critical": "error", "high": "error", "medium": "warning", "low": "note"}[severity]
 }
 
-func (log *sarifLog) addAlerts(alerts []dossier.Alert) {
-	for _, alert := range alerts {
-		log.add(alert.Kind, sarifLevel(alert.Severity()), alert.Path, alert.Line, alert.Message)
+// addAlerts puts each alert on the changed line that causes it, since a pull request shows no others.
+func (log *sarifLog) addAlerts(raised []dossier.Alert) {
+	for _, alert := range raised {
+		result := log.add(alert.Kind, sarifLevel(alert.Severity()), alert.Path, alert.Line, alert.Message)
+		if alert.CausePath != "" {
+			result.Locations[0], result.Related = sarifAt(0, alert.CausePath, alert.CauseLine), []sarifPlace{sarifAt(1, alert.Path, alert.Line)}
+			result.Message.Text = fmt.Sprintf("In [%s:%d](1), %s", sarifMessage(alert.Path).Text, alert.Line, result.Message.Text)
+		}
 	}
 }
 

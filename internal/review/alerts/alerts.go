@@ -46,6 +46,9 @@ type Alert struct {
 	Path    string `json:"path"`
 	Line    int    `json:"line"`
 	Message string `json:"message"`
+	// CausePath and CauseLine are the changed line behind an alert that stands on an untouched one, if there is such.
+	CausePath string `json:"-"`
+	CauseLine int    `json:"-"`
 }
 
 // Severity is critical, high, medium or low, as for a reviewer's comment. Proven faults are high or above.
@@ -106,10 +109,11 @@ func (out *Found) run(ctx context.Context, in *Input, afterRanking bool) {
 		return cmp.Or(slices.Index(names, a.Kind)-slices.Index(names, b.Kind), cmp.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Message, b.Message))
 	})
 	out.Alerts = slices.Compact(out.Alerts)
+	traceCauses(in, out.Alerts)
 }
 
 func (out *Found) raise(path string, line int, message string) {
-	out.Alerts = append(out.Alerts, Alert{out.kind, path, line, message})
+	out.Alerts = append(out.Alerts, Alert{Kind: out.kind, Path: path, Line: line, Message: message})
 }
 
 func (out *Found) quote(references []graph.Reference, reason string, score float64) {
