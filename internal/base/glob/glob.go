@@ -20,12 +20,13 @@ const (
 )
 
 // Bare says where a pattern without a slash, such as *.go, matches.
-type Bare bool
+type Bare uint8
 
 // Tools disagree on this.
 const (
-	AtTop    Bare = false
-	AnyDepth Bare = true
+	AtTop Bare = iota
+	AnyDepth
+	Floating // at any depth, as is every pattern that does not start with a slash
 )
 
 // List is a list of patterns. The last that matches decides; one that starts
@@ -72,7 +73,8 @@ func slashed(glob string) string {
 
 func (l *List) addForms(written, glob string, bare Bare, negated bool) {
 	glob = strings.TrimRight(glob, "/")
-	if bare == AnyDepth && !strings.Contains(glob, "/") {
+	anchored := strings.HasPrefix(glob, "/") || strings.HasPrefix(glob, "./") || strings.HasPrefix(glob, "**")
+	if bare == AnyDepth && !strings.Contains(glob, "/") || bare == Floating && !anchored {
 		glob = "**/" + glob
 	}
 	glob = strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")

@@ -37,9 +37,9 @@ const (
 
 // dialects is in order of precedence, which also decides which of two copies is shown.
 var dialects = []dialect{
-	{tool: "agents", files: []string{"AGENTS.override.md", "AGENTS.md", "AGENT.md"}},
+	{tool: "agents", files: []string{".junie/AGENTS.md", "AGENTS.override.md", "AGENTS.md", "AGENT.md"}},
 	{tool: claude, files: []string{".claude/CLAUDE.md", "CLAUDE.md", "CLAUDE.local.md"}, imports: importAnyFile, hidesComments: true},
-	{tool: claude, folders: []string{".claude/rules"}, scope: pathsScope, imports: importAnyFile, hidesComments: true},
+	{tool: claude, folders: []string{".claude/rules"}, scope: pathsScope, bare: glob.AnyDepth, imports: importAnyFile, hidesComments: true},
 	{tool: "Claude Code Review", files: []string{"REVIEW.md"}},
 	{tool: "Cursor", files: []string{".cursorrules"}},
 	{tool: "Cursor", folders: []string{".cursor/rules"}, suffixes: []string{".mdc", "/RULE.md"}, scope: cursorScope, bare: glob.AnyDepth},
@@ -48,7 +48,7 @@ var dialects = []dialect{
 	{tool: "Windsurf", files: []string{".windsurfrules"}},
 	{tool: "Windsurf", folders: []string{".devin/rules", ".windsurf/rules"}, scope: commonScope, bare: glob.AnyDepth},
 	{tool: "Copilot", files: []string{".github/copilot-instructions.md"}},
-	{tool: "Copilot", folders: []string{".github/instructions"}, suffixes: []string{".instructions.md"}, scope: copilotScope},
+	{tool: "Copilot", folders: []string{".github/instructions"}, suffixes: []string{".instructions.md"}, scope: copilotScope, bare: glob.Floating},
 	{tool: "Cline", files: []string{".clinerules"}, folders: []string{".clinerules", ".cline/rules"}, suffixes: []string{".md", ".txt"}, scope: clineScope},
 	{tool: "Gemini CLI", files: []string{"GEMINI.md"}, imports: importAnyFile},
 	{tool: geminiCode, files: []string{".gemini/styleguide.md"}, rootOnly: true},
@@ -62,11 +62,20 @@ var dialects = []dialect{
 	{tool: "Firebase Studio", files: []string{".idx/airules.md"}},
 	{tool: "Goose", files: []string{".goosehints"}},
 	{tool: "JetBrains", files: []string{".junie/guidelines.md"}, folders: []string{".aiassistant/rules"}, scope: commonScope, bare: glob.AnyDepth},
+	{tool: "Junie", files: []string{".junie/playbook.md"}, folders: []string{".junie/rules"}},
+	{tool: "Kilo Code", files: []string{".kilocoderules"}, folders: []string{".kilocode/rules"}, suffixes: []string{".md", ".txt"}},
+	{tool: "Roo Code", files: []string{".roorules", ".roorules-code"}, folders: []string{".roo/rules", ".roo/rules-code"}, suffixes: []string{".md", ".txt"}},
 	{tool: "OpenHands", files: []string{".openhands/microagents/repo.md"}},
 	{tool: "Trae", folders: []string{".trae/rules"}, scope: commonScope, bare: glob.AnyDepth},
 	{tool: "Warp", files: []string{"WARP.md"}},
 	{tool: "agents", files: []string{".rules"}, folders: []string{".rules"}, suffixes: []string{".md", ".mdc"}, scope: commonScope, bare: glob.AnyDepth},
-	{tool: "contributing guide", files: []string{".github/contributing", "docs/contributing", "contributing"}, anyCase: true, kind: kindGuide},
+	{
+		tool: "contributing guide", anyCase: true, kind: kindGuide,
+		files: []string{
+			".github/contributing/contributing", "docs/contributing/contributing", "doc/contributing/contributing", "contributing/contributing",
+			"docs/contributing/index", "docs/contributing/readme", ".github/contributing", "docs/contributing", "doc/contributing", "contributing",
+		},
+	},
 	{
 		tool: pullRequestTemplate, rootOnly: true, anyCase: true, kind: kindGuide,
 		files:   []string{".github/pull_request_template", "docs/pull_request_template", "pull_request_template"},

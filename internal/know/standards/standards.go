@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/dossier/dossier/internal/base/glob"
 	"github.com/dossier/dossier/internal/sys/config"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
@@ -58,6 +59,7 @@ type Set struct {
 	config   *config.Config
 	openSpec openSpec
 	listed   []listing
+	named    []glob.List // by tools' settings
 	settings toolSettings
 
 	entries  []*entry        // by priority, then by precedence
@@ -75,6 +77,7 @@ func Discover(ctx context.Context, snap *snapshot.Snapshot, cfg *config.Config, 
 	s.addOpenSpec()
 	s.addRuleFiles()
 	s.addListed()
+	s.addNamed()
 	cache := openFacts(store, s.entries)
 	for _, e := range s.entries {
 		if err := ctx.Err(); err != nil {
@@ -113,7 +116,7 @@ func (s *Set) Governs(path string) bool {
 	if d, folder := s.dialectOf(path); d != nil {
 		return !vendored(folder)
 	}
-	return slices.ContainsFunc(s.listed, func(l listing) bool { return l.matches(path) })
+	return s.isNamed(path) || slices.ContainsFunc(s.listed, func(l listing) bool { return l.matches(path) })
 }
 
 func (s *Set) warn(format string, args ...any) {

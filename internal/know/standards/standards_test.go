@@ -78,7 +78,7 @@ func TestEachDialectsScope(t *testing.T) {
 		{"CLAUDE.local.md", "", "a.ts", all},
 		{".claude/rules/a/b.md", "", "a.ts", all},
 		{".claude/rules/a.md", "paths:\n  - \"src/**/*.{ts,tsx}\" # ui\n  - lib/**", "src/a/b.tsx", "src/a.js"},
-		{".claude/rules/a.md", "paths: *.ts, lib/**", "a.ts", "src/a.ts"},
+		{".claude/rules/a.md", "paths: *.ts, lib/*.js", "src/a.ts", "src/lib/a.js"},
 		{"web/.claude/rules/a.md", "paths:\n- src/**", "web/src/a.ts", "src/a.ts"},
 		{"db/REVIEW.md", "", "db/a.sql", "a.sql"},
 		{".cursorrules", "", "a/b.go", all},
@@ -96,7 +96,12 @@ func TestEachDialectsScope(t *testing.T) {
 		{"web/.cursor/BUGBOT.md", "", "web/a.ts", "a.ts"},
 		{".github/copilot-instructions.md", "", "a.go", all},
 		{".github/instructions/x/a.instructions.md", "applyTo: '**/*.go,**/go.mod'", "a/go.mod", "a.ts"},
-		{".github/instructions/a.instructions.md", "applyTo: '*.go'", "a.go", "a/b.go"},
+		{".github/instructions/a.instructions.md", "applyTo: '*.go'", "a/b.go", "a/b.ts"},
+		{".github/instructions/a.instructions.md", "applyTo: 'db/*.go,/api/*.go'", "a/db/b.go", "a/api/b.go"},
+		{"web/.junie/AGENTS.md", "", "web/a.ts", "a.ts"},
+		{".roo/rules/x/a.txt", "", "a.go", all},
+		{"docs/contributing/Contributing.md", "", "a.go", all},
+		{"openspec/AGENTS.md", "", "openspec/specs/a.md", "a.go"},
 		{".github/instructions/a.instructions.md", "applyTo: '**'\nexcludeAgent: [\"code-review\"]", none, "a.go"},
 		{".github/instructions/a.instructions.md", "applyTo: ['**']\nexcludeAgent: coding-agent", "a.go", all},
 		{".windsurfrules", "", "a.go", all},
@@ -135,6 +140,19 @@ func TestEachDialectsScope(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestFilesThatToolsName(t *testing.T) {
+	set := discover(t, files{
+		".coderabbit.yaml": "knowledge_base:\n  code_guidelines:\n    filePatterns: ['**/STYLE.md', {files: notes/sql.md, applyTo: '**/*.sql'}]",
+		"opencode.jsonc":   "{\"instructions\": [\"./notes/all*\", \"https://example.com/a.md\",]} // ours",
+		"web/STYLE.md":     "Use hooks.", "notes/sql.md": "Name columns.", "notes/all.md": "Be brief.", "notes/lunch.md": "At noon.",
+	})
+	wantSources(t, set.For([]string{"a.go"}), "notes/all.md")
+	wantSources(t, set.For([]string{"web/a.sql"}), "web/STYLE.md", "notes/sql.md", "notes/all.md")
+	if !set.Governs("opencode.jsonc") || !set.Governs("api/STYLE.md") || set.Governs("notes/lunch.md") {
+		t.Error("an edit to the settings or to a file that they name is a change of rules, and no other")
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tailscale/hujson"
+
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/glob"
 	"github.com/dossier/dossier/internal/base/looseyaml"
@@ -27,7 +29,8 @@ const (
 )
 
 func isToolSettings(name string) bool {
-	return slices.Contains([]string{claudeSettings, geminiSettings, geminiConfig}, name)
+	return slices.Contains([]string{claudeSettings, geminiSettings, geminiConfig}, name) ||
+		slices.ContainsFunc(namers, func(n namer) bool { return slices.Contains(n.settings, name) })
 }
 
 func (s *Set) readToolSettings() toolSettings {
@@ -66,7 +69,8 @@ func (s *Set) readSettings(name string) looseyaml.Value {
 	if !isYAML(name) {
 		// JSON that is written again has none of the tabs and escapes that YAML lacks.
 		var value any
-		if json.Unmarshal([]byte(source), &value) != nil {
+		standard, err := hujson.Standardize([]byte(source + "\n")) // a comment needs its line end
+		if err != nil || json.Unmarshal(standard, &value) != nil {
 			return looseyaml.Value{}
 		}
 		compact, _ := json.Marshal(value) // what was just decoded can be encoded
