@@ -9,6 +9,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
+
+	"github.com/dossier/dossier/internal/sys/userconfig"
 )
 
 // jsonEntry adds the server, with a field on each line of fields, under a key of the
@@ -97,7 +99,14 @@ func insert(config string, object *hujson.Value, entry, unit string) string {
 	return before + "\n" + indented(entry, cmp.Or(memberIndent(config, object), outer+unit)) + "\n" + outer + config[closing:]
 }
 
-const codexTable = "[mcp_servers." + serverName + "]\ncommand = \"dossier\"\nargs = [\"mcp\"]\n"
+// codexVariables is what the server reads from its environment. Codex passes on little but HOME and PATH unless it is named.
+var codexVariables = slices.Concat([]string{"DOSSIER_CACHE_DIR"}, userconfig.Variables(), []string{
+	"OPENAI_API_KEY", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "HF_HOME", "HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "HF_HUB_OFFLINE",
+	"HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY", "https_proxy", "http_proxy", "no_proxy",
+})
+
+var codexTable = "[mcp_servers." + serverName + "]\ncommand = \"dossier\"\nargs = [\"mcp\"]\n" +
+	"env_vars = [\n  \"" + strings.Join(codexVariables, "\",\n  \"") + "\",\n]\n"
 
 func addToTOML(config string) (string, error) {
 	if has, err := hasServer(config); err != nil || has {

@@ -68,6 +68,14 @@ func (c *Config) settings() []setting {
 	}
 }
 
+// Variables names the environment variables that give settings.
+func Variables() (names []string) {
+	for _, s := range new(Config).settings() {
+		names = append(names, s.variables...)
+	}
+	return names
+}
+
 // Dir is the folder of the user's settings. It need not exist.
 func Dir() (string, error) {
 	// The standard library ignores the variable on macOS and Windows.
