@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -84,6 +86,11 @@ func (a *app) contextRequest(f *changeFlags, paths []string) (dossier.ContextReq
 		if f.set.Changed(name) && f.set.Lookup(name).Value.String() == "" {
 			return req, argumentError{fmt.Errorf("--%s is empty", name)}
 		}
+	}
+	// pre-commit stages nothing when it is given a range, and hands that to its hooks in these variables.
+	from, to := os.Getenv("PRE_COMMIT_FROM_REF"), os.Getenv("PRE_COMMIT_TO_REF")
+	if req.Staged && from != "" && to != "" && req.Head == "" {
+		req.Staged, req.Base, req.Head = false, cmp.Or(req.Base, from), to
 	}
 	if f.patch == "-" && req.Intent == "@-" {
 		return req, argumentError{errors.New("--diff and --intent cannot both read standard input")}
