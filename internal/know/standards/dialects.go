@@ -37,6 +37,8 @@ const (
 
 // dialects is in order of precedence, which also decides which of two copies is shown.
 var dialects = []dialect{
+	// It is about the project around its folder, but mostly about how to write proposals.
+	{tool: "OpenSpec", files: []string{"openspec/AGENTS.md"}, kind: kindGuide},
 	{tool: "agents", files: []string{".junie/AGENTS.md", "AGENTS.override.md", "AGENTS.md", "AGENT.md"}},
 	{tool: claude, files: []string{".claude/CLAUDE.md", "CLAUDE.md", "CLAUDE.local.md"}, imports: importAnyFile, hidesComments: true},
 	{tool: claude, folders: []string{".claude/rules"}, scope: pathsScope, bare: glob.AnyDepth, imports: importAnyFile, hidesComments: true},

@@ -101,7 +101,7 @@ func TestEachDialectsScope(t *testing.T) {
 		{"web/.junie/AGENTS.md", "", "web/a.ts", "a.ts"},
 		{".roo/rules/x/a.txt", "", "a.go", all},
 		{"docs/contributing/Contributing.md", "", "a.go", all},
-		{"openspec/AGENTS.md", "", "openspec/specs/a.md", "a.go"},
+		{"web/openspec/AGENTS.md", "", "web/a.go", "a.go"},
 		{".github/instructions/a.instructions.md", "applyTo: '**'\nexcludeAgent: [\"code-review\"]", none, "a.go"},
 		{".github/instructions/a.instructions.md", "applyTo: ['**']\nexcludeAgent: coding-agent", "a.go", all},
 		{".windsurfrules", "", "a.go", all},
