@@ -29,6 +29,7 @@ var severityOf = map[string]string{
 	"high": "high", "error": "high", "major": "high", "important": "high", "p1": "high",
 	"medium": "medium", "warning": "medium", "moderate": "medium", "p2": "medium",
 	"low": "low", "note": "low", "minor": "low", "info": "low", "nit": "low", "suggestion": "low", "none": "low", "p3": "low",
+	"trivial": "low", "nitpick": "low", "style": "low", "notice": "low", "hint": "low", "informational": "low", "warn": "medium", "severe": "high",
 }
 
 // Severity gives the one of Severities that a word means, or "".
@@ -46,6 +47,8 @@ var (
 )
 
 const shape = `give {"comments": [{"path", "line", "quote", "message"}]} or SARIF`
+
+var errNoList = errors.New("the JSON has no list of comments; " + shape)
 
 // Parse reads comments: {"comments": [...]}, a bare list or SARIF; several of
 // those in a row; or any of them within a model's prose.
@@ -97,7 +100,7 @@ func inProse(source string) (documents []json.RawMessage, err error) {
 		}
 		parsed := gjson.ParseBytes(standard)
 		found, err := parseDocument(parsed)
-		if err == nil && (len(found) == 0 || commentKey.Match(standard)) || failureIn(parsed) != "" {
+		if err == nil && len(found) == 0 || !errors.Is(err, errNoList) && commentKey.Match(standard) || failureIn(parsed) != "" {
 			documents = append(documents, standard)
 		}
 	}
@@ -139,9 +142,15 @@ func parseDocument(document gjson.Result) (comments []Comment, err error) {
 		}
 		return comments, nil
 	case top.get("quote").Exists():
-		return []Comment{parseComment(document)}, nil
+		// One comment, which Array takes for a list of one.
 	case !document.IsArray():
-		return nil, errors.New("the JSON has no list of comments; " + shape)
+		return nil, errNoList
+	}
+	for i, element := range list.Array() {
+		// A guess could let a grave comment through the gate.
+		if word := fieldsOf(element).get("severity", "level").String(); strings.TrimSpace(word) != "" && Severity(word) == "" {
+			return nil, fmt.Errorf("comment %d has the unknown severity %.40q; use %s", i+1, word, strings.Join(Severities, ", "))
+		}
 	}
 	return convert.All(list.Array(), parseComment), nil
 }
@@ -217,6 +226,6 @@ func sarifComment(run, result gjson.Result) Comment {
 	return Comment{
 		Path: strings.TrimPrefix(uri, "file://"), Line: int(where.Get("region.startLine").Int()), EndLine: int(where.Get("region.endLine").Int()),
 		Quote: where.Get("region.snippet.text").Str, Message: message, Rule: cmp.Or(result.Get("ruleId").Str, result.Get("rule.id").Str),
-		Severity: Severity(cmp.Or(result.Get("properties.severity").Str, result.Get("level").Str, "warning")), FromTool: true,
+		Severity: cmp.Or(Severity(result.Get("properties.severity").Str), Severity(result.Get("level").Str), "medium"), FromTool: true,
 	}
 }
