@@ -56,7 +56,7 @@ type Comment struct {
 	ClaimedLine int      `json:"claimed_line,omitempty"` // the reviewer's line, if it was corrected
 	NearLine    int      `json:"near_line,omitempty"`    // for the old side, the new side's line at that place
 	Note        string   `json:"note,omitempty"`         // the reason for the status
-	Flags       []string `json:"flags"`                  // each starts with "unknown_rule:" or "unknown_symbol:"
+	Flags       []string `json:"flags"`                  // each starts with "unknown_rule:", "unknown_symbol:" or "unknown_severity:"
 }
 
 // Verify finds each comment's quote in the code. It needs no model.

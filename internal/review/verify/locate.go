@@ -23,6 +23,7 @@ const (
 	costOtherSpaces = 6
 	costOldSide     = 2 // when the comment names no side
 	costAgainstSide = 100
+	costNotInSymbol = 45 // a reviewer knows which function it means better than which line
 )
 
 // longestElision is the most lines that "..." in a quote may stand for.
@@ -231,6 +232,9 @@ func (m match) weigh(quote wanted, line int, statedSide string) (cost int) {
 	}
 	if line == m.span.Start {
 		return cost - costOldSide // the reviewer was right
+	}
+	if len(m.side.named) > 0 && !m.side.named.Overlaps(m.span) {
+		cost += costNotInSymbol
 	}
 	if line > 0 {
 		cost += max(line-m.span.Start, m.span.Start-line)

@@ -186,10 +186,14 @@ func parseComment(element gjson.Result) Comment {
 		Side:       sideOf[strings.ToLower(f.get("side").Str)],
 		Quote:      joined(f.get("quote", "snippet", "code", "existingcode")),
 		Message:    f.get("message", "body", "comment", "content", "description").String(),
-		Severity:   Severity(f.get("severity", "level").Str),
 		Rule:       f.get("rule").String(),
 		Symbol:     f.get("symbol").String(),
 		Suggestion: joined(f.get("suggestion", "fix", "suggestedfix")),
+	}
+	// A word that is not known must not let a grave remark through a gate.
+	word := strings.TrimSpace(f.get("severity", "level").String())
+	if c.Severity = Severity(word); c.Severity == "" && word != "" {
+		c.Severity, c.oddSeverity = "high", word
 	}
 	if id := f.get("id"); id.Exists() {
 		c.ID = json.RawMessage(id.Raw)

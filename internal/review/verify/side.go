@@ -30,6 +30,7 @@ type side struct {
 	name        string
 	file        *excerpt.File
 	near        map[int]nearness // by line
+	named       facts.Spans      // by the symbol of the comment that is being placed
 	raw, masked func() *squeezed // made when first needed
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/secrets"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/excerpt"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
@@ -60,6 +61,8 @@ type Comment struct {
 	Suggestion    string
 	// FromTool marks a SARIF result: its rule is the tool's own, and it need not quote.
 	FromTool bool
+
+	oddSeverity string // a word for it that is not known
 }
 
 // Verdict is a comment as corrected, with secrets masked.
@@ -118,6 +121,9 @@ func Check(ctx context.Context, subject Subject, comments []Comment) ([]Verdict,
 		if v.Flags, err = c.citations(v.Comment); err != nil {
 			return nil, err
 		}
+		if comment.oddSeverity != "" {
+			v.Flags = append(v.Flags, fmt.Sprintf("unknown_severity: %q is taken as %s", text.Clip(secrets.Mask("", comment.oddSeverity), 40), v.Severity))
+		}
 		if v.Status != NotFound && v.Status != Stale {
 			place := fmt.Sprint(v.Path, " ", v.Side, v.Line)
 			if first := slices.IndexFunc(confirmed[place], func(j int) bool { return sameRemark(comments[j].Message, v.Message) }); first >= 0 {
@@ -159,6 +165,7 @@ func (c *checker) judge(comment Comment) Verdict {
 // place looks for a comment's quote in its file.
 func (c *checker) place(v *Verdict, statedSide string) {
 	sides := []*side{c.side(v.Path, New), c.side(v.Path, Old)}
+	sides[0].named = c.spansOf(v.Symbol, v.Path)
 	var found *match
 	switch quoted := strings.TrimSpace(v.Quote) != ""; {
 	case sides[0].file.Err != nil && sides[1].file.Err != nil:
@@ -194,6 +201,24 @@ func (c *checker) place(v *Verdict, statedSide string) {
 	}
 }
 
+// spansOf finds the definitions in a file that a comment's symbol names.
+func (c *checker) spansOf(symbol, path string) (spans facts.Spans) {
+	names := slices.Collect(text.Identifiers(symbol))
+	if len(names) == 0 {
+		return nil
+	}
+	view, err := c.View()
+	if err != nil || view.Facts(path) == nil {
+		return nil // checking the citation reports the error
+	}
+	for _, def := range view.Facts(path).Definitions {
+		if def.Name == names[len(names)-1] && (len(names) == 1 || def.Owner == "" || def.Owner == names[len(names)-2]) {
+			spans = append(spans, def.Span)
+		}
+	}
+	return facts.Merge(spans)
+}
+
 // elsewhere names another changed file that holds the quote. The comment is not
 // moved there, since its message may be about the file that it names.
 func (c *checker) elsewhere(comment Comment) string {
@@ -208,7 +233,7 @@ func (c *checker) elsewhere(comment Comment) string {
 	return ""
 }
 
-// mask hides secrets. A quote can be part of one, which only its file shows.
+// mask hides secrets, and spells out what would steer a terminal. A quote can be part of one, which only its file shows.
 func (c *checker) mask(v *Verdict) {
 	if v.Status != NotFound && v.Quote != "" {
 		file, span := c.side(v.Path, v.Side).file, facts.Span{Start: v.Line, End: v.EndLine}
@@ -218,6 +243,9 @@ func (c *checker) mask(v *Verdict) {
 	}
 	v.Quote, v.Suggestion = secrets.Mask(v.Path, v.Quote), secrets.Mask(v.Path, v.Suggestion)
 	v.Message, v.Rule = secrets.Mask("", v.Message), secrets.Mask("", v.Rule)
+	for _, field := range []*string{&v.Quote, &v.Suggestion, &v.Message, &v.Rule, &v.Symbol} {
+		*field = text.Visible(*field)
+	}
 }
 
 func sameRemark(a, b string) bool {
