@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/dossier/dossier/internal/base/text"
@@ -132,7 +133,14 @@ func newJob(ctx context.Context, c *project.Checkout, req ContextRequest) (*Job,
 	}
 	req.Intent, _ = text.Decode([]byte(req.Intent))
 	if len(req.Paths) == 0 {
-		changed, err := change.Resolve(ctx, c.Git, c.Root, req.change())
+		wanted := req.change()
+		var onlyErr, excludeErr error
+		wanted.Only, onlyErr = globsFromRoot(c, req.Only)
+		wanted.Exclude, excludeErr = globsFromRoot(c, req.Exclude)
+		if err := cmp.Or(onlyErr, excludeErr); err != nil {
+			return nil, usage.Errorf("%w", err)
+		}
+		changed, err := change.Resolve(ctx, c.Git, c.Root, wanted)
 		if err != nil {
 			return nil, err
 		}
@@ -157,4 +165,19 @@ func newJob(ctx context.Context, c *project.Checkout, req ContextRequest) (*Job,
 		j.Named = append(j.Named, selections...)
 	}
 	return j, nil
+}
+
+// globsFromRoot rewrites those that start at the current folder or at the file system's root, as a shell completes them.
+func globsFromRoot(c *project.Checkout, globs []string) (rooted []string, err error) {
+	for _, glob := range globs {
+		isLocal := glob == "." && c.Prefix != "" || glob == ".." || text.HasAnyPrefix(filepath.ToSlash(glob), "./", "../")
+		// Any other glob that starts with a slash starts at the repository's root.
+		if within, outside := c.FromRoot(glob); isLocal && outside != nil {
+			return nil, outside
+		} else if isLocal || filepath.IsAbs(glob) && outside == nil {
+			glob = "./" + within
+		}
+		rooted = append(rooted, glob)
+	}
+	return rooted, nil
 }

@@ -43,7 +43,14 @@ func Doubtful(raw []byte) bool {
 	return !isBinary(decoded) && !utf8.Valid(decoded)
 }
 
-func isBinary(data []byte) bool { return bytes.IndexByte(data[:min(len(data), sniffLength)], 0) >= 0 }
+// isBinary lets a source file have a stray NUL, as in a string, if it has no other control character.
+func isBinary(data []byte) bool {
+	const bytesToANUL = 40
+	start := data[:min(len(data), sniffLength)]
+	nuls := bytes.Count(start, []byte{0})
+	return nuls > 0 && (nuls*bytesToANUL > len(start) || !bytes.Contains(start, []byte("\n")) || !utf8.Valid(data) ||
+		bytes.ContainsFunc(start, func(r rune) bool { return r > 0 && r < '\t' }))
+}
 
 func withoutMark(raw []byte) []byte {
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw) // it replaces, and never fails

@@ -24,7 +24,7 @@ import (
 )
 
 // version changes whenever this package's records do.
-const version = "4"
+const version = "5"
 
 // Each file has one record of each family, so that a call reads only the families that it needs.
 const (

@@ -52,7 +52,7 @@ func Index(ctx context.Context, c *project.Checkout) (*IndexReport, error) {
 	report := &IndexReport{
 		Model: searcher.Model(ctx), Notes: convert.OrEmpty(searcher.Notes()),
 		Schema: project.Schema, Files: len(view.Files()), Parsed: view.Parsed(), Languages: []LanguageCount{}, Partial: []string{},
-		Skipped: convert.OrEmpty(slices.Concat(view.Snapshot().Skipped(), index.FoldSkips(view.Skipped()))),
+		Skipped: convert.OrEmpty(convert.Unique(slices.Concat(view.Snapshot().Skipped(), index.FoldSkips(view.Skipped())))),
 		Commits: past.Commits, CacheDir: view.Cache().Dir(), CacheBytes: view.Cache().Size(),
 	}
 	for _, file := range view.Files() {

@@ -134,8 +134,9 @@ func matchesAny(globs []string, file string) bool {
 			return true
 		}
 		for name := file; name != "" && name != "." && name != "/"; name = path.Dir(name) {
-			// A path such as app/[id]/page.tsx also names itself.
-			if name == glob || doublestar.MatchUnvalidated(glob, name) || !anchored && doublestar.MatchUnvalidated(glob, path.Base(name)) {
+			// A path such as app/[id]/page.tsx also names itself, at the start of a glob too.
+			rest, inFolder := strings.CutPrefix(glob, name+"/")
+			if name == glob || inFolder && name != file && matchesAny([]string{"./" + rest}, file[len(name)+1:]) || doublestar.MatchUnvalidated(glob, name) || !anchored && doublestar.MatchUnvalidated(glob, path.Base(name)) {
 				return true
 			}
 		}
