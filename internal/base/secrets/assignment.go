@@ -14,12 +14,17 @@ const (
 
 // site is a suspicious name in its line.
 type site struct {
-	name   name
-	level  suspicion
-	before string // the line up to the name
-	quote  byte   // of the string that the name and its value are both in, or 0
-	quoted bool   // the name is a string of its own
-	isFlag bool   // --name
+	name     name
+	spelling string
+	start    int
+	level    suspicion
+	before   string // the line up to the name
+	quote    byte   // of the string that the name and its value are both in, or 0
+	quoted   bool   // the name is a string of its own
+	isFlag   bool   // --name
+	// The name's spelling tells a setting from a sentence.
+	isVariable bool // NAME, in configuration
+	isLabel    bool // Name, with no quotes
 }
 
 // assignment masks the value given to the name around a keyword.
@@ -36,12 +41,17 @@ func (s *scanner) assignment(at int) {
 	if s.syntax == code {
 		identifier = identifier[strings.LastIndexByte(identifier, '.')+1:]
 	}
-	t := site{name: nameOf(identifier), isFlag: text.HasAnyPrefix(identifier, "--")}
+	t := site{name: nameOf(identifier), start: start, spelling: identifier, isFlag: isFlag(identifier)}
 	if t.level = t.name.suspicion(); t.level == innocent {
 		return
 	}
-	if s.syntax.isConfig() && t.name.last() == "key" && !some(identifier, isLower) {
-		t.level = strong // an environment variable, such as STRIPE_KEY
+	t.isVariable = s.syntax.isConfig() && !some(identifier, isLower)
+	t.isLabel = s.syntax != code && isUpper(s.text[start]) && len(identifier) > 1 && every(identifier[1:], isLower)
+	if s.syntax == code && len(t.name) == 1 && among(t.name[0], " token pw ") && isLower(identifier[0]) || identifier == "PW" {
+		t.level = weak // a parser's token, a width, a country
+	}
+	if t.isVariable && t.name.last() == "key" {
+		t.level = strong // such as STRIPE_KEY
 	}
 	t.before = s.text[max(s.lineStart, start-longestPrefix):start]
 	t.quote = openQuote(t.before)
@@ -54,10 +64,15 @@ func (s *scanner) assignment(at int) {
 	s.afterName(t, end)
 }
 
+// isFlag reports whether an identifier is --name or -name, and not -p with its value attached.
+func isFlag(identifier string) bool {
+	return text.HasAnyPrefix(identifier, "-") && (!text.HasAnyPrefix(identifier, "-p") || text.HasAnyPrefix(identifier, "-pass", "-pw"))
+}
+
 // mayHaveValue saves most names in code the cost of being judged.
 func (s *scanner) mayHaveValue(end int) bool {
 	rest := s.text[end:min(s.lineEnd, end+longestPrefix)]
-	return s.syntax != code || strings.ContainsAny(rest, "\"'`0123456789") || text.HasAnySuffix(strings.TrimSpace(rest), "=", ":", "(")
+	return s.syntax != code || strings.ContainsAny(rest, "\"'`0123456789") || text.HasAnySuffix(strings.TrimSpace(rest), "=", ":", "(", "[")
 }
 
 // openQuote gives the quote that is still open at the end of text, or 0.
@@ -84,15 +99,20 @@ func (s *scanner) afterName(t site, i int) {
 		i++
 	}
 	next := forward(line, i, isBlank)
+	if text.HasAnyPrefix(line[next:], "{ get;") { // a property, whose value follows its accessors
+		next = forward(line, min(until(line, next, "}")+1, len(line)), isBlank)
+	}
 	rest := line[next:]
 	opening := strings.TrimRight(t.before, " \t\"'")
 	switch {
-	case text.HasAnySuffix(opening, "name:", "key:", "name=", "key=", `name":`, `key":`, "Name:"):
-		s.pairedValue(t, i)
-	case text.HasAnySuffix(t.before, "<") && text.HasAnyPrefix(rest, ">"):
-		if end := until(line, next, "<"); text.HasAnyPrefix(line[end:], "</") {
-			s.addValue(t, next+1, end)
-		}
+	case opensPair(opening) && !text.HasAnyPrefix(rest, "=", ":"):
+		s.pairedValue(t, t.start, i)
+	case text.HasAnySuffix(t.before, "<") && (next > i || text.HasAnyPrefix(rest, ">")):
+		s.elementValue(t, next)
+	case s.syntax == yaml && t.isFlag && strings.TrimSpace(rest) == "" && strings.TrimSpace(opening) == "-":
+		s.itemValues(t, s.lineEnd, 1)
+	case s.syntax == code && text.HasAnyPrefix(rest, "{"):
+		s.listedValues(t, next)
 	case text.HasAnySuffix(t.before, "${") && text.HasAnyPrefix(rest, ":"):
 		if start := forward(line, next+1, func(c byte) bool { return c == '-' || c == '=' }); !text.HasAnyPrefix(rest, ":?", ":+") {
 			s.addValue(t, start, until(line, start, "}"))
@@ -104,7 +124,7 @@ func (s *scanner) afterName(t site, i int) {
 		s.quotedValue(t, forward(line, next+1, func(c byte) bool { return c == '=' }))
 	case text.HasAnyPrefix(rest, "||", "??") || text.HasAnyPrefix(rest, "or ") && s.syntax == code && t.quote == 0 && !text.HasAny(t.before, "//", "#"):
 		s.quotedValue(t, forward(line, next+2, func(c byte) bool { return c == '=' }))
-	case text.HasAnyPrefix(rest, ":=", "=>", "?="):
+	case text.HasAnyPrefix(rest, ":=", "=>", "?=", "<- "):
 		s.value(t, next+2)
 	case text.HasAnyPrefix(rest, "="):
 		s.value(t, next+1)
@@ -118,6 +138,12 @@ func (s *scanner) afterName(t site, i int) {
 	case t.quoted && text.HasAnyPrefix(rest, ","), text.HasAnyPrefix(rest, "(") && among(t.name[0], " set with "):
 		// As often a list of names as a name and its value.
 		if t.name.last() != "authorization" && !text.HasAnySuffix(strings.ToLower(opening), "env(", "environ.get(") && rest[0] == ',' {
+			t.level = weak
+		}
+		s.quotedValue(t, next+1)
+	case text.HasAnyPrefix(rest, "(") && t.level == strong && next == i && !t.quoted:
+		// A builder's .password(x) takes the secret; most other calls take its name or a prompt.
+		if isBuilder := strings.HasSuffix(s.text[:i], ".password"); !isBuilder {
 			t.level = weak
 		}
 		s.quotedValue(t, next+1)
@@ -143,17 +169,6 @@ func (s *scanner) typedValue(t site, i int) bool {
 	return true
 }
 
-// pairedValue handles a name given as `name: X`, followed by `value: Y`.
-func (s *scanner) pairedValue(t site, i int) {
-	i = forward(s.text, i, func(c byte) bool { return strings.IndexByte(" \t\r\n\",", c) >= 0 })
-	if end := i + len("value"); end < len(s.text) && strings.EqualFold(s.text[i:end], "value") {
-		if end = forward(s.text, end, isQuote); text.HasAnyPrefix(s.text[end:], ":", "=") {
-			t.before, t.quote = "", 0
-			s.value(t, end+1)
-		}
-	}
-}
-
 // spacedValue handles a value that only a space parts from its name.
 func (s *scanner) spacedValue(t site, i int) {
 	opening := strings.TrimSpace(t.before)
@@ -161,9 +176,14 @@ func (s *scanner) spacedValue(t site, i int) {
 	case opening == "#define":
 		s.quotedValue(t, i)
 	case text.HasAnyPrefix(s.text[i:], "-"):
-	case opening == "ENV", s.syntax.isConfig() && t.isFlag,
+	case opening == "ENV", s.syntax.isConfig() && t.isFlag && !text.HasAny(t.before, "#"),
 		s.syntax == settings && opening == "", text.HasAnySuffix(s.path, "netrc"):
 		s.value(t, i)
+	case i < len(s.text) && isQuote(s.text[i]) && !t.isFlag:
+		if !isPasswordWord(t.name.last()) || opening != "" && !text.HasAnySuffix(strings.ToUpper(opening), " WITH", " ENCRYPTED", " LOGIN") {
+			t.level = weak
+		}
+		s.quotedValue(t, i)
 	case t.isFlag || text.HasAnySuffix(strings.ToUpper(opening), " WITH", " ENCRYPTED"):
 		t.level = weak
 		s.value(t, i)

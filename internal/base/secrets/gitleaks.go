@@ -136,7 +136,7 @@ func (f *format) match(s *scanner, start, end int) {
 		mark := f.markIn(secret)
 		quoted := from > 0 && isQuote(window[from-1])
 		isIdentifier := s.syntax == code && every(secret, isName) && !looksRandom(secret) && (!quoted || text.HasAny(secret, "_", "-", "."))
-		if mark < distinctive && (isIdentifier || isPlaceholder(secret)) {
+		if mark < distinctive && (isIdentifier || isPlaceholder(secret) || f.ID == genericRule && isPlainWords(secret)) {
 			continue
 		}
 		plausible := f.isPlausible(secret, whole, window)

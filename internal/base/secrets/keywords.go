@@ -27,8 +27,11 @@ var keywords = sync.OnceValue(func() *keywordIndex {
 	for _, member := range []string{`"d":`, `"p":`, `"q":`, `"dp":`, `"dq":`, `"qi":`, `"k":`} {
 		index.add(member, (*scanner).webKeyMember)
 	}
-	for _, word := range []string{"pass", "pwd", "secret", "token", "key", "cred", "auth"} {
+	for _, word := range []string{"pass", "pw", "psk", "secret", "token", "key", "cred", "auth"} {
 		index.add(word, (*scanner).assignment)
+	}
+	for _, p := range positions {
+		p.index(index)
 	}
 	for _, f := range loadFormats() {
 		for _, word := range f.Keywords {
@@ -66,6 +69,7 @@ func (x *keywordIndex) each(text string, visit func(at int, k *keyword)) {
 	}
 }
 
+func isASCII(c byte) bool  { return c < 0x80 }
 func isDigit(c byte) bool  { return c-'0' < 10 }
 func isUpper(c byte) bool  { return c-'A' < 26 }
 func isLower(c byte) bool  { return c-'a' < 26 }

@@ -25,9 +25,18 @@ func (s *scanner) value(t site, i int) {
 	limit := forward(s.text[:end], min(end, start+longestToken), func(c byte) bool { return isBase64(c) && c != '=' })
 	switch rest := s.text[start:limit]; {
 	case s.syntax == yaml && opensBlock(rest):
-		if t.level == strong {
+		first := strings.TrimSpace(s.text[end:endOfLine(s.text, min(end+1, len(s.text)))])
+		if t.level == strong && !t.isWording(first) && !isCatalog(s.path) {
 			s.addBlock(end, len(t.before), assignmentRule)
 		}
+	case s.syntax == yaml && strings.TrimSpace(rest) == "":
+		t.level = weak
+		s.itemValues(t, end, reach-1)
+	case s.syntax == settings && strings.TrimSpace(rest) == `\` && end < len(s.text):
+		start = forward(s.text, end+1, isBlank)
+		s.addValue(t, start, start+len(strings.TrimRight(s.text[start:endOfLine(s.text, start)], " \r\\")))
+	case text.HasAnyPrefix(rest, "["):
+		s.listedValues(t, start)
 	case rest == "" || strings.IndexByte("{[(|>`\"'", rest[0]) >= 0:
 	case s.syntax == yaml && start > i && (rest[0] == '!' || rest[0] == '*' || rest[0] == '#'):
 	default:
@@ -83,6 +92,11 @@ func isPasswordLike(word string) bool {
 		some(strings.TrimRight(word, "0123456789"), isDigit)
 }
 
+// wrappers stand before a string literal and leave it the value.
+var wrappers = []string{
+	"[]byte(", "Secret(", "SecretStr(", "String::from(", "Some(", "new String(", "Buffer.from(", "b", "r", "u", "L", "N", "@", `\`,
+}
+
 // quotedValue masks a string literal at i, and reports whether there is one.
 func (s *scanner) quotedValue(t site, i int) bool {
 	i = forward(s.text, i, isBlank)
@@ -95,7 +109,7 @@ func (s *scanner) quotedValue(t site, i int) bool {
 	if i >= len(s.text) {
 		return false
 	}
-	for _, wrapper := range []string{"[]byte(", "Secret(", "SecretStr(", "String::from(", "Some(", "b", "r", "u", "@", `\`} {
+	for _, wrapper := range wrappers {
 		if rest, ok := strings.CutPrefix(s.text[i:], wrapper); ok && rest != "" && isQuote(rest[0]) {
 			i += len(wrapper)
 			break
@@ -108,7 +122,10 @@ func (s *scanner) quotedValue(t site, i int) bool {
 	start, end, closed := stringAt(s.text, i, escaped)
 	isKey := closed && wrapped && text.HasAnyPrefix(strings.TrimLeft(s.text[end+1:], " "), ":", "=")
 	isDocstring := wrapped && text.HasAnyPrefix(s.text[i:], `"""`)
-	if !isKey && !isDocstring && (closed || s.syntax.isConfig()) {
+	// The string that holds the name ends first, so code follows.
+	isCut := t.quote != 0 && !s.syntax.isConfig() && text.HasAnyPrefix(s.text[start:], string(t.quote))
+	isPrefix := closed && text.HasAnySuffix(s.text[start:end], "_", "-") && text.HasAnyPrefix(s.text[end+1:], " +") && end-start < 12
+	if !isKey && !isDocstring && !isCut && !isPrefix && (closed || s.syntax.isConfig()) {
 		s.addValue(t, start, end)
 	}
 	return true
@@ -161,8 +178,24 @@ func (s *scanner) addValue(t site, start, end int) {
 		t.level = weak
 	}
 	isOwnName := !s.syntax.isConfig() && t.name.isSpelledBy(value)
-	if value = strings.TrimSpace(value); !isOwnName && !text.HasAnyPrefix(value, "-----BEGIN") && isSecret(t.name, value, t.level) {
+	if isOwnName || text.HasAnyPrefix(strings.TrimSpace(value), "-----BEGIN") {
+		return
+	}
+	if t.holdsSecret(value) && (isOpaque(value) && (some(value, isDigit) || !text.HasAny(value, "-")) || !isCatalog(s.path)) {
 		s.add(start, end, rule, false)
 		s.nameRead = max(s.nameRead, end)
+	} else if t.level == strong && text.HasAny(value, " ") && !isPlaceholder(value) && !isSpliced(value) && !isCatalog(s.path) {
+		s.addOpaqueWords(start, end)
+	}
+}
+
+// addOpaqueWords masks the credentials in a sentence, and leaves its words.
+func (s *scanner) addOpaqueWords(start, end int) {
+	for start < end {
+		next := until(s.text[:end], start, " \n")
+		if word := strings.TrimRight(s.text[start:next], ".,;\r"); isOpaque(word) {
+			s.add(start, start+len(word), assignmentRule, false)
+		}
+		start = next + 1
 	}
 }

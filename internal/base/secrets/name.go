@@ -24,7 +24,7 @@ type name []string
 func nameOf(identifier string) name {
 	const variants = " value val str string text bytes base b hex prod production dev test staging local old new "
 	n := name(words.LetterParts(identifier))
-	for len(n) > 1 && among(n.last(), variants) {
+	for len(n) > 1 && (among(n.last(), variants) || n.last() == "data" && n[len(n)-2] == "key") {
 		n = n[:len(n)-1]
 	}
 	return n
@@ -34,7 +34,7 @@ func (n name) last() string { return n[len(n)-1] }
 
 func isPasswordWord(word string) bool {
 	return text.HasAnySuffix(word, "password", "passwd", "passphrase", "secret") ||
-		among(word, " pass pwd passcode requirepass masterauth dbpass storepass keypass ")
+		among(word, " pass pwd pw psk passcode requirepass masterauth dbpass storepass keypass ")
 }
 
 // secretAt judges the name as if it ended with word i.
@@ -51,7 +51,8 @@ func (n name) secretAt(i int) suspicion {
 	case isPasswordWord(word), text.HasAnySuffix(word, "token"), among(word, " credential credentials authorization "),
 		isKey && among(qualifier, secretKeys):
 		return strong
-	case word == "key" && i > 0 && !among(qualifier, plainKeys), among(word, " auth creds secrets passwords "):
+	case word == "key" && i > 0 && !among(qualifier, plainKeys), among(word, " auth creds secrets passwords tokens apikeys "),
+		word == "keys" && i > 0 && among(n[i-1], secretKeys):
 		return weak
 	}
 	return innocent
@@ -71,7 +72,12 @@ func (n name) suspicion() suspicion {
 			level = max(level, weak)
 		}
 	}
-	const messages = " err error msg label "
+	if len(n) > 1 && n.last() == "secret" && among(n[len(n)-2], " existing pull tls ") {
+		return innocent // Kubernetes' name for where one is kept
+	}
+	// With one of these, a name is that of a message, a control or an action.
+	const messages = " err error errors msg label hint title help placeholder prompt button notice field invalid wrong incorrect missing expired" +
+		" forgot lost reset change enter show hide weak empty "
 	if slices.ContainsFunc(n, func(word string) bool { return among(word, messages) }) {
 		return min(level, weak)
 	}
@@ -89,13 +95,17 @@ func (n name) isSpelledBy(value string) bool {
 
 // isPlaceholder reports whether a value only stands for a secret kept elsewhere.
 func isPlaceholder(value string) bool {
-	if !some(value, func(c byte) bool { return isAlnum(c) || c >= 0x80 }) || text.HasAny(value, "${", "{{", "$(", "#{", "<%", masked) {
+	if !some(value, func(c byte) bool { return isAlnum(c) || c >= 0x80 }) || text.HasAny(value, "${", "{{", "$(", "#{", "<%", `\(`, "%s", "%(", masked) && !looksRandom(value) ||
+		text.HasAny(value, "${", "{{", "#{", masked) {
 		return true
 	}
 	inner := value[1:]
 	switch value[0] {
 	case '$':
-		return every(inner, isName) && (!some(inner, isLower) || !some(inner, isDigit)) || text.HasAnyPrefix(inner, "env:")
+		return every(inner, isName) && (!some(inner, isLower) || !some(inner, isDigit)) || text.HasAnyPrefix(inner, "env:") ||
+			text.HasAnyPrefix(inner[forward(inner, 0, isWord):], "[", "{", "->")
+	case ':':
+		return every(inner, isWord) && isPlainWords(inner) // a query's parameter
 	case '%':
 		return len(inner) <= 2 || inner[0] == '(' || inner[0] == '[' || text.HasAnySuffix(inner, "%")
 	case '<':
@@ -105,7 +115,7 @@ func isPlaceholder(value string) bool {
 	case '[':
 		return text.HasAnySuffix(inner, "]")
 	case '@':
-		return text.HasAnySuffix(inner, "@")
+		return text.HasAnySuffix(inner, "@") || isPlainWords(inner) && text.HasAny(strings.ToLower(inner), "pass", "pwd", "token", "secret", "/")
 	}
 	return false
 }
@@ -144,18 +154,16 @@ func looksRandom(value string) bool {
 	return changes >= 4 && changes*5 >= len(value)
 }
 
-// isSecret reports whether a literal value is the secret that its name suggests.
-func isSecret(n name, value string, level suspicion) bool {
-	if level == weak {
-		return looksLikeCredential(value)
+// holdsSecret reports whether a literal value is the secret that its name suggests.
+func (t site) holdsSecret(value string) bool {
+	value = strings.TrimSpace(value)
+	if t.level == weak {
+		return looksLikeCredential(value) && every(value, isASCII) && !isSpliced(value) && !t.isReference(value)
 	}
-	if isPlaceholder(value) || isSetting(value) {
+	if isPlaceholder(value) || isSetting(value) || isSpliced(value) || t.isWording(value) || t.isReference(value) {
 		return false
 	}
-	if text.HasAny(value, " ") && isUpper(value[0]) && text.HasAny(strings.ToLower(value), n.last()) && !some(value, isDigit) {
-		return false // a prompt or a message
-	}
-	if isPasswordWord(n.last()) {
+	if isPasswordWord(t.name.last()) {
 		return len(value) > 1
 	}
 	// Parsers have tokens too, and limits count them.

@@ -22,6 +22,7 @@ type Finding struct {
 	Line    int    // where it starts, from 1
 	Rule    string // such as "github-pat"
 	Certain bool   // a known token format or a key block, and not a stock example
+	Stock   bool   // such as "changeme": masked in case it is real, but no evidence of a leak
 }
 
 // Mask replaces each secret in text by [masked]. The result has the same number
@@ -78,7 +79,7 @@ func Find(path, text string) []Finding {
 	for _, s := range scan(path, text) {
 		line += strings.Count(text[counted:s.start], "\n")
 		counted = s.start
-		found = append(found, Finding{Line: line, Rule: s.rule, Certain: s.certain})
+		found = append(found, Finding{Line: line, Rule: s.rule, Certain: s.certain, Stock: !s.certain && isStock(text[s.start:s.end])})
 	}
 	return found
 }
@@ -119,6 +120,9 @@ func scan(path, text string) []span {
 	})
 	if s.syntax == yaml {
 		s.kubernetesSecrets()
+	}
+	if strings.HasSuffix(strings.TrimSuffix(path, ".conf"), "pgpass") {
+		s.passwordFile()
 	}
 	slices.SortStableFunc(s.spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	joined := s.spans[:0]

@@ -54,6 +54,28 @@ func maskCases() []maskCase {
 		add("a.c", secret, `#define WIFI_PASSWORD "§"`, `char password[] = "§";`)
 		add("README.md", secret, "    password: §", "Use redis://:§@cache.")
 	}
+	for _, secret := range []string{plain, wordy} {
+		add("run.sh", secret, "mysqldump -h db \\\n  -p§ app", "helm registry login host -u a -p '§'", "sshpass -p § ssh host", "redis-cli -a § ping",
+			"sqlcmd -S db -P §", "ldapsearch -x -w § uid=a", "smbclient //a/b -U app%§", "htpasswd -bc users app §", "echo root:§ | sudo chpasswd",
+			"echo § | docker login --password-stdin", "keytool -list -storepass §", "sqlplus app/§@db")
+		add("pod.yml", secret, "- value: '§'\n  name: API_TOKEN\n- value: blue\n  name: COLOUR", "args:\n- --db-password\n- \"§\"\n- --quiet")
+		add("beans.xml", secret, `<entry value="§" key="mail.password"/>`, "<key>Password</key>\n<string>§</string>",
+			"<value>§</value>\n<name>password</name>", `<secret kind="plain"><![CDATA[§]]></secret>`, `<item name="api_token">§</item>`)
+		add("mail.properties", secret, "mail.password=\\\n  §")
+		add("home/.pgpass", secret, "*:*:*:app:§")
+		add("vars.tf", secret, "variable \"password\" {\n  type = string\n  default = \"§\"\n}")
+		add("a.sql", secret, "ALTER USER a IDENTIFIED WITH caching_sha2_password BY '§';")
+		add("B.java", secret, `User.builder().password("§")`, `new PasswordAuthentication(user(), "§".toCharArray())`,
+			`run("UPDATE t SET password='§' WHERE id=" + id);`)
+		add("A.cs", secret, `string Secret { get; init; } = "§";`, "new NetworkCredential(\n  user,\n  \"§\"\n)")
+		add("b.py", secret, `post(url, auth=(user, '§'))`, `run(["sshpass", "-p", "§"])`)
+	}
+	add("b.toml", plain, "tokens = [\n  '§',\n  '§',\n]")
+	add("b.yml", plain, "api_keys:\n  - §\n  - §", "password: ask for § at the desk")
+	add("i18n/de.yml", plain, "api_token: §")
+	add("a.http", opaque, "Cookie: a=b; JSESSIONID=§; c=d", "GET /f?sp=r&sig=§")
+	add("a.js", "keyboard cat", "session({secret: '§'})")
+	add(".env", "my-super-secret-key", "JWT_SECRET=§")
 	add("", plain, "Rotate the password: § was leaked.", "send Bearer § with it")
 	add("a_test.go", plain, "const config = `\npassword: §\n`")
 	add("a.yml", "correct horse battery", "passphrase: §")
@@ -114,6 +136,28 @@ func ordinary() map[string][]string {
 			"url: postgres://app:${PASSWORD}@db/app", "kind: ConfigMap\ndata:\n  colour: blue", "key: ${{ runner.os }}-go-v2",
 			"password: ${DB_PASSWORD:?must be set}",
 		},
+		"Query.java": {
+			`q = "WHERE password='" + password + "' AND a=1";`, `q = "WHERE token=\"" + token2 + "\"";`, `q = "WHERE password=:password";`,
+			`q = "SET password='" + hash(p, "md5") + "'";`, `  + "AND password = '" + form.get("pw") + "'"`, `run("mysql -p" + password + " db");`,
+			`run("docker login -p " + password + " host");`, `login(user, password)`, `readPassword("Enter it")`, `getCredential("mail", "app")`,
+		},
+		"query.php": {`$q = "WHERE password='".$pw."'";`, `$q = "WHERE password='$_POST[pw]'";`, `$q = 'WHERE token="' . $t . '"';`},
+		"names.js": {
+			`CHANGE_PASSWORD = "user/CHANGE_PASSWORD"`, `{ newPassword: "NewPasswordPage" }`, `token = "X-CSRF-Token"`, `{ password: "DB_PASSWORD" }`,
+			`{ password: "auth.password" }`, `VAR_KEY = "tls:x509:share"`, `{ token: "renew it and exit" }`, `{ password: "Пароль" }`,
+			`{ password: ["required", "min:8"] }`, `secret = "whsec_" + random()`, `clientSecretKey = "client_secret"`,
+			`RUBY2_KEY = "ruby2_keywords"`, `{ token: "comment" }`,
+		},
+		"rules.yml": {
+			"- Password: hashed with argon2id", "- Token: rotates daily", "kind: Secret\ndata:\n  id: # set it here", "password: at least 12 characters", "secret: >\n  Must not be shared.",
+			"existingSecret: shop-db-2024", "secret: ingress-tls", "password: Mot de passe", "- name: A\n  value: b\n- name: TOKEN\n  valueFrom: {}",
+		},
+		"src/lang/sv.json":       {`"apiKey": "API-nyckel"`, `"password": "lösenord"`, `"token": "OAuth2-Token"`, `"authToken": "360messenger nyckel"`},
+		"messages_tr.properties": {"login.password=Sifre"},
+		"tools.sh": {
+			"mysql -u app -p app_2024", "docker run -p 80:80 mysql", "mkdir -p a1b2c3d4", `sshpass -p "$PASS" ssh -p 2222 host`,
+			"docker login host && mkdir -p out2024", `echo "$TOKEN" | docker login --password-stdin`,
+		},
 		".env":         {"PASSWORD=\nUSER=app", "TOKEN_TTL=3600", "PUBLIC_KEY_PATH=./a.pem"},
 		"run.sh":       {`TOKEN=$(cat file)`, `password="$1"`, `curl -u "${user}:${token}" host`, "docker login --password-stdin"},
 		"package.json": {`"jsonwebtoken": "^9.0.2",`},
@@ -134,9 +178,17 @@ func TestLeavesOrdinaryText(t *testing.T) {
 
 func TestFind(t *testing.T) {
 	text := strings.Join([]string{"a: 1", "password: " + plain, "token: " + githubPAT, "id: " + awsID, begin, keyLine, keyLine, finish}, "\n")
-	want := []Finding{{2, assignmentRule, false}, {3, "github-pat", true}, {4, "aws-access-token", false}, {6, keyBlockRule, true}}
+	want := []Finding{{2, assignmentRule, false, false}, {3, "github-pat", true, false}, {4, "aws-access-token", false, false}, {6, keyBlockRule, true, false}}
 	if got := Find("a.yml", text); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestStockValuesAreNoEvidence(t *testing.T) {
+	for value, want := range map[string]bool{"changeme": true, "postgres": true, "your-key-here": true, wordy: false, plain: false} {
+		if got := Find(".env", "DB_PASSWORD="+value); len(got) != 1 || got[0].Stock != want {
+			t.Errorf("%s: got %v", value, got)
+		}
 	}
 }
 
@@ -174,7 +226,7 @@ func TestRangesAreClipped(t *testing.T) {
 
 // A quadratic scan would not finish these.
 func TestLongLines(t *testing.T) {
-	for _, unit := range []string{"key", "${password:", "a_key=", `token="`, "://a:", begin, "<secret>"} {
+	for _, unit := range []string{"key", "${password:", "a_key=", `token="`, "://a:", begin, "<secret>", "mysql -", "login(a,", "name: token "} {
 		text := strings.Repeat(unit, 100_000/len(unit)) + " " + githubPAT
 		if strings.Contains(Mask("a.yml", text), githubPAT) {
 			t.Errorf("the token after many %q is not masked", unit)

@@ -38,7 +38,7 @@ func (s *scanner) urlPassword(at int) {
 	user, password, _ := strings.Cut(authority[:end], ":")
 	if len(user) >= 16 && looksRandom(user) && !isPlaceholder(user) {
 		s.add(start, start+end, urlRule, false)
-	} else if !isPlaceholder(password) && !text.HasAny(password, "}") {
+	} else if !isPlaceholder(password) && !text.HasAny(password, "}") && !among(strings.ToLower(password), " password passwd pass pwd ") {
 		s.add(start+end-len(password), start+end, urlRule, false)
 	}
 }

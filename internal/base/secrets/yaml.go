@@ -100,7 +100,7 @@ func (s *scanner) addValues(i, end int) {
 		value := strings.TrimRight(rest, " \t\r\"'")
 		switch indent := indentOf(line); {
 		case indent < 0:
-		case value == "" || opensBlock(value):
+		case value == "" || value[0] == '#' || opensBlock(value):
 			i = s.addBlock(i, indent, kubernetesRule)
 		case !isPlaceholder(value):
 			s.add(i-len(rest), i-len(rest)+len(value), kubernetesRule, false)

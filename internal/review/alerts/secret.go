@@ -18,7 +18,7 @@ func checkSecrets(in *Input, out *Found) {
 		madeUp := classify.Test(file.Path) || classify.Example(file.Path) || classify.Prose(file.Path)
 		for _, span := range file.Shown {
 			for _, finding := range secrets.Find(file.Path, in.New.Text(file.Path, span)) {
-				if line := span.Start + finding.Line - 1; file.Lines.Covers(line) && (finding.Certain || !madeUp) {
+				if line := span.Start + finding.Line - 1; file.Lines.Covers(line) && (finding.Certain || !madeUp && !finding.Stock) {
 					out.raise(file.Path, line, "this line seems to hold a credential ("+finding.Rule+"); it is masked here")
 				}
 			}
