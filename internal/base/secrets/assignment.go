@@ -61,7 +61,10 @@ func (s *scanner) assignment(at int) {
 		}
 		t.quote, end = openQuote(t.before[:len(t.before)-1]), closing+1
 	}
-	s.afterName(t, end)
+	found := len(s.spans)
+	if s.afterName(t, end); len(s.spans) == found && (t.level == strong || t.spelling == "token") {
+		s.nearbyValue(t, end)
+	}
 }
 
 // isFlag reports whether an identifier is --name or -name, and not -p with its value attached.
@@ -107,7 +110,7 @@ func (s *scanner) afterName(t site, i int) {
 	switch {
 	case opensPair(opening) && !text.HasAnyPrefix(rest, "=", ":"):
 		s.pairedValue(t, t.start, i)
-	case text.HasAnySuffix(t.before, "<") && (next > i || text.HasAnyPrefix(rest, ">")):
+	case opensTag(t.before) && (next > i || text.HasAnyPrefix(rest, ">")):
 		s.elementValue(t, next)
 	case s.syntax == yaml && t.isFlag && strings.TrimSpace(rest) == "" && strings.TrimSpace(opening) == "-":
 		s.itemValues(t, s.lineEnd, 1)
@@ -156,7 +159,7 @@ func (s *scanner) afterName(t site, i int) {
 func (s *scanner) typedValue(t site, i int) bool {
 	if text.HasAnyPrefix(s.text[i:], ":") {
 		i++
-	} else if !text.HasAnySuffix(t.before, "var ", "const ", "\t") {
+	} else if !text.HasAnySuffix(t.before, "var ", "const ", "Dim ", "Const ", "\t") {
 		return false
 	}
 	end := forward(s.text[:min(s.lineEnd, i+longestName)], i, func(c byte) bool {

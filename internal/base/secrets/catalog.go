@@ -27,7 +27,8 @@ func isCatalog(file string) bool {
 	}
 	base := path.Base(stem)
 	language, region, _ := strings.Cut(strings.ReplaceAll(base, "_", "-"), "-")
-	return isLanguage(language) && len(region) <= 2 || slices.Contains([]string{"messages", "strings", "labels"}, base)
+	isDialect := len(language) == 3 && among(path.Base(path.Dir(file)), " lang langs ") && syntaxOf(file) != code
+	return isDialect || isLanguage(language) && len(region) <= 2 || slices.Contains([]string{"messages", "strings", "labels"}, base)
 }
 
 func isLanguage(code string) bool {

@@ -46,7 +46,7 @@ func maskValue(line, label, after string) string {
 	}
 	value := strings.Trim(fields[0], "`*\"',")
 	// A word, a name in code and a path have neither digits nor such marks.
-	if len(value) < shortest || !strings.ContainsAny(value, "0123456789!@#%&") || strings.HasSuffix(value, ")") {
+	if len(value) < shortest || !strings.ContainsAny(value, "0123456789!@#%&") || strings.HasSuffix(value, ")") || len(fields) > 1 && isPlainWords(value) {
 		return line
 	}
 	setting := strings.Join(words[max(0, len(words)-labelWords):], "_") + `="` + value + `"`

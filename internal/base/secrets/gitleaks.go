@@ -86,7 +86,11 @@ func (f *format) check(s *scanner, at int) {
 		end = endOfLine(s.text, end+1)
 	}
 	s.formatRead[f] = min(end, s.lineEnd)
-	if isCommand || f.Path.compiled != nil || hasOpaqueRun(s.text[start:end]) {
+	from := start
+	if f.ID == genericRule { // the dearest rule; its secret follows an operator after the keyword
+		from = until(s.text[:end], at, "=>:|,")
+	}
+	if isCommand || f.Path.compiled != nil || hasOpaqueRun(s.text[from:end]) {
 		f.match(s, start, end)
 	}
 }

@@ -123,7 +123,7 @@ func (s *scanner) quotedValue(t site, i int) bool {
 	isKey := closed && wrapped && text.HasAnyPrefix(strings.TrimLeft(s.text[end+1:], " "), ":", "=")
 	isDocstring := wrapped && text.HasAnyPrefix(s.text[i:], `"""`)
 	// The string that holds the name ends first, so code follows.
-	isCut := t.quote != 0 && !s.syntax.isConfig() && text.HasAnyPrefix(s.text[start:], string(t.quote))
+	isCut := t.quote != 0 && text.HasAnyPrefix(s.text[start:], string(t.quote))
 	isPrefix := closed && text.HasAnySuffix(s.text[start:end], "_", "-") && text.HasAnyPrefix(s.text[end+1:], " +") && end-start < 12
 	if !isKey && !isDocstring && !isCut && !isPrefix && (closed || s.syntax.isConfig()) {
 		s.addValue(t, start, end)

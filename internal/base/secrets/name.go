@@ -34,7 +34,7 @@ func (n name) last() string { return n[len(n)-1] }
 
 func isPasswordWord(word string) bool {
 	return text.HasAnySuffix(word, "password", "passwd", "passphrase", "secret") ||
-		among(word, " pass pwd pw psk passcode requirepass masterauth dbpass storepass keypass ")
+		among(word, " pass pwd pw rootpw bindpw psk passcode requirepass masterauth dbpass storepass keypass ")
 }
 
 // secretAt judges the name as if it ended with word i.
@@ -77,9 +77,12 @@ func (n name) suspicion() suspicion {
 	}
 	// With one of these, a name is that of a message, a control or an action.
 	const messages = " err error errors msg label hint title help placeholder prompt button notice field invalid wrong incorrect missing expired" +
-		" forgot lost reset change enter show hide weak empty "
+		" confirm forgot lost reset change enter show hide weak empty "
 	if slices.ContainsFunc(n, func(word string) bool { return among(word, messages) }) {
 		return min(level, weak)
+	}
+	if len(n) > 1 && n.last() == "secret" && n.secretAt(len(n)-2) == strong {
+		return weak // passwordSecret is more often the name of one
 	}
 	return level
 }
@@ -102,7 +105,9 @@ func isPlaceholder(value string) bool {
 	inner := value[1:]
 	switch value[0] {
 	case '$':
-		return every(inner, isName) && (!some(inner, isLower) || !some(inner, isDigit)) || text.HasAnyPrefix(inner, "env:") ||
+		inner = strings.ReplaceAll(inner, "$", "")
+		isVariable := !some(inner, isLower) || !some(inner, isDigit) || text.HasAnyPrefix(inner, "pass", "pw", "token", "secret")
+		return every(inner, isName) && isVariable || text.HasAnyPrefix(inner, "env:") ||
 			text.HasAnyPrefix(inner[forward(inner, 0, isWord):], "[", "{", "->")
 	case ':':
 		return every(inner, isWord) && isPlainWords(inner) // a query's parameter

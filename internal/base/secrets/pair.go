@@ -10,8 +10,8 @@ import (
 
 // The parts of a record whose name is itself a value, as in {name: X, value: Y} or <name>X</name><value>Y</value>.
 var (
-	valueAfter = lazily(`^(?:</\w+>)?[\s",{]*(?:(?:type|description|sensitive)"? *[:=] *(?:` + reQuoted + `|\w+)[\s,]*)*` +
-		`(?:<(?:value|string)>|(?i:(?:default)?value|default)"? *[:=])`)
+	valueAfter = lazily(`^(?:</\w+>)?[\s",{]*(?:(?:(?:type|description|sensitive)"? *[:=] *(?:` + reQuoted + `|\w+)|#.*\n)[\s,]*)*` +
+		`(?:<(?:value|string)>|(?i:(?:\w+:?)?value|default)"? *[:=])`)
 	valueBefore = lazily(`(?i:\bvalue)"? *[:=>] *(` + reQuoted + `|[^\s"'<,]+)(?:</value>)?[\s,]{0,80}["<]?(?i:name|key)"? *[:=>] *["']?$`)
 )
 
@@ -23,6 +23,14 @@ func lazily(expression string) func() *regexp.Regexp {
 func opensPair(opening string) bool {
 	return text.HasAnySuffix(opening, "name:", "key:", "name=", "key=", `name":`, `key":`, "Name:", "Key:", `Name":`, `Key":`, "name =", "<name>", "<key>") ||
 		opening == "variable"
+}
+
+// opensTag reports whether what follows the text is an element's name, in a namespace or not.
+func opensTag(before string) bool {
+	if rest, ok := strings.CutSuffix(before, ":"); ok {
+		before = rest[:backward(rest, len(rest), 0, isWord)]
+	}
+	return strings.HasSuffix(before, "<")
 }
 
 // pairedValue masks the value of the record whose name lies from start to end.

@@ -25,7 +25,7 @@ const (
 	reGap    = `(?:[ =]+(?:\\\s+)?|["'],\s*["'])` // in a shell, or in a list of arguments
 	reFlag   = `["']?,?\s(?:(?:[^\n|;&]|\\\r?\n)*?[\s"'])??-`
 	reArg    = `(?:` + reQuoted + `|[^"'(),]|\([^()]*\))+,\s*`
-	reSecond = `\s*` + reArg + `(` + reQuoted + `)`
+	reSecond = `\s*` + reArg + `(?:Some\()?(` + reQuoted + `)`
 	reThird  = `\s*` + reArg + reArg + `(` + reQuoted + `)`
 )
 
@@ -51,6 +51,8 @@ var positions = []position{
 	{"auth=|auth =", "(", strong, ` ?\(` + reSecond},
 	{"login(|authenticate(|auth(|signin(|sign_in(|credentials(|credential(|credentials.basic(|credentials.create(", ",", weak, reSecond},
 	{"getconnection(|connect(|pdo(|mysqli(|plainauth(", ",", weak, reThird},
+	{"basic_auth ", ",", strong, reSecond},
+	{"fernet(|secretkeyspec(|symmetricsecuritykey(|newcipher(", "", weak, `(?:[\w.[\]]+\(|b)?(` + reQuoted + `)`},
 	{"cookie:", "=", weak, `(?:[^\n]*?[ ;"'])??(?i:[\w.-]*(?:sess|sid)[\w.-]*)=([\w%.+/=-]+)`},
 	{"sig=|signature=", "", weak, `([\w%+/-]{20,}=*)`},
 	{"basic ", "", weak, `((?:[\w+/]{4}){4,}(?:[\w+/]{2}==|[\w+/]{3}=)?)(?:["'\s]|$)`},

@@ -70,6 +70,10 @@ func maskCases() []maskCase {
 		add("A.cs", secret, `string Secret { get; init; } = "§";`, "new NetworkCredential(\n  user,\n  \"§\"\n)")
 		add("b.py", secret, `post(url, auth=(user, '§'))`, `run(["sshpass", "-p", "§"])`)
 	}
+	add("c.py", plain, `add_option("--password", default="§")`, `user, password = "a", "§"`, `setopt(h, OPT_PASSWORD, "§")`)
+	add("c.go", opaque, `token := sign(claims, []byte("§"))`, `aes.NewCipher([]byte("§"))`)
+	add("c.sh", opaque, "tool config set api_token §")
+	add("c.xml", plain, `<a:Password a:kind="text">§</a:Password>`, `<meta a:name="API_KEY" a:value="§"/>`)
 	add("b.toml", plain, "tokens = [\n  '§',\n  '§',\n]")
 	add("b.yml", plain, "api_keys:\n  - §\n  - §", "password: ask for § at the desk")
 	add("i18n/de.yml", plain, "api_token: §")
@@ -115,7 +119,7 @@ func ordinary() map[string][]string {
 	return map[string][]string{
 		"a.py": {
 			`password = form["password"]`, `password: str = None`, `def f(password: str, token: Token) -> "User":`,
-			`fields = ["password", "email"]`, `password = ""`, `token = f"{prefix}"`, `getpass("Password: ") + other("x")`,
+			`fields = ["password", "email"]`, `f(password=given, rev="a1b2c3d4")`, `f(g(password), "a1b2c3d4")`, `password = ""`, `token = f"{prefix}"`, `getpass("Password: ") + other("x")`,
 			`ACCESS_TOKEN = "access_token"`, `password_field = "user_pw"`, `check(password=password2)`, `url = f"db://{user}:{pw}@{host}"`,
 			"class Token:\n    \"\"\"A word.\"\"\"", "if not token:\n    \"nothing\"",
 		},
@@ -149,20 +153,21 @@ func ordinary() map[string][]string {
 			`RUBY2_KEY = "ruby2_keywords"`, `{ token: "comment" }`,
 		},
 		"rules.yml": {
-			"- Password: hashed with argon2id", "- Token: rotates daily", "kind: Secret\ndata:\n  id: # set it here", "password: at least 12 characters", "secret: >\n  Must not be shared.",
+			"- Password: hashed with argon2id", "- Token: rotates daily", "- Password: hashed", "passwordSecret: db-login", "kind: Secret\ndata:\n  id: # set it here", "password: at least 12 characters", "secret: >\n  Must not be shared.",
 			"existingSecret: shop-db-2024", "secret: ingress-tls", "password: Mot de passe", "- name: A\n  value: b\n- name: TOKEN\n  valueFrom: {}",
 		},
 		"src/lang/sv.json":       {`"apiKey": "API-nyckel"`, `"password": "lösenord"`, `"token": "OAuth2-Token"`, `"authToken": "360messenger nyckel"`},
+		"lang/bar.json":          {`"smsPassword": "SMS-Passwort"`},
 		"messages_tr.properties": {"login.password=Sifre"},
 		"tools.sh": {
-			"mysql -u app -p app_2024", "docker run -p 80:80 mysql", "mkdir -p a1b2c3d4", `sshpass -p "$PASS" ssh -p 2222 host`,
+			"mysql -u app -p app_2024", `mysql -e "SET password='"$PW"'"`, "PASSWORD=$OLD$SALT", "docker run -p 80:80 mysql", "mkdir -p a1b2c3d4", `sshpass -p "$PASS" ssh -p 2222 host`,
 			"docker login host && mkdir -p out2024", `echo "$TOKEN" | docker login --password-stdin`,
 		},
 		".env":         {"PASSWORD=\nUSER=app", "TOKEN_TTL=3600", "PUBLIC_KEY_PATH=./a.pem"},
 		"run.sh":       {`TOKEN=$(cat file)`, `password="$1"`, `curl -u "${user}:${token}" host`, "docker login --password-stdin"},
 		"package.json": {`"jsonwebtoken": "^9.0.2",`},
 		"go.sum":       {"golang.org/x/oauth2 v0.1.0 h1:" + opaque + "a1B2c3D="},
-		"README.md":    {"The token: a word of the input.", "Send a Bearer token.", "password: <secret>", "git@example.com:a/b.git"},
+		"README.md":    {"The token: a word of the input.", "Send a Bearer token.", "**Password:** 12-character minimum", "Token: short-lived", "password: <secret>", "git@example.com:a/b.git"},
 	}
 }
 

@@ -16,12 +16,13 @@ func (t site) isWording(value string) bool {
 	const glue = " a an the to of in on at by for from with without within and or not no never always only is are be was has have" +
 		" must should may can cannot will please your you it this that if when after before every each per than using use" +
 		" required invalid expired expires missing too least minimum characters hashed stored logged "
-	const labels = " Password Passphrase Secret Token Passwort Kennwort Wachtwoord Senha Salasana Passord Adgangskode Heslo Parola Jeton "
+	const labels = " Password Passphrase Secret Token Passwort Kennwort Wachtwoord Senha Salasana Passord Adgangskode Heslo Parola Geheimnis Jeton "
 	fields := strings.Fields(strings.ToLower(value))
 	first, _ := utf8.DecodeRuneInString(value)
 	if len(fields) < 2 {
-		isForeign := !every(value, isASCII) && !some(value, isDigit) && (first > unicode.MaxLatin1 || unicode.IsUpper(first))
-		return isForeign || among(strings.TrimRight(value, ":"), labels)
+		isForeign := !every(value, isASCII) && !strings.ContainsAny(value, "0123456789!@#$%*") && (first > unicode.MaxLatin1 || unicode.IsUpper(first))
+		isRule := t.isLabel && isPlainWords(value) && (among(value, glue) || t.name.last() == "token" && text.HasAny(value, "-"))
+		return isForeign || isRule || among(strings.TrimRight(value, ":"), labels)
 	}
 	switch {
 	case unicode.IsUpper(first) && strings.Contains(strings.ToLower(value), t.name.last()) && !some(value, isDigit):
@@ -30,7 +31,8 @@ func (t site) isWording(value string) bool {
 		return false
 	case slices.ContainsFunc(fields, func(word string) bool { return among(word, glue) }):
 		return true
-	case slices.ContainsFunc(strings.Fields(value), isOpaque), !some(value, isLetter) && some(value, isDigit):
+	case len(fields) > 3 && !t.isLabel && !slices.ContainsFunc(strings.Fields(value), func(word string) bool { return !isUpper(word[0]) }),
+		slices.ContainsFunc(strings.Fields(value), isOpaque), !some(value, isLetter) && some(value, isDigit):
 		return false
 	}
 	return t.isLabel || !unicode.IsLower(first) || !every(value, isASCII) || text.HasAnySuffix(t.name.last(), "token") || text.HasAny(value, ", ")
@@ -58,7 +60,7 @@ func isPlainWords(value string) bool {
 			return r
 		}, piece)
 		digits := len(piece) - len(letters)
-		isTerm := digits <= 5 && among(strings.ToLower(letters), terms) || len(letters) == 1 && digits <= 3 && isLetter(piece[0]) || len(piece) <= 2 ||
+		isTerm := digits <= 5 && among(strings.TrimPrefix(strings.ToLower(letters), "hmac"), terms) || len(letters) == 1 && digits <= 3 && isLetter(piece[0]) || len(piece) <= 2 ||
 			among(piece, " 128 256 384 512 ")
 		if !every(letters, isLetter) || digits > 0 && !isTerm || looksRandom(piece) || lacksVowels(letters) {
 			return false
@@ -81,7 +83,7 @@ func lacksVowels(letters string) bool {
 // isReference reports whether a value is the name of something else: a field, a header, a route or a variable.
 func (t site) isReference(value string) bool {
 	const things = " field input label button screen page form view dialog route header param attr column event action type grant" +
-		" error invalid reset forgot current confirm credentials creds tls cert certs name id hash "
+		" error invalid reset forgot current confirm credentials creds secrets auth tls cert certs name id hash "
 	if len(value) > longestName {
 		return false
 	}
@@ -99,11 +101,12 @@ func (t site) isReference(value string) bool {
 		return true
 	case len(parts) < 2:
 		return t.level == weak
-	case t.level == weak, text.HasAny(value, "/", ":"), !some(value, isLower) && text.HasAny(value, "_"):
+	case t.level == weak, text.HasAny(value, "/", ":"):
 		return true
 	case t.isVariable:
 		return false
-	case text.HasAnyPrefix(value, "X-", "x-"), slices.ContainsFunc(parts, func(word string) bool { return among(word, things) }):
+	case !some(value, isLower) && text.HasAny(value, "_"),
+		text.HasAnyPrefix(value, "X-", "x-"), slices.ContainsFunc(parts, func(word string) bool { return among(word, things) }):
 		return true
 	case t.name.last() == "token":
 		return slices.Contains(parts, "token")
