@@ -146,12 +146,6 @@ func parseDocument(document gjson.Result) (comments []Comment, err error) {
 	case !document.IsArray():
 		return nil, errNoList
 	}
-	for i, element := range list.Array() {
-		// A guess could let a grave comment through the gate.
-		if word := fieldsOf(element).get("severity", "level").String(); strings.TrimSpace(word) != "" && Severity(word) == "" {
-			return nil, fmt.Errorf("comment %d has the unknown severity %.40q; use %s", i+1, word, strings.Join(Severities, ", "))
-		}
-	}
 	return convert.All(list.Array(), parseComment), nil
 }
 

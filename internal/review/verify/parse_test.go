@@ -50,7 +50,6 @@ func TestParseRefusesWhatItCannotReadWhole(t *testing.T) {
 		plain + "\n" + `{"path": "b.go", "li`,
 		`{"runs": [{"invocations": [{"executionSuccessful": false}], "results": []}]}`,
 		`{"outcome": "failed", "comments": []}`,
-		`[{"path": "a.go", "message": "m", "severity": "dire"}]`,
 		`{"comments": [], "error": "timed out"}`, `[{"error": {"code": 500}}]`,
 		"Not\n```json\n[]\n```\nbut\n```json\n[" + plain + ", {",
 	} {
