@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math/bits"
 	"strings"
 	"sync"
 	"time"
@@ -162,10 +163,16 @@ func (c *Client) send(ctx context.Context, talk conversation) (string, error) {
 	return answer.text, nil
 }
 
-// wasCut tells from a server's count of a prompt that it dropped a part, as Ollama does without a word. Tokenizers
-// differ, so a small shortfall counts only at the size of a window: older versions keep just that, newer ones half.
+// wasCut tells from a server's count of a prompt that it dropped a part, as Ollama does without a word. A model's
+// tokenizer may count half as much again as ours, so a count of just the size of a window is a sign too.
 func wasCut(read, sent int) bool {
-	return read >= smallestWindow && (read < sent*2/3 || read < sent && read%1024 == 0)
+	if read < smallestWindow {
+		return false
+	}
+	excess := read - 1<<(bits.Len(uint(read))-1) // over a power of two
+	fillsWindow := excess == 0 && read >= 2048 && read < 2*sent
+	halfWindow := excess <= 4 || read%1024 == 0 // some versions keep half, and the first few tokens
+	return read < sent*2/3 || fillsWindow || halfWindow && read < sent
 }
 
 // transcript is the conversation as one text.

@@ -82,6 +82,17 @@ func TestFaultsOfEndpoints(t *testing.T) {
 	}
 }
 
+func TestACutPromptShowsInItsCount(t *testing.T) {
+	for counts, want := range map[[2]int]bool{
+		{2048, 2539}: true, {2048, 1500}: true, {1026, 1400}: true, {6144, 7000}: true,
+		{0, 900}: false, {2300, 2539}: false, {3769, 2539}: false, {1026, 900}: false,
+	} {
+		if wasCut(counts[0], counts[1]) != want {
+			t.Errorf("%d read of %d sent: want %v", counts[0], counts[1], want)
+		}
+	}
+}
+
 func TestARefusedKeyIsNotShown(t *testing.T) {
 	settings := llmtest.New(t, llmtest.Reply{}).Settings()
 	settings.APIKey = "open-sesame"
