@@ -107,11 +107,11 @@ func run(capMB int, only string) (failures error) {
 func (t trial) run(binary, dir string, capMB int) (measure.Sample, error) {
 	defer os.RemoveAll(dir)
 	repo := filepath.Join(dir, "repo")
-	err := write(repo, map[string]string{"app.py": "def main():\n    pass\n", "data.txt": numbered("row %d\n", 200_000)})
+	err := measure.Write(repo, map[string]string{"app.py": "def main():\n    pass\n", "data.txt": numbered("row %d\n", 200_000)})
 	if err == nil {
 		_, _, err = measure.Run(repo, nil, "sh", "-c", "git init -q -b main && git add -A && git -c user.name=Test -c user.email=test@example.com commit -qm Start")
 	}
-	if err := errors.Join(err, write(repo, t.files())); err != nil {
+	if err := errors.Join(err, measure.Write(repo, t.files())); err != nil {
 		return measure.Sample{}, err
 	}
 	script := fmt.Sprintf(`ulimit -d %d; "$0" %s 2>&1; echo "exit $?"`, capMB<<10, t.command)
@@ -121,14 +121,4 @@ func (t trial) run(binary, dir string, capMB int) (measure.Sample, error) {
 		err = fmt.Errorf("want %q, got %.600q", t.want, said)
 	}
 	return sample, err
-}
-
-func write(dir string, files map[string]string) error {
-	for name, content := range files {
-		path := filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
-			return err
-		}
-	}
-	return nil
 }

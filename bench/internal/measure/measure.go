@@ -106,3 +106,14 @@ func middle[T cmp.Ordered](samples []Sample, figure func(Sample) T) T {
 	slices.Sort(figures)
 	return figures[len(figures)/2]
 }
+
+// Write saves files below dir, by their paths.
+func Write(dir string, files map[string]string) error {
+	for name, content := range files {
+		path := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
