@@ -91,6 +91,11 @@ func (r *Repo) Split(ctx context.Context, req ContextRequest) (*Dossiers, error)
 	return review.Split(ctx, r.checkout, req)
 }
 
+// Divide is [Repo.Split] for a reader who may not want every part: each is built when it is asked for.
+func (r *Repo) Divide(ctx context.Context, req ContextRequest) (*Division, error) {
+	return review.Divide(ctx, r.checkout, req)
+}
+
 // AlertKinds lists the kinds of [Alert], the gravest first.
 func AlertKinds() []string { return alerts.Names() }
 

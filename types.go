@@ -40,6 +40,9 @@ type (
 	Dossier = review.Dossier
 	// Dossiers is a change in parts.
 	Dossiers = review.Dossiers
+	// Division is a change whose parts are built when they are asked for. They show the files
+	// as they were when it was made. It outlives its [Repo], and is safe for concurrent use.
+	Division = review.Division
 	// Change says what a dossier is about.
 	Change = review.Change
 	// ChangedFile is one file of a change.

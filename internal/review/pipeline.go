@@ -14,8 +14,6 @@ import (
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/tokens"
-	"github.com/dossier/dossier/internal/base/usage"
-	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/code/search"
 	"github.com/dossier/dossier/internal/know/history"
 	"github.com/dossier/dossier/internal/know/standards"
@@ -41,8 +39,8 @@ func Context(ctx context.Context, c *project.Checkout, req ContextRequest) (*Dos
 
 // Split gives as many dossiers as it takes to show every hunk exactly once.
 func Split(ctx context.Context, c *project.Checkout, req ContextRequest) (*Dossiers, error) {
-	if len(req.Paths) > 0 || req.NoDiff {
-		return nil, usage.Errorf("--split divides a diff; drop it, or drop the paths and --no-diff")
+	if err := req.checkDivisible(); err != nil {
+		return nil, err
 	}
 	return dossiersFor(ctx, c, req, true)
 }
@@ -76,43 +74,42 @@ type Part struct {
 // Build gives one dossier or, if it may split, as many as the change needs.
 // The warnings are about the config, rule files and embeddings.
 func (j *Job) Build(ctx context.Context, split bool) (parts []Part, warnings []string, err error) {
-	cfg, err := j.Config()
+	pl, whole, err := j.buildWhole(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	options, err := j.Request.packOptions(cfg)
-	if err != nil {
-		return nil, nil, err
+	if parts, warnings = []Part{whole}, pl.warnings(); split && whole.Packed.DiffCut() {
+		plan := pl.divide(whole)
+		parts, err = pl.split(ctx, plan, 0, len(plan.groups))
 	}
-	pl, err := j.newPipeline(ctx, cfg, options)
+	return parts, warnings, err
+}
+
+// buildWhole gives one dossier, however much of the diff that must leave out.
+func (j *Job) buildWhole(ctx context.Context) (*pipeline, Part, error) {
+	pl, err := j.newPipeline(ctx)
 	if err != nil {
-		return nil, nil, err
+		return nil, Part{}, err
 	}
-	verify.Remember(pl.view.Cache(), j.Files)
+	verify.Remember(pl.now.Cache(), j.Files)
 	if j.Change != nil {
-		divideLongHunks(j.Change, options.Budget)
+		divideLongHunks(j.Change, pl.options.Budget)
 	}
 	whole, err := pl.gather(ctx, j.Subject)
-	if err != nil {
-		return nil, nil, err
+	if err == nil {
+		whole.pack(title(j.Subject), pl.options)
 	}
-	warnings = slices.Concat(cfg.Warnings, pl.standards.Warnings(), pl.search.Notes())
-	whole.pack(title(j.Subject), options)
-	if split && whole.Packed.DiffCut() {
-		parts, err = pl.split(ctx, whole, options)
-		return parts, warnings, err
-	}
-	return []Part{whole}, warnings, nil
+	return pl, whole, err
 }
 
 // A pipeline has all that the stages read, already loaded.
 type pipeline struct {
-	view, oldView *index.View
-	search        *search.Searcher
-	rules         *snapshot.Snapshot
-	config        *config.Config
-	standards     *standards.Set
-	history       *history.History
+	now, old  *impact.Side
+	search    *search.Searcher
+	rules     *snapshot.Snapshot
+	config    *config.Config
+	standards *standards.Set
+	history   *history.History
 
 	options         pack.Options
 	mostSimilar     int
@@ -120,19 +117,29 @@ type pipeline struct {
 }
 
 // newPipeline reads the index, the history and the rules side by side.
-func (j *Job) newPipeline(ctx context.Context, cfg *config.Config, options pack.Options) (*pipeline, error) {
+func (j *Job) newPipeline(ctx context.Context) (*pipeline, error) {
+	cfg, err := j.Config()
+	if err != nil {
+		return nil, err
+	}
+	options, err := j.Request.packOptions(cfg)
+	if err != nil {
+		return nil, err
+	}
 	pl := &pipeline{
 		rules: j.Rules, config: cfg, options: options,
 		mostSimilar:     *cmp.Or(j.Request.Similar, cfg.Similar.Limit, new(DefaultSimilar)),
 		leastSimilarity: *cmp.Or(j.Request.MinSimilarity, cfg.Similar.MinSimilarity, new(DefaultMinSimilarity)),
 	}
 	var group errgroup.Group
-	group.Go(func() (err error) {
-		if pl.view, err = j.View(ctx); err != nil {
+	group.Go(func() error {
+		view, err := j.View(ctx)
+		if err != nil {
 			return err
 		}
-		if pl.search = search.Open(pl.view, j.Git); j.Change != nil {
-			pl.oldView, err = pl.view.At(ctx, j.Change.Old)
+		if pl.now, pl.search = impact.NewSide(view), search.Open(view, j.Git); j.Change != nil {
+			view, err = view.At(ctx, j.Change.Old)
+			pl.old = impact.NewSide(view)
 		}
 		return err
 	})
@@ -147,9 +154,13 @@ func (j *Job) newPipeline(ctx context.Context, cfg *config.Config, options pack.
 	return pl, group.Wait()
 }
 
+func (pl *pipeline) warnings() []string {
+	return slices.Concat(pl.config.Warnings, pl.standards.Warnings(), pl.search.Notes())
+}
+
 // gather runs every stage but the last.
 func (pl *pipeline) gather(ctx context.Context, subject impact.Subject) (Part, error) {
-	changed := impact.Of(subject, pl.view, pl.oldView)
+	changed := impact.Of(subject, pl.now, pl.old)
 	similar := related.StartSimilar(ctx, changed, pl.search, pl.mostSimilar, pl.leastSimilarity)
 	origins := evidence.StartOrigins(ctx, changed, pl.history)
 

@@ -6,13 +6,15 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/usage"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
-	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/review/alerts"
+	"github.com/dossier/dossier/internal/review/impact"
 	"github.com/dossier/dossier/internal/review/pack"
 	"github.com/dossier/dossier/internal/sys/change"
 )
@@ -20,36 +22,67 @@ import (
 // partDiffShare is what a part's hunks may take of the budget, in hundredths.
 const partDiffShare = 45
 
-// split makes a dossier for each group of related files, with every hunk in exactly one.
-func (pl *pipeline) split(ctx context.Context, whole Part, options pack.Options) ([]Part, error) {
+func (req ContextRequest) checkDivisible() error {
+	if len(req.Paths) > 0 || req.NoDiff {
+		return usage.Errorf("--split divides a diff; drop it, or drop the paths and --no-diff")
+	}
+	return nil
+}
+
+// A splitPlan says what goes in each part of a change.
+type splitPlan struct {
+	subject impact.Subject
+	title   string
+	groups  [][]change.File
+	alerts  [][]alerts.Alert
+}
+
+// divide puts related files in one group, and every hunk and alert in exactly one.
+func (pl *pipeline) divide(whole Part) splitPlan {
 	costs := map[string][]int{}
 	for _, c := range whole.Offers.Candidates {
 		if c.Kind == pack.Diff {
-			costs[c.Path] = append(costs[c.Path], pack.Cost(c, options))
+			costs[c.Path] = append(costs[c.Path], pack.Cost(c, pl.options))
 		}
 	}
-	room := options.Budget * partDiffShare / 100
-	groups := fill(cluster(whole.Change.Files, pl.view, costs, room), costs, room)
+	room := pl.options.Budget * partDiffShare / 100
+	groups := fill(cluster(whole.Change.Files, pl.now.Graph, costs, room), costs, room)
+	firstGroup := map[string]int{} // an alert about any other file goes in the first of all
+	for i, group := range slices.Backward(groups) {
+		for _, file := range group {
+			firstGroup[file.Path] = i
+		}
+	}
+	plan := splitPlan{whole.Subject, whole.Offers.Title, groups, make([][]alerts.Alert, len(groups))}
+	for _, alert := range whole.Alerts {
+		plan.alerts[firstGroup[alert.Path]] = append(plan.alerts[firstGroup[alert.Path]], alert)
+	}
+	return plan
+}
+
+// split makes the dossiers of the groups from one index up to another. Each is packed while the next is gathered.
+func (pl *pipeline) split(ctx context.Context, plan splitPlan, from, to int) ([]Part, error) {
+	options := pl.options
 	options.WholeDiff = true
-	parts := make([]Part, len(groups))
-	for i, group := range groups {
-		whole.Part = group
-		part, err := pl.gather(ctx, whole.Subject)
+	parts := make([]Part, to-from)
+	var packing sync.WaitGroup
+	defer packing.Wait()
+	for i := from; i < to; i++ {
+		plan.subject.Part = plan.groups[i]
+		part, err := pl.gather(ctx, plan.subject)
 		if err != nil {
 			return nil, err
 		}
-		part.Alerts = slices.DeleteFunc(slices.Clone(whole.Alerts), func(alert alerts.Alert) bool { return partOf(groups, alert.Path) != i })
-		part.pack(fmt.Sprintf("part %d of %d, %s", i+1, len(groups), whole.Offers.Title), options)
-		parts[i] = part
+		part.Alerts = plan.alerts[i]
+		packing.Wait()
+		packing.Go(func() {
+			part.pack(fmt.Sprintf("part %d of %d, %s", i+1, len(plan.groups), plan.title), options)
+			// What was weighed is many times the size of what is shown.
+			part.Leads, part.Offers = nil, part.Offers.WithoutEvidence()
+			parts[i-from] = part
+		})
 	}
 	return parts, nil
-}
-
-// partOf is the first group that holds the file, or else the first of all.
-func partOf(groups [][]change.File, path string) int {
-	return max(0, slices.IndexFunc(groups, func(group []change.File) bool {
-		return slices.ContainsFunc(group, func(file change.File) bool { return file.Path == path })
-	}))
 }
 
 func sum(costs []int) (total int) {
@@ -61,7 +94,7 @@ func sum(costs []int) (total int) {
 
 // cluster joins files, the closest first, for as long as a cluster fits in a
 // part: a file and its test, then a file and what its changed lines use.
-func cluster(files []change.File, view *index.View, costs map[string][]int, room int) [][]change.File {
+func cluster(files []change.File, g *graph.Graph, costs map[string][]int, room int) [][]change.File {
 	leader, size := make([]int, len(files)), make([]int, len(files))
 	position, bySubject := map[string]int{}, map[string][]int{}
 	for i, file := range files {
@@ -89,7 +122,6 @@ func cluster(files []change.File, view *index.View, costs map[string][]int, room
 			}
 		}
 	}
-	g := graph.New(view)
 	for i, file := range files {
 		for _, hunk := range file.Hunks[:len(costs[file.Path])] {
 			for _, use := range g.Uses(file.Path, facts.Span{Start: hunk.NewStart, End: hunk.NewStart + hunk.NewLines - 1}) {

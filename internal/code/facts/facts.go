@@ -65,42 +65,8 @@ type File struct {
 	Bindings []Binding // the names that imports bring in
 	Exports  []Binding // what other files can take, in languages that list it
 	Exprs    []Expr    // indexed by ExprID
-}
 
-// DefinitionAt returns the innermost definition whose span or doc holds the
-// line, or -1. A field that a method's statement makes belongs to the method.
-func (f *File) DefinitionAt(line int) int {
-	found := -1
-	for i := range f.Definitions {
-		d := &f.Definitions[i]
-		if !d.Span.Contains(line) && !d.Doc.Contains(line) || d.Is(Assigned) {
-			continue
-		}
-		// Members that share the line of their owner's name do not take it over.
-		if found >= 0 && f.Definitions[found].Line == line {
-			break
-		}
-		found = i
-	}
-	return found
-}
-
-// InTest reports whether the line is in a test, which may live in the file that it tests.
-func (f *File) InTest(line int) bool {
-	for i := range f.Definitions {
-		if d := &f.Definitions[i]; (d.Kind == TestCase || d.Is(Test)) && d.Span.Contains(line) {
-			return true
-		}
-	}
-	return false
-}
-
-// StandsAlone reports whether a definition, or another of its name beside it, is more than a declaration or Derived.
-func (f *File) StandsAlone(index int) bool {
-	d := &f.Definitions[index]
-	return slices.ContainsFunc(f.Definitions, func(other Definition) bool {
-		return other.Name == d.Name && other.Parent == d.Parent && other.Owner == d.Owner && !other.Is(Declaration|Derived)
-	})
+	lookup lookup
 }
 
 // Binding gives a name to a value without defining it.
@@ -291,29 +257,6 @@ func (spans Spans) Lines() (lines int) {
 		lines += span.Len()
 	}
 	return lines
-}
-
-// UnitAt is the definition that a reader would say a line is in, or -1: the innermost
-// test case, else the outermost function, else the innermost definition. The file may be nil.
-func (f *File) UnitAt(line int) int {
-	if f == nil {
-		return -1
-	}
-	unit := f.DefinitionAt(line)
-	for i := unit; i >= 0; i = f.Definitions[i].Parent {
-		switch kind := f.Definitions[i].Kind; {
-		case kind == TestCase:
-			return i
-		case kind.Callable():
-			unit = i
-		}
-	}
-	if unit < 0 || !f.Definitions[unit].Kind.Callable() {
-		if i := slices.IndexFunc(f.Definitions, func(d Definition) bool { return d.Is(Component) && d.Span.Contains(line) }); i >= 0 {
-			return i
-		}
-	}
-	return unit
 }
 
 // Outlined lists the definitions that make up a file's outline: all but those inside a function.

@@ -100,17 +100,16 @@ func (s *Server) firstPage(ctx context.Context, request *mcp.CallToolRequest, sh
 	if c.notes != nil {
 		given.texts[0] = strings.TrimRight(given.texts[0], "\n") + "\n\n" + strings.Join(c.notes, "\n")
 	}
-	a := &answer{tool: request.Params.Name, worktree: shared.Worktree}
-	for _, whole := range given.texts {
-		a.pages = append(a.pages, paginate(text.Visible(whole), c.room())...)
-	}
-	if len(a.pages) > 1 {
+	a := &answer{tool: request.Params.Name, worktree: shared.Worktree, room: c.room(), later: given.later}
+	a.add(given.texts)
+	if a.length() > 1 {
 		if a.snapshot, err = c.repo.Snapshot(ctx); err != nil {
 			return nil, err
 		}
 		s.answers.keep(a)
 	}
-	return textResult(a.page(1)), nil
+	first, err := a.page(ctx, 1)
+	return textResult(first), err
 }
 
 // nextPage gives a page of an answer as it was first made, and says if the files have moved on.
@@ -118,6 +117,10 @@ func (s *Server) nextPage(ctx context.Context, tool string, shared sharedArgumen
 	a, number := s.answers.find(shared.Cursor)
 	if a == nil || a.tool != tool {
 		return nil, fmt.Errorf("that cursor has expired, or is not one of %s; call again without it", tool)
+	}
+	page, err := a.page(ctx, number)
+	if err != nil {
+		return nil, err
 	}
 	repo, err := s.open(ctx, a.worktree, dossier.Options{})
 	if err != nil {
@@ -129,7 +132,7 @@ func (s *Server) nextPage(ctx context.Context, tool string, shared sharedArgumen
 		return nil, err
 	}
 	if now != a.snapshot {
-		return textResult(changedSince + a.page(number)), nil
+		return textResult(changedSince + page), nil
 	}
-	return textResult(a.page(number)), nil
+	return textResult(page), nil
 }

@@ -3,7 +3,6 @@ package mcpserver
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/dossier/dossier"
 	"github.com/dossier/dossier/internal/base/text"
@@ -49,29 +48,35 @@ func runContext(ctx context.Context, c *call, in contextArguments) (reply, error
 		return say(withClosing(whole)), nil
 	}
 	// A large diff is divided, so that each page has whole hunks with their own context.
-	split, err := c.repo.Split(ctx, req)
+	division, err := c.repo.Divide(ctx, req)
 	if err != nil {
 		return reply{}, err
 	}
-	pages, alertsAhead := make([]string, len(split.Parts)), 0
-	for i, part := range slices.Backward(split.Parts) {
-		if pages[i] = withClosing(part); alertsAhead > 0 {
-			pages[i] += fmt.Sprintf(" Later pages have %s.", text.Count(alertsAhead, "alert"))
+	parts, write := len(division.Alerts), partsOf(division)
+	if parts > fewParts {
+		overview := fmt.Sprintf("%s This is an overview: the diff follows in %d parts, and \"only\" narrows it.", withClosing(division.Whole), parts)
+		return reply{texts: []string{overview}, later: later{parts, write}}, nil
+	}
+	pages, err := write(ctx, 0, parts)
+	return reply{texts: pages}, err
+}
+
+// partsOf writes a page for each part that is asked for.
+func partsOf(division *dossier.Division) func(ctx context.Context, from, to int) ([]string, error) {
+	alertsAhead := make([]int, len(division.Alerts))
+	for i := len(alertsAhead) - 1; i > 0; i-- {
+		alertsAhead[i-1] = alertsAhead[i] + len(division.Alerts[i])
+	}
+	return func(ctx context.Context, from, to int) ([]string, error) {
+		parts, err := division.Parts(ctx, from, to)
+		pages := make([]string, len(parts))
+		for i, part := range parts {
+			if pages[i] = withClosing(part); alertsAhead[from+i] > 0 {
+				pages[i] += fmt.Sprintf(" Later pages have %s.", text.Count(alertsAhead[from+i], "alert"))
+			}
 		}
-		alertsAhead += len(part.Alerts)
+		return pages, err
 	}
-	if len(pages) <= fewParts {
-		return reply{texts: pages}, nil
-	}
-	req.NoDiff = true
-	overview, err := c.repo.Context(ctx, req)
-	if err != nil {
-		return reply{}, err
-	}
-	if overview.Change.Snapshot == split.Parts[0].Change.Snapshot { // or else an edit came between
-		pages = slices.Insert(pages, 0, fmt.Sprintf("%s This is an overview: the diff follows in %d parts, and \"only\" narrows it.", withClosing(overview), len(pages)))
-	}
-	return reply{texts: pages}, nil
 }
 
 func withClosing(d *dossier.Dossier) string {

@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"context"
 	"crypto/rand"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/tokens"
 )
 
@@ -29,22 +31,54 @@ type answer struct {
 	id             string
 	tool, worktree string
 	snapshot       string
-	pages          []string
+	bytes          int // its size when it was kept
+	room           int // tokens a page
+	later          later
+
+	writing sync.Mutex // guards what follows
+	pages   []string
+	written int // of the later texts
 }
+
+func (a *answer) add(texts []string) {
+	for _, whole := range texts {
+		a.pages = append(a.pages, paginate(text.Visible(whole), a.room)...)
+	}
+}
+
+func (a *answer) length() int { return len(a.pages) + a.later.count - a.written }
 
 // page is the page of that number, from 1, with the way to the next.
-func (a *answer) page(number int) string {
+func (a *answer) page(ctx context.Context, number int) (string, error) {
+	a.writing.Lock()
+	defer a.writing.Unlock()
+	if number > a.length() {
+		return "", fmt.Errorf("that cursor is past the last page, which is page %d", a.length())
+	}
+	if missing := number - len(a.pages); missing > 0 {
+		// Each batch has a fixed cost, so a client that has read far gets as many again.
+		to := min(a.written+max(missing, a.written), a.later.count)
+		texts, err := a.later.write(ctx, a.written, to)
+		if err != nil {
+			return "", err
+		}
+		a.add(texts)
+		a.written = to
+	}
 	content := strings.TrimRight(a.pages[number-1], "\n")
 	switch {
-	case len(a.pages) == 1:
-		return content
-	case number == len(a.pages):
-		return fmt.Sprintf("%s\n\n[Page %d of %[2]d.]", content, number)
+	case a.length() == 1:
+		return content, nil
+	case number == a.length():
+		return fmt.Sprintf("%s\n\n[Page %d of %[2]d.]", content, number), nil
 	}
-	return fmt.Sprintf("%s\n\n[Page %d of %d. For more, call %s with cursor \"%s-%d\".]", content, number, len(a.pages), a.tool, a.id, number+1)
+	return fmt.Sprintf("%s\n\n[Page %d of %d. For more, call %s with cursor \"%s-%d\".]", content, number, a.length(), a.tool, a.id, number+1), nil
 }
 
-func (a *answer) size() (bytes int) {
+// size takes each page that is still to be written for a full one.
+func (a *answer) size() int {
+	const usual = 4 // bytes a token
+	bytes := a.later.count * a.room * usual
 	for _, page := range a.pages {
 		bytes += len(page)
 	}
@@ -102,12 +136,12 @@ type answerStore struct {
 
 // keep gives the answer an id that no other client can guess.
 func (s *answerStore) keep(a *answer) {
-	a.id = strings.ToLower(rand.Text()[:12])
+	a.id, a.bytes = strings.ToLower(rand.Text()[:12]), a.size()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.answers, s.bytes = append(s.answers, a), s.bytes+a.size()
+	s.answers, s.bytes = append(s.answers, a), s.bytes+a.bytes
 	for s.bytes > keptBytes && len(s.answers) > 1 {
-		s.bytes -= s.answers[0].size()
+		s.bytes -= s.answers[0].bytes
 		s.answers = slices.Delete(s.answers, 0, 1)
 	}
 }
@@ -119,7 +153,7 @@ func (s *answerStore) find(cursor string) (*answer, int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	i := slices.IndexFunc(s.answers, func(a *answer) bool { return a.id == id })
-	if i < 0 || number < 1 || number > len(s.answers[i].pages) {
+	if i < 0 || number < 1 {
 		return nil, 0
 	}
 	a := s.answers[i]

@@ -270,6 +270,43 @@ func TestCursorIsPinnedToItsSnapshot(t *testing.T) {
 	}
 }
 
+func TestLaterPartsAreOfTheFirstPagesSnapshot(t *testing.T) {
+	repo := wide(t)
+	c := connect(t, repo.Dir)
+	want := c.allPages("context", arguments{"budget": 4000})
+	page := c.ask("context", arguments{"budget": 4000})
+	repo.Remove("orders")
+	repo.Commit("Move on", map[string]string{"cart.py": "", "checkout.py": "", "AGENTS.md": "Other rules.\n"})
+	content := func(page string) string { return page[:strings.LastIndexByte(page, '\n')] }
+	for i, want := range want[1:] {
+		if page = c.ask("context", arguments{"cursor": cursorIn(page)}); content(page) != changedSince+content(want) {
+			t.Fatalf("after the edits, page %d is:\n%s\nwant:\n%s", i+2, page, want)
+		}
+	}
+	if len(want) <= fewParts+1 || cursorIn(page) != "" {
+		t.Errorf("there are %d pages, and the last is:\n%s", len(want), page)
+	}
+}
+
+func TestLaterPagesAreWrittenWhenAskedFor(t *testing.T) {
+	var batches [][2]int
+	a := &answer{pages: []string{"overview"}, room: 100, later: later{9, func(_ context.Context, from, to int) ([]string, error) {
+		batches = append(batches, [2]int{from, to})
+		return strings.Split("abcdefghi"[from:to], ""), nil
+	}}}
+	for i, want := range strings.Fields("overview a b c d") {
+		if page, err := a.page(t.Context(), i+1); err != nil || !strings.HasPrefix(page, fmt.Sprintf("%s\n\n[Page %d of 10.", want, i+1)) {
+			t.Errorf("page %d is %q, %v", i+1, page, err)
+		}
+	}
+	if got := fmt.Sprint(batches); got != "[[0 1] [1 2] [2 4]]" {
+		t.Errorf("the batches are %s", got)
+	}
+	if _, err := a.page(t.Context(), 11); err == nil {
+		t.Error("there is a page past the last")
+	}
+}
+
 func TestAnswerStoreForgetsTheLeastRecentlyUsed(t *testing.T) {
 	var s answerStore
 	answers := make([]*answer, 3)

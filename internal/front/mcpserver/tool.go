@@ -32,8 +32,15 @@ type tool struct {
 type reply struct {
 	// texts each start a page. Most tools have one.
 	texts []string
+	later later
 	// question, if set, goes to the client as it is, in place of an answer.
 	question *mcp.CallToolResult
+}
+
+// later is the texts that follow a reply's own, and are written only if a client reads on. Each should fit a page.
+type later struct {
+	count int
+	write func(ctx context.Context, from, to int) ([]string, error)
 }
 
 func say(text string) reply { return reply{texts: []string{text}} }

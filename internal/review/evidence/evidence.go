@@ -90,6 +90,13 @@ func Gather(ctx context.Context, in *Input) (*Offers, error) {
 	return out, ctx.Err()
 }
 
+// WithoutEvidence keeps only what is said about the subject: its title, files, alerts and coverage.
+func (out *Offers) WithoutEvidence() *Offers {
+	kept := &Offers{Input: out.Input, AllSkipped: out.AllSkipped}
+	kept.Candidates = nil
+	return kept
+}
+
 // add offers a candidate, unless it has nothing to show.
 func (out *Offers) add(c pack.Candidate) {
 	if c.Worth == nil {

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/dossier/dossier/internal/code/facts"
-	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/sys/change"
@@ -73,12 +72,10 @@ type Definition struct {
 	tests []Test // nil until they are asked for
 }
 
-// Of works out the impact of a subject. The old view is the other side of a change, and nil for named files.
-func Of(subject Subject, view, old *index.View) *Impact {
-	im := &Impact{Subject: subject, New: newSide(view), byPath: map[string]*File{}, byOldPath: map[string]*File{}}
-	if old != nil {
-		im.Old = newSide(old)
-	}
+// Of works out the impact of a subject. The old side is nil for named files.
+// The parts of one change may share its sides, so that nothing is read or resolved twice.
+func Of(subject Subject, now, old *Side) *Impact {
+	im := &Impact{Subject: subject, New: now, Old: old, byPath: map[string]*File{}, byOldPath: map[string]*File{}}
 	changed := subject.ChangedFiles()
 	for i := range changed {
 		im.addChange(&changed[i])

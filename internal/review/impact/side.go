@@ -22,7 +22,11 @@ type Side struct {
 	code       map[string][]CodeLine
 }
 
-func newSide(view *index.View) *Side {
+// NewSide reads nothing yet. Without a view there is no side.
+func NewSide(view *index.View) *Side {
+	if view == nil {
+		return nil
+	}
 	source := excerpt.NewReader(view.Snapshot())
 	return &Side{
 		view, graph.New(view), source, links.NewFinder(view, source),

@@ -41,8 +41,8 @@ func (s *Side) Counterpart(symbol resolve.Symbol, side *Side, path string) int {
 	}
 	def := &parsed.Definitions[symbol.Index]
 	var namesakes []int
-	for j := range other.Definitions {
-		if o := &other.Definitions[j]; o.Name == def.Name && o.Owner == def.Owner && parentName(other, o) == parentName(parsed, def) && isBlock(o) == isBlock(def) {
+	for _, j := range other.DefinitionsNamed(def.Name) {
+		if o := &other.Definitions[j]; o.Owner == def.Owner && parentName(other, o) == parentName(parsed, def) && isBlock(o) == isBlock(def) {
 			namesakes = append(namesakes, j)
 		}
 	}

@@ -211,8 +211,8 @@ func (c *checker) spansOf(symbol, path string) (spans facts.Spans) {
 	if err != nil || view.Facts(path) == nil {
 		return nil // checking the citation reports the error
 	}
-	for _, def := range view.Facts(path).Definitions {
-		if def.Name == names[len(names)-1] && (len(names) == 1 || def.Owner == "" || def.Owner == names[len(names)-2]) {
+	for _, i := range view.Facts(path).DefinitionsNamed(names[len(names)-1]) {
+		if def := &view.Facts(path).Definitions[i]; len(names) == 1 || def.Owner == "" || def.Owner == names[len(names)-2] {
 			spans = append(spans, def.Span)
 		}
 	}

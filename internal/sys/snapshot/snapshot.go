@@ -13,6 +13,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/sys/git"
@@ -65,6 +66,9 @@ type Snapshot struct {
 	files   []File
 	read    Reader
 	skipped []Skip
+
+	naming sync.Once
+	id     string
 }
 
 // New takes ownership of files, whose paths must differ.
@@ -179,13 +183,16 @@ func (s *Snapshot) Doubtful(path string) bool {
 
 // ID names the snapshot by its paths and contents.
 func (s *Snapshot) ID() string {
-	sum := sha256.New()
-	var entry []byte
-	for _, file := range s.files {
-		entry = append(append(append(append(entry[:0], file.Path...), 0), file.ID...), 0)
-		sum.Write(entry)
-	}
-	return hex.EncodeToString(sum.Sum(nil)[:10])
+	s.naming.Do(func() {
+		sum := sha256.New()
+		var entry []byte
+		for _, file := range s.files {
+			entry = append(append(append(append(entry[:0], file.Path...), 0), file.ID...), 0)
+			sum.Write(entry)
+		}
+		s.id = hex.EncodeToString(sum.Sum(nil)[:10])
+	})
+	return s.id
 }
 
 // Differences lists, sorted, the paths whose entries differ between two snapshots.

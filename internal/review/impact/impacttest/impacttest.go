@@ -30,7 +30,7 @@ func Of(t testing.TB, files, edits map[string]string) *impact.Impact {
 		t.Fatal(err)
 	}
 	changed.Rules = before
-	return impact.Of(impact.Subject{Change: changed}, view, old)
+	return impact.Of(impact.Subject{Change: changed}, impact.NewSide(view), impact.NewSide(old))
 }
 
 // Shop is a small project: a function, its caller and its test.
