@@ -41,14 +41,18 @@ func Divide(ctx context.Context, c *project.Checkout, req ContextRequest) (*Divi
 		return nil, err
 	}
 	defer j.Done()
-	pl, whole, err := j.buildWhole(ctx)
+	pl, err := j.start(ctx)
+	if err != nil {
+		return nil, err
+	}
+	whole, err := pl.gather(ctx, j.Subject, false)
 	if err != nil {
 		return nil, err
 	}
 	c.Notify(pl.warnings()...)
 	d := &Division{Alerts: [][]alerts.Alert{whole.Alerts}, checkout: *c, request: j.Request}
 	d.checkout.Options = project.Options{Workers: c.Options.Workers} // whoever listens now may be gone by then
-	if whole.Packed.DiffCut() {
+	if !whole.packIfItFits(pl.options) {
 		d.plan = pl.divide(whole)
 		d.Alerts = d.plan.alerts
 		pl.options.Shares[pack.DiffSection] = 0

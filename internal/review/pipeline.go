@@ -74,32 +74,35 @@ type Part struct {
 // Build gives one dossier or, if it may split, as many as the change needs.
 // The warnings are about the config, rule files and embeddings.
 func (j *Job) Build(ctx context.Context, split bool) (parts []Part, warnings []string, err error) {
-	pl, whole, err := j.buildWhole(ctx)
+	pl, err := j.start(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	if parts, warnings = []Part{whole}, pl.warnings(); split && whole.Packed.DiffCut() {
+	whole, err := pl.gather(ctx, j.Subject, split)
+	if err != nil {
+		return nil, nil, err
+	}
+	if warnings = pl.warnings(); !split {
+		whole.pack(title(j.Subject), pl.options)
+	} else if !whole.packIfItFits(pl.options) {
 		plan := pl.divide(whole)
 		parts, err = pl.split(ctx, plan, 0, len(plan.groups))
+		return parts, warnings, err
 	}
-	return parts, warnings, err
+	return []Part{whole}, warnings, nil
 }
 
-// buildWhole gives one dossier, however much of the diff that must leave out.
-func (j *Job) buildWhole(ctx context.Context) (*pipeline, Part, error) {
+// start loads the pipeline, and makes the subject ready for it.
+func (j *Job) start(ctx context.Context) (*pipeline, error) {
 	pl, err := j.newPipeline(ctx)
 	if err != nil {
-		return nil, Part{}, err
+		return nil, err
 	}
 	verify.Remember(pl.now.Cache(), j.Files)
 	if j.Change != nil {
 		divideLongHunks(j.Change, pl.options.Budget)
 	}
-	whole, err := pl.gather(ctx, j.Subject)
-	if err == nil {
-		whole.pack(title(j.Subject), pl.options)
-	}
-	return pl, whole, err
+	return pl, nil
 }
 
 // A pipeline has all that the stages read, already loaded.
@@ -158,8 +161,8 @@ func (pl *pipeline) warnings() []string {
 	return slices.Concat(pl.config.Warnings, pl.standards.Warnings(), pl.search.Notes())
 }
 
-// gather runs every stage but the last.
-func (pl *pipeline) gather(ctx context.Context, subject impact.Subject) (Part, error) {
+// gather runs every stage but the last. Of a change that may be split and surely will be, it offers only the hunks.
+func (pl *pipeline) gather(ctx context.Context, subject impact.Subject, maySplit bool) (Part, error) {
 	changed := impact.Of(subject, pl.now, pl.old)
 	similar := related.StartSimilar(ctx, changed, pl.search, pl.mostSimilar, pl.leastSimilarity)
 	origins := evidence.StartOrigins(ctx, changed, pl.history)
@@ -178,6 +181,12 @@ func (pl *pipeline) gather(ctx context.Context, subject impact.Subject) (Part, e
 		found.AddAfterRanking(ctx, checked)
 	}
 
+	if maySplit {
+		if hunks := evidence.Hunks(changed); pack.Overflows(hunks.Candidates, pl.options.Budget) {
+			origins() // nothing may outlast the call
+			return Part{Subject: subject, Alerts: found.Alerts, Offers: hunks}, nil
+		}
+	}
 	offers, err := evidence.Gather(ctx, &evidence.Input{
 		Impact: changed, Alerted: found.Quotes, Related: ranking, Similar: matches, SearchNotes: pl.search.Notes(),
 		Floor: pl.options.Floor, FullMap: pl.options.Shares[pack.MapSection] > 0, AllRules: pl.options.Shares[pack.StandardsSection] > 0,

@@ -29,6 +29,15 @@ func (req ContextRequest) checkDivisible() error {
 	return nil
 }
 
+// packIfItFits reports whether the part is now packed with all its hunks.
+func (p *Part) packIfItFits(options pack.Options) bool {
+	if pack.Overflows(p.Offers.Candidates, options.Budget) {
+		return false
+	}
+	p.pack(title(p.Subject), options)
+	return !p.Packed.DiffCut()
+}
+
 // A splitPlan says what goes in each part of a change.
 type splitPlan struct {
 	subject impact.Subject
@@ -53,7 +62,7 @@ func (pl *pipeline) divide(whole Part) splitPlan {
 			firstGroup[file.Path] = i
 		}
 	}
-	plan := splitPlan{whole.Subject, whole.Offers.Title, groups, make([][]alerts.Alert, len(groups))}
+	plan := splitPlan{whole.Subject, title(whole.Subject), groups, make([][]alerts.Alert, len(groups))}
 	for _, alert := range whole.Alerts {
 		plan.alerts[firstGroup[alert.Path]] = append(plan.alerts[firstGroup[alert.Path]], alert)
 	}
@@ -69,7 +78,7 @@ func (pl *pipeline) split(ctx context.Context, plan splitPlan, from, to int) ([]
 	defer packing.Wait()
 	for i := from; i < to; i++ {
 		plan.subject.Part = plan.groups[i]
-		part, err := pl.gather(ctx, plan.subject)
+		part, err := pl.gather(ctx, plan.subject, false)
 		if err != nil {
 			return nil, err
 		}

@@ -13,7 +13,7 @@ var errDamaged = errors.New("the stored facts are damaged")
 func Decode(data []byte) (*File, error) {
 	r := reader{data: data}
 	r.stringTable()
-	f := &File{}
+	f := Complete(File{})
 	r.exprs, r.definitions = max(1, r.count()), r.count()
 	f.Partial, f.Package = r.number() != 0, r.string()
 	f.Exprs = make([]Expr, r.exprs)

@@ -66,7 +66,7 @@ type File struct {
 	Exports  []Binding // what other files can take, in languages that list it
 	Exprs    []Expr    // indexed by ExprID
 
-	lookup lookup
+	lookup *lookup // nil until the file is complete
 }
 
 // Binding gives a name to a value without defining it.

@@ -6,11 +6,24 @@ import (
 )
 
 // lookup has the tables that spare each question a walk over all of a file's definitions.
-// They are built on first use, so a file must be complete before it is asked.
+// They are built on first use.
 type lookup struct {
 	linesOnce, namesOnce sync.Once
 	lines                []lineFacts
 	names                map[string][]int
+}
+
+// Complete lets a file keep what it works out. Once it has been asked, its definitions must not change.
+func Complete(f File) *File {
+	f.lookup = &lookup{}
+	return &f
+}
+
+func (f *File) tables() *lookup {
+	if f.lookup == nil {
+		return &lookup{}
+	}
+	return f.lookup
 }
 
 // lineFacts is what holds one line; -1 is no definition.
@@ -22,14 +35,15 @@ type lineFacts struct {
 var bareLine = lineFacts{innermost: -1, component: -1}
 
 func (f *File) line(number int) lineFacts {
-	f.lookup.linesOnce.Do(f.tabulateLines)
-	if number < 1 || number >= len(f.lookup.lines) {
+	t := f.tables()
+	t.linesOnce.Do(func() { t.lines = f.tabulateLines() })
+	if number < 1 || number >= len(t.lines) {
 		return bareLine
 	}
-	return f.lookup.lines[number]
+	return t.lines[number]
 }
 
-func (f *File) tabulateLines() {
+func (f *File) tabulateLines() []lineFacts {
 	last := 0
 	for i := range f.Definitions {
 		last = max(last, f.Definitions[i].Span.End, f.Definitions[i].Doc.End)
@@ -52,7 +66,7 @@ func (f *File) tabulateLines() {
 			}
 		}
 	}
-	f.lookup.lines = lines
+	return lines
 }
 
 // DefinitionAt returns the innermost definition whose span or doc holds the
@@ -85,13 +99,14 @@ func (f *File) UnitAt(line int) int {
 
 // DefinitionsNamed lists the indexes of the definitions of a name, at any depth. The caller must not change the list.
 func (f *File) DefinitionsNamed(name string) []int {
-	f.lookup.namesOnce.Do(func() {
-		f.lookup.names = make(map[string][]int, len(f.Definitions))
+	t := f.tables()
+	t.namesOnce.Do(func() {
+		t.names = make(map[string][]int, len(f.Definitions))
 		for i := range f.Definitions {
-			f.lookup.names[f.Definitions[i].Name] = append(f.lookup.names[f.Definitions[i].Name], i)
+			t.names[f.Definitions[i].Name] = append(t.names[f.Definitions[i].Name], i)
 		}
 	})
-	return f.lookup.names[name]
+	return t.names[name]
 }
 
 // StandsAlone reports whether a definition, or another of its name beside it, is more than a declaration or Derived.

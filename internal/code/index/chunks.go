@@ -2,6 +2,7 @@ package index
 
 import (
 	"context"
+	"slices"
 	"strconv"
 
 	"github.com/dossier/dossier/internal/base/convert"
@@ -78,6 +79,9 @@ func (v *View) Counts(files []*File, set *chunk.TermSet) []Count {
 	l := v.layOut(files)
 	counts, catalogued := v.cataloguedCounts(l, set)
 	places := l.toAsk(catalogued)
+	if slices.Equal(files, v.files) && v.tabulates(termList, places, len(set.Terms)) {
+		return v.strays[termList].appendCounts(counts, set)
+	}
 	for i, table := range v.Chunks(filesAt(files, places)) {
 		for term, postings := range table.Find(set) {
 			counts = append(counts, Count{places[i], int32(term), int32(min(postings.Total(), mostCount))})

@@ -49,7 +49,7 @@ type View struct {
 	parsed  int
 	catalog *catalog // may be nil
 	all     layout   // of files
-	strays  [termList]strayNames
+	strays  [lists]strayTable
 }
 
 // Snapshot is what the view describes.
@@ -121,8 +121,10 @@ func (v *View) holding(list int, hash uint32) []*File {
 			places = append(places, place)
 		}
 	}
-	if asked := v.all.toAsk(catalogued); len(asked) == len(v.all.strays) && v.strays[list].asks.Add(1) > mostSingleAsks {
-		places = append(places, v.straysHolding(list, hash)...)
+	if asked := v.all.toAsk(catalogued); v.tabulates(list, asked, 1) {
+		for _, p := range v.strays[list].holding(hash) {
+			places = append(places, int32(p.slot()))
+		}
 	} else {
 		for _, place := range asked {
 			if v.files[place].names(list).Index(hash) >= 0 {
@@ -135,32 +137,6 @@ func (v *View) holding(list int, hash uint32) []*File {
 	}
 	slices.Sort(places)
 	return filesAt(v.files, places)
-}
-
-// mostSingleAsks is about how many names can be looked up file by file for the cost of one table of them all.
-const mostSingleAsks = 500
-
-// strayNames is a table of the names in the files that no catalog has, for a large change, which asks for very many.
-type strayNames struct {
-	asks  atomic.Int64
-	build sync.Once
-	rows  []uint64 // hash << 32 | place, sorted
-}
-
-func (v *View) straysHolding(list int, hash uint32) (places []int32) {
-	table := &v.strays[list]
-	table.build.Do(func() {
-		for _, place := range v.all.strays {
-			for set, i := v.files[place].names(list), 0; i < set.Len(); i++ {
-				table.rows = append(table.rows, uint64(set.At(i))<<32|uint64(place))
-			}
-		}
-		slices.Sort(table.rows)
-	})
-	for at, _ := slices.BinarySearch(table.rows, uint64(hash)<<32); at < len(table.rows) && uint32(table.rows[at]>>32) == hash; at++ {
-		places = append(places, int32(table.rows[at]))
-	}
-	return places
 }
 
 func filesAt(files []*File, places []int32) []*File {

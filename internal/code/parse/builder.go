@@ -187,7 +187,7 @@ func (b *Builder) finish() *facts.File {
 		c.kept[i] = e
 	}
 	f.Exprs = c.kept
-	return &f
+	return facts.Complete(f)
 }
 
 // bindPending returns what each pending name stands for, and those that are local variables.

@@ -90,6 +90,13 @@ func Gather(ctx context.Context, in *Input) (*Offers, error) {
 	return out, ctx.Err()
 }
 
+// Hunks offers the diff alone.
+func Hunks(changed *impact.Impact) *Offers {
+	out := &Offers{view: changed.New.View}
+	offerDiff(&Input{Impact: changed}, out)
+	return out
+}
+
 // WithoutEvidence keeps only what is said about the subject: its title, files, alerts and coverage.
 func (out *Offers) WithoutEvidence() *Offers {
 	kept := &Offers{Input: out.Input, AllSkipped: out.AllSkipped}

@@ -3,6 +3,7 @@ package pack
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -168,7 +169,7 @@ func writeLine(out *strings.Builder, line Line, numbered bool) {
 		out.WriteByte(line.Mark)
 	}
 	if numbered {
-		fmt.Fprintf(out, "%d:", line.shownNumber())
+		out.Write(append(strconv.AppendInt(make([]byte, 0, 20), int64(line.shownNumber()), 10), ':'))
 		if line.Text != "" {
 			out.WriteByte(' ')
 		}

@@ -237,3 +237,14 @@ func Cost(c Candidate, options Options) int {
 	clean := c.cleaned()
 	return p.count(p.format.block(block{{Candidate: clean, lines: clean.Forms[0]}}))
 }
+
+// Overflows reports whether the hunks are far too many lines for the budget, which saves packing them to find out.
+func Overflows(candidates []Candidate, budget int) bool {
+	const leastTokens = 2 // a line's number, and its mark or its end
+	for _, c := range candidates {
+		if c.Kind == Diff {
+			budget -= leastTokens * len(c.Forms[len(c.Forms)-1])
+		}
+	}
+	return budget < 0
+}

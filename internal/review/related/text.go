@@ -147,12 +147,13 @@ func followFileNames(out *collector, code string) {
 // followNameWords backs the leads whose names have a word of the change that few other names have.
 func followNameWords(out *collector, changed string, files []*impact.File) {
 	used := map[string]bool{}
+	names := []string{changed}
 	for _, file := range files {
 		for _, def := range file.Definitions[:min(len(file.Definitions), mostNames)] {
-			changed += " " + def.Name + " " + def.Owner
+			names = append(names, def.Name, def.Owner)
 		}
 	}
-	for name := range text.Identifiers(changed) {
+	for name := range text.Identifiers(strings.Join(names, " ")) {
 		for _, word := range nameWords(name) {
 			used[word] = true
 		}

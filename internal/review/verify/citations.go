@@ -3,7 +3,6 @@ package verify
 import (
 	"fmt"
 	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -66,7 +65,7 @@ func (c *checker) citations(comment Comment) ([]string, error) {
 	}
 	// A name that the fix brings in is not claimed to exist.
 	names = slices.DeleteFunc(names, func(name string) bool {
-		return strings.Contains(comment.Suggestion, name) || named(c.Files, name) != nil
+		return strings.Contains(comment.Suggestion, name) || c.named(c.Files, name) != nil
 	})
 	for _, name := range append([]string{comment.Symbol}, names...) {
 		exists, err := c.mentions(comment.Path, name)
@@ -83,19 +82,15 @@ func (c *checker) citations(comment Comment) ([]string, error) {
 // mentions reports whether the project holds each part of a name, on either side of the change.
 func (c *checker) mentions(near, name string) (bool, error) {
 	for part := range text.Identifiers(name) {
-		holds := func(s *side) bool { return s.find([]string{part}) != nil }
-		if holds(c.side(near, New)) || holds(c.side(near, Old)) {
+		if c.side(near, New).holds(part) || c.side(near, Old).holds(part) {
 			continue
 		}
 		view, err := c.View()
 		if err != nil {
 			return false, err
 		}
-		found := slices.ContainsFunc(view.Mentioning(part), func(file *index.File) bool { return file.Path != c.Own })
-		for _, file := range c.ChangedFiles() {
-			found = found || holds(c.side(file.Path, Old))
-		}
-		if !found {
+		if !slices.ContainsFunc(view.Mentioning(part), func(file *index.File) bool { return file.Path != c.Own }) &&
+			!slices.ContainsFunc(c.mayHold(Old, []string{part}), func(i int) bool { return c.side(c.ChangedFiles()[i].Path, Old).holds(part) }) {
 			return false, nil
 		}
 	}
@@ -139,23 +134,12 @@ func (c *checker) checkRule(rule string) (string, error) {
 // documents gives the texts of the files that a name can mean, among the rules or else as they stand.
 func (c *checker) documents(name string) (texts []string) {
 	for _, files := range []*snapshot.Snapshot{c.Rules, c.Files} {
-		for _, path := range named(files, name) {
+		for _, path := range c.named(files, name) {
 			content, _ := files.Text(path) // a link or a large file exists all the same
 			texts = append(texts, content)
 		}
 	}
 	return texts
-}
-
-// named lists the paths that end in name.
-func named(files *snapshot.Snapshot, name string) (paths []string) {
-	name = strings.TrimPrefix(path.Clean(name), "/")
-	for _, file := range files.Files() {
-		if cut := len(file.Path) - len(name); cut >= 0 && strings.EqualFold(file.Path[cut:], name) && (cut == 0 || file.Path[cut-1] == '/') {
-			paths = append(paths, file.Path)
-		}
-	}
-	return paths
 }
 
 func states(source string, words map[string]bool) bool {

@@ -33,13 +33,14 @@ var (
 	fenced   = regexp.MustCompile("(?s)^\\s*```[\\w+#-]*\n(.*?)\\s*```\\s*$|^\\s*`+(.*?)`+\\s*$")
 	gutter   = regexp.MustCompile(`^\s*([-+]?)\s*(?:L?\d+\s*[:|\t→]|\d+$)`)
 	ellipsis = regexp.MustCompile(`(?m)^\s*(?://|#)?\s*(?:\.\.\.|…)\s*$|…|(?:^|\s)\.\.\.(?:\s|$)|\.\.\.\s*\z`)
+	unescape = strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\"`, `"`)
 	// Some models typeset the quotation marks in code.
 	straight = strings.NewReplacer("“", `"`, "”", `"`, "‘", "'", "’", "'")
 )
 
 // squeezed is a text without its white space.
 type squeezed struct {
-	text      string
+	haystack
 	lineEnds  []int  // the offset in text at which each line ends
 	wordsJoin []bool // by offset: that byte goes on with the word of the one before
 }
@@ -65,14 +66,43 @@ func isWordPart(b byte) bool { return b < 0x80 && text.IsWordByte(b) }
 
 func (s *squeezed) lineAt(offset int) int { return sort.SearchInts(s.lineEnds, offset+1) + 1 }
 
-// index finds piece at or after from. It must not begin inside a word, nor end in one unless it was cut.
+// standsApart reports whether a piece at an offset neither begins inside a word, nor ends in one unless it was cut.
+func (s *squeezed) standsApart(at int, piece string, cut bool) bool {
+	return !s.wordsJoin[at] && (cut || !s.wordsJoin[at+len(piece)])
+}
+
+// starts lists the offsets of the first piece from which the rarest could be reached.
+func (s *squeezed) starts(pieces []string) (starts []int) {
+	all, rarest := s.offsets(pieces[0]), s.rarest(pieces)
+	if rarest == 0 {
+		return all
+	}
+	for _, at := range s.offsets(pieces[rarest]) {
+		earliest := at
+		for _, piece := range slices.Backward(pieces[:rarest]) {
+			earliest = s.lineStart(s.lineAt(earliest)-longestElision) - len(piece)
+		}
+		to := sort.SearchInts(all, at)
+		starts, all = append(starts, all[min(sort.SearchInts(all, earliest), to):to]...), all[to:]
+	}
+	return starts
+}
+
+func (s *squeezed) lineStart(line int) int {
+	if line <= 1 {
+		return 0
+	}
+	return s.lineEnds[line-2]
+}
+
+// index finds the first place at or after from where a piece stands apart.
 func (s *squeezed) index(piece string, from, to int, cut bool) int {
 	for from < to {
 		at := strings.Index(s.text[from:to], piece)
 		if at < 0 {
 			break
 		}
-		if at += from; !s.wordsJoin[at] && (cut || !s.wordsJoin[at+len(piece)]) {
+		if at += from; s.standsApart(at, piece, cut) {
 			return at
 		}
 		from = at + 1
@@ -83,6 +113,7 @@ func (s *squeezed) index(piece string, from, to int, cut bool) int {
 // match is one place where a quote occurs.
 type match struct {
 	side       *side
+	offset     int // in the squeezed text
 	span       facts.Span
 	startsLine bool
 	wholeLines bool
@@ -104,9 +135,9 @@ func (s *side) find(pieces []string) (matches []match) {
 	in := s.searchable(strings.Join(pieces, ""))
 	cut := func(i int) bool { return i < len(pieces)-1 }
 next:
-	for start := -1; ; {
-		if start = in.index(pieces[0], start+1, len(in.text), cut(0)); start < 0 {
-			return matches
+	for _, start := range in.starts(pieces) {
+		if !in.standsApart(start, pieces[0], cut(0)) {
+			continue
 		}
 		end := start + len(pieces[0])
 		for i := 1; i < len(pieces) && pieces[i] != ""; i++ {
@@ -118,21 +149,32 @@ next:
 			end = at + len(pieces[i])
 		}
 		span := facts.Span{Start: in.lineAt(start), End: in.lineAt(end - 1)}
-		startsLine := start == 0 || span.Start > 1 && start == in.lineEnds[span.Start-2]
-		matches = append(matches, match{side: s, span: span, startsLine: startsLine, wholeLines: startsLine && end == in.lineEnds[span.End-1]})
+		startsLine := start == in.lineStart(span.Start)
+		matches = append(matches, match{side: s, offset: start, span: span, startsLine: startsLine, wholeLines: startsLine && end == in.lineEnds[span.End-1]})
 	}
+	return matches
 }
 
 // locate finds a quote on the given sides, the new one first, or gives nil. White space, a
 // fence, a diff's marks, line numbers and "..." are forgiven; a changed character is not.
 func locate(sides []*side, quote string, line int, statedSide string) *match {
+	return eachReading(sides, quote, statedSide, func(sides []*side, reading wanted, statedSide string) *match {
+		return cheapest(sides, reading, line, statedSide)
+	})
+}
+
+// A searcher looks for one reading of a quote.
+type searcher func(sides []*side, reading wanted, statedSide string) *match
+
+// eachReading tries the ways to read a quote, the most literal first, until one is found.
+func eachReading(sides []*side, quote, statedSide string, search searcher) *match {
 	unfenced := fenced.ReplaceAllString(quote, "$1$2")
-	for _, written := range slices.Compact([]string{quote, unfenced, strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\"`, `"`).Replace(unfenced)}) {
+	for _, written := range slices.Compact([]string{quote, unfenced, unescape.Replace(unfenced)}) {
 		for _, elided := range []bool{false, true} {
-			if found := cheapest(sides, wanted{written, elided, false}, line, statedSide); found != nil {
+			if found := search(sides, wanted{written, elided, false}, statedSide); found != nil {
 				return found
 			}
-			if found := locateDiff(sides, written, elided, line, statedSide); found != nil {
+			if found := locateDiff(sides, written, elided, statedSide, search); found != nil {
 				return found
 			}
 		}
@@ -141,7 +183,7 @@ func locate(sides []*side, quote string, line int, statedSide string) *match {
 }
 
 // locateDiff reads a quote as lines of a diff. If it has both sides, both must be true.
-func locateDiff(sides []*side, quote string, elided bool, line int, statedSide string) *match {
+func locateDiff(sides []*side, quote string, elided bool, statedSide string, search searcher) *match {
 	var before, after strings.Builder
 	marks := map[byte]bool{}
 	for row := range strings.Lines(quote) {
@@ -160,15 +202,15 @@ func locateDiff(sides []*side, quote string, elided bool, line int, statedSide s
 		}
 	}
 	if !marks['-'] && !marks['+'] {
-		return cheapest(sides, wanted{after.String(), elided, true}, line, statedSide)
+		return search(sides, wanted{after.String(), elided, true}, statedSide)
 	}
 	var removed *match
 	if marks['-'] {
-		if removed = cheapest(sides[1:], wanted{before.String(), elided, true}, line, Old); removed == nil || !marks['+'] {
+		if removed = search(sides[1:], wanted{before.String(), elided, true}, Old); removed == nil || !marks['+'] {
 			return removed
 		}
 	}
-	added := cheapest(sides[:1], wanted{after.String(), elided, true}, line, New)
+	added := search(sides[:1], wanted{after.String(), elided, true}, New)
 	if added != nil && removed != nil && statedSide == Old {
 		return removed
 	}
@@ -199,13 +241,9 @@ func cheapest(sides []*side, quote wanted, line int, statedSide string) *match {
 	telling := strings.ContainsFunc(strings.Join(pieces, ""), func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 	var ranked []match
 	for _, s := range sides {
-		matches := s.find(pieces)
-		for _, m := range matches {
-			switch {
-			case quote.afterMark && !m.startsLine:
-			case s.name == Old && s.nearness(m.span) != edited: // the new side has these lines too
-			case !telling && m.span.Start != line && (len(matches) > 1 || !m.wholeLines):
-			default:
+		found := s.placesOf(quote, pieces)
+		for _, m := range s.shortlist(found, line) {
+			if telling || m.span.Start == line || found.isSole && m.wholeLines {
 				m.cost = m.weigh(quote, line, statedSide)
 				ranked = append(ranked, m)
 			}
@@ -239,6 +277,11 @@ func (m match) weigh(quote wanted, line int, statedSide string) (cost int) {
 	if line > 0 {
 		cost += max(line-m.span.Start, m.span.Start-line)
 	}
+	return cost + m.misfit(quote)
+}
+
+// misfit is the part of a place's cost that depends on the quote alone.
+func (m match) misfit(quote wanted) (cost int) {
 	if !m.wholeLines {
 		cost += costPartOfLine
 	}

@@ -2,13 +2,11 @@ package verify
 
 import (
 	"io/fs"
-	"path"
-	"path/filepath"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
-	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/notebook"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/excerpt"
@@ -32,6 +30,7 @@ type side struct {
 	near        map[int]nearness // by line
 	named       facts.Spans      // by the symbol of the comment that is being placed
 	raw, masked func() *squeezed // made when first needed
+	places      map[wanted]*places
 }
 
 func (c *checker) side(path, name string) *side {
@@ -39,7 +38,7 @@ func (c *checker) side(path, name string) *side {
 	if c.sides[key] != nil {
 		return c.sides[key]
 	}
-	s := &side{name: name, file: &excerpt.File{Err: fs.ErrNotExist}, near: map[int]nearness{}}
+	s := &side{name: name, file: &excerpt.File{Err: fs.ErrNotExist}, near: map[int]nearness{}, places: map[wanted]*places{}}
 	s.raw = sync.OnceValue(func() *squeezed { return squeeze(text.Lines(s.file.Unmasked(s.file.All()))) })
 	s.masked = sync.OnceValue(func() *squeezed { return squeeze(s.file.Lines(s.file.All())) })
 	c.sides[key] = s
@@ -89,15 +88,24 @@ func (s *side) nearness(span facts.Span) (nearest nearness) {
 // searchable is the text to look for a quote in. One taken from a dossier has its secrets masked,
 // and a notebook's cells without their JSON.
 func (s *side) searchable(quote string) *squeezed {
-	if strings.Contains(quote, "[masked]") || notebook.Is(s.file.Path) && !strings.Contains(quote, `\n"`) {
+	if isMasked(quote) || notebook.Is(s.file.Path) && !strings.Contains(quote, `\n"`) {
 		return s.masked()
 	}
 	return s.raw()
 }
 
+func isMasked(quote string) bool { return strings.Contains(quote, "[masked]") }
+
+// holds reports whether the side has a whole word.
+func (s *side) holds(word string) bool {
+	in := s.searchable(word)
+	return slices.ContainsFunc(in.offsets(word), func(at int) bool { return in.standsApart(at, word, false) })
+}
+
 // newLineAt is the new side's line just before or after a removed one; 0 if the file is gone.
 func newLineAt(file *change.File, old int) int {
-	for _, hunk := range file.Hunks {
+	first := sort.Search(len(file.Hunks), func(i int) bool { return file.Hunks[i].OldStart+file.Hunks[i].OldLines >= old })
+	for _, hunk := range file.Hunks[first:] {
 		at := slices.IndexFunc(hunk.Lines, func(line change.Line) bool { return line.Old >= old })
 		if at < 0 {
 			continue
@@ -110,33 +118,4 @@ func newLineAt(file *change.File, old int) int {
 		return max(hunk.NewStart+hunk.NewLines-1, 0)
 	}
 	return 0
-}
-
-// resolve finds the file that a reviewer means: also by a diff's a/ or b/, a full
-// path, its name before a rename, or the end of its path if only one changed file has it.
-func (c *checker) resolve(name string) (string, bool) {
-	if name = strings.Trim(name, " `\"'"); name == "" {
-		return "", false
-	}
-	slashed := path.Clean(strings.ReplaceAll(name, `\`, "/"))
-	slashed = strings.TrimPrefix(strings.TrimPrefix(slashed, filepath.ToSlash(c.Root)+"/"), "/")
-	for _, candidate := range []string{name, slashed, strings.TrimPrefix(slashed, "a/"), strings.TrimPrefix(slashed, "b/")} {
-		if _, exists := c.Files.Lookup(candidate); exists || c.changed[candidate] != nil {
-			return candidate, true
-		}
-		for _, file := range c.ChangedFiles() {
-			if file.OldPath == candidate {
-				return file.Path, true
-			}
-		}
-	}
-	endings := convert.Filter(c.ChangedFiles(), func(file change.File) bool {
-		// The second is a full path on the machine where the reviewer ran.
-		return strings.HasSuffix(strings.ToLower("/"+file.Path), strings.ToLower("/"+slashed)) ||
-			(name[0] == '/' || strings.Contains(name, ":")) && strings.HasSuffix(slashed, "/"+file.Path)
-	})
-	if len(endings) != 1 {
-		return "", false
-	}
-	return endings[0].Path, true
 }

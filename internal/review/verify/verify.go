@@ -9,11 +9,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/secrets"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/excerpt"
@@ -44,9 +42,6 @@ const (
 	Old = "old"
 	New = "new"
 )
-
-// sameWording is the share of words that makes two messages about one line the same remark.
-const sameWording = 0.6
 
 // Comment is what a reviewer claims.
 type Comment struct {
@@ -96,22 +91,29 @@ type checker struct {
 	readers map[string]*excerpt.Reader // by side
 	changed map[string]*change.File    // by path
 	sides   map[[2]string]*side        // by path and side
+	corpora map[corpusKey]*corpus
+
+	renamed         map[string]string // a changed file's path, by the one that it had
+	changedByEnding byEnding
+	endings         map[*snapshot.Snapshot]byEnding
 }
 
 // Check gives one verdict for each comment, in order.
 func Check(ctx context.Context, subject Subject, comments []Comment) ([]Verdict, error) {
 	c := &checker{
 		Subject: subject, readers: map[string]*excerpt.Reader{New: excerpt.NewReader(subject.Files)},
-		changed: map[string]*change.File{}, sides: map[[2]string]*side{},
+		changed: map[string]*change.File{}, sides: map[[2]string]*side{}, corpora: map[corpusKey]*corpus{},
+		renamed: map[string]string{}, changedByEnding: byEnding{}, endings: map[*snapshot.Snapshot]byEnding{},
 	}
 	if subject.Change != nil {
 		c.readers[Old] = excerpt.NewReader(subject.Change.Old)
 		for i, file := range subject.Change.Files {
-			c.changed[file.Path] = &subject.Change.Files[i]
+			c.changed[file.Path], c.renamed[file.OldPath] = &subject.Change.Files[i], file.Path
+			c.changedByEnding.add(file.Path)
 		}
 	}
 	verdicts := make([]Verdict, len(comments))
-	confirmed := map[string][]int{} // by place
+	confirmed := map[string]*remarks{} // by place
 	for i, comment := range comments {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -126,10 +128,11 @@ func Check(ctx context.Context, subject Subject, comments []Comment) ([]Verdict,
 		}
 		if v.Status != NotFound && v.Status != Stale {
 			place := fmt.Sprint(v.Path, " ", v.Side, v.Line)
-			if first := slices.IndexFunc(confirmed[place], func(j int) bool { return sameRemark(comments[j].Message, v.Message) }); first >= 0 {
-				v.Status, v.Note = Duplicate, fmt.Sprintf("repeats comment %d", confirmed[place][first]+1)
-			} else {
-				confirmed[place] = append(confirmed[place], i)
+			if confirmed[place] == nil {
+				confirmed[place] = newRemarks()
+			}
+			if first, repeats := confirmed[place].add(i, v.Message); repeats {
+				v.Status, v.Note = Duplicate, fmt.Sprintf("repeats comment %d", first+1)
 			}
 		}
 		c.mask(&v)
@@ -222,15 +225,26 @@ func (c *checker) spansOf(symbol, path string) (spans facts.Spans) {
 // elsewhere names another changed file that holds the quote. The comment is not
 // moved there, since its message may be about the file that it names.
 func (c *checker) elsewhere(comment Comment) string {
-	for _, file := range c.ChangedFiles() {
-		if file.Path == comment.Path || file.Path == c.Own {
-			continue
+	files, note := c.ChangedFiles(), ""
+	eachReading([]*side{nil}, comment.Quote, "", func(sides []*side, reading wanted, _ string) *match {
+		pieces := pieces(reading.text, reading.elided)
+		if len(sides) == 0 || len(pieces) == 0 {
+			return nil
 		}
-		if found := locate([]*side{c.side(file.Path, New)}, comment.Quote, 0, ""); found != nil {
-			return fmt.Sprintf("the quote is not in that file, but %s:%d has it", file.Path, found.span.Start)
+		for _, i := range c.mayHold(New, pieces) {
+			if i >= len(files) {
+				break
+			}
+			if path := files[i].Path; path != comment.Path && path != c.Own {
+				if found := locate([]*side{c.side(path, New)}, comment.Quote, 0, ""); found != nil {
+					// Another reading may yet be in an earlier file.
+					files, note = files[:i], fmt.Sprintf("the quote is not in that file, but %s:%d has it", path, found.span.Start)
+				}
+			}
 		}
-	}
-	return ""
+		return nil
+	})
+	return note
 }
 
 // mask hides secrets, and spells out what would steer a terminal. A quote can be part of one, which only its file shows.
@@ -248,12 +262,6 @@ func (c *checker) mask(v *Verdict) {
 	}
 }
 
-func sameRemark(a, b string) bool {
-	first, second := wordSet(a), wordSet(b)
-	shared := convert.Count(slices.Collect(maps.Keys(first)), func(word string) bool { return second[word] })
-	return a == b || shared > 0 && float64(shared) >= sameWording*float64(len(first)+len(second)-shared)
-}
-
 // A listing's record is, for each file, the checksums of its path and of its blob id.
 const (
 	listingKey = "listing/1/"
@@ -264,6 +272,7 @@ const (
 type Listing struct {
 	record  []byte
 	unknown bool
+	ids     map[uint32][]uint32 // the record by path, made when first needed
 }
 
 // List makes the listing of a snapshot.
@@ -295,16 +304,18 @@ func (l *Listing) Differs(now *snapshot.Snapshot, path string) bool {
 	if l.unknown {
 		return true
 	}
-	file, exists := now.Lookup(path)
-	existed, name, id := false, checksum(path), checksum(file.ID)
-	for entry := l.record; len(entry) >= entrySize; entry = entry[entrySize:] {
-		if binary.BigEndian.Uint32(entry) == name {
-			if existed = true; exists && binary.BigEndian.Uint32(entry[4:]) == id {
-				return false
-			}
+	if l.ids == nil {
+		l.ids = map[uint32][]uint32{}
+		for entry := l.record; len(entry) >= entrySize; entry = entry[entrySize:] {
+			name := binary.BigEndian.Uint32(entry)
+			l.ids[name] = append(l.ids[name], binary.BigEndian.Uint32(entry[4:]))
 		}
 	}
-	return exists || existed
+	ids := l.ids[checksum(path)]
+	if file, exists := now.Lookup(path); exists {
+		return !slices.Contains(ids, checksum(file.ID))
+	}
+	return ids != nil
 }
 
 func checksum(s string) uint32 { return crc32.ChecksumIEEE([]byte(s)) }
