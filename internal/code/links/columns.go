@@ -18,7 +18,7 @@ const sqlName = "[\"'`\\[:]?(?:\\w+\\.)?(\\w+)[\"'`\\]]?"
 var (
 	undoing   = compiled(`(?i)def (?:self\.)?down|exports\.down|function down|\bdown\s*[(:]|\+(?:goose|migrate) down|migrate:down`)
 	doing     = compiled(`(?i)def (?:self\.)?up|exports\.up|function up|\bup\s*[(:]|\+(?:goose|migrate) up|migrate:up`)
-	tableName = compiled(`(?i)(?:(?:alter|create) table(?: if(?: not)? exists| only)? |(?:alterTable|\btable|change_table|create_table|createTable|add_column|batch_alter_table)[( ] *|model_name=)` + sqlName)
+	tableName = compiled(`(?i)(?:(?:alter|create) table(?: if(?: not)? exists| only)? |(?:alterTable|\btable|change_table|create_table|createTable|add_column|batch_alter_table|Schema::create)[( ] *|model_name=)` + sqlName)
 	// Each has a table, if it names its own, and a column, unless all of the table goes.
 	dropping = []compiledExpr{
 		compiled(`(?i)(?:remove_column|rename_column|\bop\.drop_column|removeColumn|Re(?:move|name)Field)[( ] *(?:model_name=)?` + sqlName + `, *(?:(?:old_)?name=)?` + sqlName),
@@ -74,7 +74,7 @@ func (f *Finder) isOnlyColumn(def End) bool {
 		}
 		owner, lines := "", f.source.File(file.Path).UnmaskedLines()
 		return slices.ContainsFunc(lines, func(line string) bool {
-			if text.HasAny(line, "able", "ABLE", "model_name", "add_column") {
+			if text.HasAny(line, "able", "ABLE", "model_name", "add_column", "Schema::") {
 				if groups := tableName().FindStringSubmatch(line); groups != nil {
 					owner = groups[1]
 				}
@@ -86,13 +86,15 @@ func (f *Finder) isOnlyColumn(def End) bool {
 
 var tableInQuery = compiled(`(?i)\b(?:from|join|into|update)(?:\s|\\n)+` + sqlName + `(?:\s+(?:as\s+)?(\w+))?`)
 
+func couldQuery(file string) bool { return isCode(file) || text.HasAnySuffix(file, ".sql", ".prisma") }
+
 // queries reports whether a line has the column in a statement on its table, or reads it from a value named after that table.
 func queries(def End, file string, lines []string, i int) bool {
 	table, name, isColumn := strings.Cut(def.Name, ".")
-	if IsMigration(file) || !isCode(file) && !strings.HasSuffix(file, ".sql") || !text.HasIdentifier(lines[i], cmp.Or(name, table)) {
+	if IsMigration(file) || !couldQuery(file) || !text.HasIdentifier(lines[i], cmp.Or(name, table)) {
 		return false
 	}
-	if isColumn && (table == "" || strings.Contains(lines[i], singular(table)+"."+name)) && !strings.Contains(lines[i], "ignored_columns") {
+	if isColumn && (table == "" || text.HasAny(lines[i], singular(table)+"."+name, singular(table)+"->"+name)) && !strings.Contains(lines[i], "ignored_columns") {
 		return true
 	}
 	around := lines[i]

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/words"
 )
 
 // Medium is equal for files that are written in the same language, so that one tool sees both ends of a name.
@@ -23,6 +24,21 @@ func Medium(file string) string {
 func IsTemplate(file string) bool {
 	return text.HasAnySuffix(file, ".html", ".htm", ".erb", ".haml", ".slim", ".jbuilder", ".builder", ".rsb", ".twig", ".hbs", ".handlebars", ".ejs", ".njk",
 		".jinja", ".jinja2", ".j2", ".tmpl", ".tpl", ".gohtml", ".gotmpl", ".blade.php", ".cshtml", ".liquid", ".pug", ".mustache", ".ftl", ".jsp", ".heex")
+}
+
+// Fills reports whether a program could give a template its values, as far as the template's own language tells.
+func Fills(program, template string) bool {
+	for medium, suffixes := range hosts {
+		if text.HasAnySuffix(template, suffixes...) {
+			return Medium(program) == medium || IsTemplate(program)
+		}
+	}
+	return true
+}
+
+var hosts = map[string][]string{
+	"php": {".blade.php", ".twig"}, "ruby": {".erb", ".haml", ".slim"}, "go": {".gohtml", ".gotmpl"},
+	"python": {".jinja", ".jinja2"}, "csharp": {".cshtml"}, "elixir": {".heex"},
 }
 
 func isProgram(file string) bool {
@@ -46,7 +62,7 @@ func isSettings(file string) bool {
 }
 
 func isSettingsCode(file string) bool {
-	return isProgram(file) && !strings.Contains(file, ".config.") && text.HasAny(file, "config", "settings", "options")
+	return isProgram(file) && !strings.Contains(file, ".config.") && text.HasAny(file, "config", "/Config/", "settings", "options")
 }
 
 func isMakefile(file string) bool {
@@ -71,6 +87,16 @@ func IsOtherLocale(file string) bool {
 	pieces := strings.FieldsFunc(path.Base(path.Dir(file))+"/"+classify.Stem(file), func(r rune) bool { return strings.ContainsRune("/._-", r) })
 	return isTranslation(file) && (!slices.Contains(pieces, "en") && path.Base(file) != "messages.properties" ||
 		slices.ContainsFunc(pieces, func(piece string) bool { return len(piece) == 2 && piece == strings.ToUpper(piece) && piece != "US" }))
+}
+
+// Crosses reports whether a name that two files share could be there by more than chance.
+func Crosses(name, from, to string) bool {
+	// A style module's names are its own, and reach only the components beside it.
+	if (strings.Contains(from, ".module.") && isStyle(from) || strings.Contains(to, ".module.") && isStyle(to)) && path.Dir(from) != path.Dir(to) {
+		return false
+	}
+	// A plain word crosses between a page and its code, but in settings it is there by chance.
+	return words.IsCompound(name) || !IsSetup(from) && !IsSetup(to)
 }
 
 // IsMigration also knows one file that holds all the migrations.

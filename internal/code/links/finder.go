@@ -18,11 +18,12 @@ const mostRead = 150
 
 // Finder joins the ends of one snapshot. It is not safe for concurrent use.
 type Finder struct {
-	view    *index.View
-	source  *excerpt.Reader
-	holders map[string][]*index.File
-	homes   map[*Kind][]*index.File
-	derived map[derivedKey][]End
+	view     *index.View
+	source   *excerpt.Reader
+	holders  map[string][]*index.File
+	homes    map[*Kind][]*index.File
+	derived  map[derivedKey][]End
+	prefixes map[string][]prefix
 }
 
 type derivedKey struct {
@@ -32,7 +33,7 @@ type derivedKey struct {
 
 // NewFinder reads files through source.
 func NewFinder(view *index.View, source *excerpt.Reader) *Finder {
-	return &Finder{view, source, map[string][]*index.File{}, map[*Kind][]*index.File{}, map[derivedKey][]End{}}
+	return &Finder{view, source, map[string][]*index.File{}, map[*Kind][]*index.File{}, map[derivedKey][]End{}, map[string][]prefix{}}
 }
 
 // Holders lists the files that have a word, or a compound name in any spelling of its shape.
@@ -61,14 +62,21 @@ func (f *Finder) EndsOfKind(kind *Kind, path string, spans facts.Spans) []End {
 		return nil
 	}
 	lines, wanted := f.source.File(path).UnmaskedLines(), func(i int) bool { return spans.Covers(i + 1) }
-	return slices.Concat(f.derivedIn(kind, path), kind.spelled(Defines, path, lines, wanted), kind.spelled(Uses, path, lines, wanted))
+	return slices.Concat(f.defined(kind, path, lines, wanted), kind.spelled(Uses, path, lines, wanted))
+}
+
+func (f *Finder) defined(kind *Kind, path string, lines []string, wanted func(i int) bool) []End {
+	if kind == Route {
+		return slices.Concat(f.derivedIn(kind, path), f.routesIn(path, lines, wanted))
+	}
+	return slices.Concat(f.derivedIn(kind, path), kind.spelled(Defines, path, lines, wanted))
 }
 
 func (f *Finder) derivedIn(kind *Kind, path string) []End {
 	key := derivedKey{kind, path}
 	if _, known := f.derived[key]; !known && kind.home != nil && kind.home(path) {
 		var lines []string
-		if kind != template && kind != fileKind { // whose name is all that counts
+		if kind != template && kind != fileKind && kind != Route { // whose name is all that counts
 			lines = f.source.File(path).UnmaskedLines()
 		}
 		f.derived[key] = kind.placed(path, kind.read(path, lines))
@@ -95,7 +103,7 @@ func (f *Finder) candidates(end End, role Role) (files []*index.File, all bool) 
 		case kind == fileKind:
 			could = IsSetup(file.Path)
 		case kind.mentions != nil:
-			could = could || isCode(file.Path) || strings.HasSuffix(file.Path, ".sql")
+			could = could || couldQuery(file.Path)
 		}
 		if could && Counts(file) {
 			if len(files) == mostRead {
@@ -118,6 +126,9 @@ func having(end End, lines []string) func(i int) bool {
 
 // Users lists the uses of a definition.
 func (f *Finder) Users(def End) (users []End) {
+	if def.Kind == mount {
+		return f.mountedUsers(def)
+	}
 	files, _ := f.candidates(def, Uses)
 	if def.Kind == Column && f.isOnlyColumn(def) {
 		def.Name = "." + def.Needle()
@@ -128,7 +139,7 @@ func (f *Finder) Users(def End) (users []End) {
 		ends := convert.Filter(def.Kind.spelled(Uses, file.Path, lines, wanted), func(use End) bool { return def.Kind.Matches(def, use) })
 		for i := 0; def.Kind.mentions != nil && i < len(lines); i++ {
 			if wanted(i) && len(lines[i]) <= longestLine && !isComment(lines[i]) && def.Kind.mentions(def, file.Path, lines, i) {
-				ends = append(ends, End{def.Kind, Uses, def.Name, file.Path, i + 1})
+				ends = append(ends, End{Kind: def.Kind, Name: def.Name, Path: file.Path, Line: i + 1})
 			}
 		}
 		users = append(users, convert.UniqueBy(ends, func(use End) int { return use.Line })...)
@@ -139,7 +150,7 @@ func (f *Finder) Users(def End) (users []End) {
 // Definers lists, outside tests, the definitions that a use may mean. It is not sure if there were too many files to read.
 func (f *Finder) Definers(use End) (definers []End, sure bool) {
 	if use.Kind == fileKind {
-		return []End{{fileKind, Defines, use.Name, use.Name, 1}}[:convert.Bit(f.view.File(use.Name) != nil)], true
+		return fileKind.placed(use.Name, itself(use.Name, nil))[:convert.Bit(f.view.File(use.Name) != nil)], true
 	}
 	kind := use.Kind
 	files, sure := f.candidates(use, Defines)
@@ -153,12 +164,12 @@ func (f *Finder) Definers(use End) (definers []End, sure bool) {
 			break
 		}
 		lines := f.source.File(file.Path).UnmaskedLines()
-		matching(slices.Concat(f.derivedIn(kind, file.Path), kind.spelled(Defines, file.Path, lines, having(use, lines))))
+		matching(f.defined(kind, file.Path, lines, having(use, lines)))
 	}
 	// These kinds derive names that their files do not spell.
-	if kind == template || kind == routeHelper || kind == translation {
+	if kind == template || kind == Route || kind == routeHelper || kind == translation {
 		for _, home := range f.homesOf(kind) {
-			if kind != template || strings.Contains(home.Path, use.Needle()) {
+			if kind != template && kind != Route || strings.Contains(home.Path, use.Needle()) {
 				matching(f.derivedIn(kind, home.Path))
 			}
 		}
@@ -177,12 +188,14 @@ func (f *Finder) homesOf(kind *Kind) []*index.File {
 }
 
 // Renderers lists the places that name a template's file.
-func (f *Finder) Renderers(path string) []End { return f.Users(End{template, Defines, path, path, 1}) }
+func (f *Finder) Renderers(path string) []End {
+	return f.Users(template.placed(path, itself(path, nil))[0])
+}
 
 // Named finds the ends of a name as a person would give it, such as /users/{id}, cart.empty or orders/totals.
 func (f *Finder) Named(name string) (definers, users []End) {
 	for _, kind := range Kinds {
-		if kind == Variable || kind == fileKind || kind == Route && !strings.Contains(name, "/") || kind == Column && !strings.Contains(name, ".") {
+		if kind == Variable || kind == fileKind || kind == mount || kind == Route && !strings.Contains(name, "/") || kind == Column && !strings.Contains(name, ".") {
 			continue
 		}
 		defs, _ := f.Definers(End{Kind: kind, Name: name})

@@ -2,6 +2,7 @@ package links
 
 import (
 	"cmp"
+	"encoding/json"
 	"path"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ var translation = &Kind{
 			`(?:(?:^|[^\w.]|(?i:i18n|this|root|global|translate|printer|locale)\.)(?:\$?tc?|ll?|__|trans|translate|lang|instant|[pP]lural|Printf?|NewLocalizedError)(?:\(\s*| )|keypath=)`+
 				`(?:‹Q›([^"'\x60{}#$]+)‹Q›|:(\w+))\s*(?:$|[,)}%>|\w/-])`),
 		newPattern(Uses, isMarkup, "| t", `'([\w.-]+)' *\| *trans`),
+		newPattern(Uses, endingIn(".html"), "#{", `#\{([\w.-]+)[}(]`),
 	},
 }
 
@@ -64,9 +66,45 @@ func keyPaths(lines []string) (ends []End) {
 	return ends
 }
 
+// jsonKeyPaths is for keys that share a line. It gives none if the text is not JSON.
+func jsonKeyPaths(source string) (ends []End) {
+	if !json.Valid([]byte(source)) {
+		return nil
+	}
+	decoder, line, counted := json.NewDecoder(strings.NewReader(source)), 1, 0
+	decoder.UseNumber()
+	var value func(prefix string)
+	value = func(prefix string) {
+		opening, _ := decoder.Token() // valid, so without errors
+		if _, nests := opening.(json.Delim); !nests {
+			return
+		}
+		for decoder.More() {
+			inner := prefix
+			if opening == json.Delim('{') {
+				token, _ := decoder.Token()
+				key, _ := token.(string)
+				offset := int(decoder.InputOffset())
+				line, counted = line+strings.Count(source[counted:offset], "\n"), offset
+				ends, inner = append(ends, End{Role: Defines, Name: prefix + key, Line: line}), prefix+key+"."
+			}
+			value(inner)
+		}
+		_, _ = decoder.Token()
+	}
+	value("")
+	return ends
+}
+
 // messageKeys drops the language that a file's keys stand under, and the endings of plurals.
-func messageKeys(_ string, lines []string) []End {
-	ends := keyPaths(lines)
+func messageKeys(file string, lines []string) []End {
+	var ends []End
+	if strings.HasSuffix(file, ".json") && slices.ContainsFunc(lines, func(line string) bool { return strings.Count(line, `":`) > 1 }) {
+		ends = jsonKeyPaths(strings.Join(lines, "\n"))
+	}
+	if ends == nil {
+		ends = keyPaths(lines)
+	}
 	for i, end := range ends {
 		ends[i].Name = strings.TrimPrefix(end.Name, "en.")
 		if text.HasAnySuffix(end.Name, "_one", "_other") {

@@ -14,14 +14,20 @@ import (
 // Kinds says, for the common sorts of link, which side defines a name and which uses it.
 // A name that none of them knows is still followed by its shape, but never raises an alert.
 var Kinds = []*Kind{
-	Route, routeName, routeHelper, template, block, Variable, viewValue, translation, event, handler, environment,
-	setting, serialised, Column, elementID, elementClass, styleClass, script, target, fileKind,
+	Route, mount, routeName, endpoint, routeHelper, template, block, Variable, viewValue, modelValue, translation, event, handler, environment,
+	setting, serialised, Column, elementID, elementClass, styleClass, script, target, task, fileKind,
 }
 
 var routeName = &Kind{Noun: "route name", Certainty: Closed, patterns: []pattern{
 	newPattern(Defines, isProgram, "Name( name(", `(?:\)\.Name|->name)\(‹Q›([\w.-]+)‹Q›`),
 	newPattern(Defines, endingIn("urls.py"), "name=", `\bname=‹Q›([\w.-]+)‹Q›`),
 	newPattern(Uses, isCode, "route url reverse", `(?:\{[{%]-?[^}]*?\b(?:route|url) |\b(?:route|to_route|reverse|reverse_lazy)\(|\broute\.Path\([\w.]+, )‹Q›(?:[\w-]+:)*([\w.-]+)‹Q›`),
+}}
+
+// endpoint is a function under a route's decorator, by whose name Flask and Starlette build the path.
+var endpoint = &Kind{Noun: "endpoint", Certainty: Known, home: endingIn(".py"), read: routedFunctions, patterns: []pattern{
+	newPattern(Defines, endingIn(".py"), "endpoint= as_view( add_url_rule(", `(?:\bendpoint=|as_view\(|add_url_rule\(‹Q›‹N›*‹Q›, *)‹Q›(\w+)‹Q›`),
+	newPattern(Uses, isCode, "url_for(", `\burl_for\(\s*‹Q›(?:\w*\.)*(\w+)‹Q›`),
 }}
 
 // An event has two kinds, since either side may be the one that the other waits for.
@@ -91,13 +97,23 @@ var (
 
 var script = &Kind{Noun: "script", Certainty: Known, home: endingIn("package.json", "composer.json", "deno.json"), read: scriptKeys, patterns: []pattern{
 	newPattern(Uses, IsSetup, "npm yarn bun composer deno", `\b(?:npm|pnpm|yarn|bun|composer|deno)\b(?:",)?(?: -\S+(?: \S+)??)*? "?(?:(?:run|run-script|task)(?:",)? "?)?([a-z][\w:-]*)`),
+	newPattern(Uses, IsSetup, "npm-run-all run-s run-p", `\b(?:npm-run-all|run-[sp])((?: +[\w:*-]+)+)`).splitBy(operands),
 }}
+
+// operands leaves out a command's options, assignments and patterns.
+func operands(arguments string) []string {
+	return convert.Filter(strings.Fields(arguments), func(argument string) bool { return argument[0] != '-' && !strings.ContainsAny(argument, "=*") })
+}
 
 var target = &Kind{Noun: "target", Certainty: Known, patterns: []pattern{
 	newPattern(Defines, isMakefile, ":", `^([A-Za-z][\w./ -]*):(?:[^=]|$)`).splitBy(strings.Fields),
-	newPattern(Uses, IsSetup, "make MAKE", `(?:\bmake|\$\(MAKE\))((?: +[\w.=/-]+)+)`).splitBy(func(arguments string) []string {
-		return convert.Filter(strings.Fields(arguments), func(argument string) bool { return argument[0] != '-' && !strings.Contains(argument, "=") })
-	}),
+	newPattern(Uses, IsSetup, "make MAKE", `(?:\bmake|\$\(MAKE\))((?: +[\w.=/-]+)+)`).splitBy(operands),
+}}
+
+// task is known by its last word, without its namespaces.
+var task = &Kind{Noun: "task", Certainty: Known, patterns: []pattern{
+	newPattern(Defines, endingIn(".rake", "Rakefile"), "task", `^\s*task[ (] *(?::|‹Q›)?(?:\w+:)*(\w+)`),
+	newPattern(Uses, IsSetup, "rake rails", `\b(?:rake|rails) (?:\w+:)+(\w+)`),
 }}
 
 // fileKind is a file that a command, a setting or a string names by its path.

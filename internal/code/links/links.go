@@ -19,6 +19,8 @@ type End struct {
 	Name string
 	Path string
 	Line int
+
+	prefix string // the start of a route's name, if another line gives it
 }
 
 // Role is what an end does with its name.

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/words"
 )
 
 // template is a file that is rendered or included by its name.
@@ -18,11 +20,13 @@ var template = &Kind{
 		newPattern(Uses, isCode, "ender partial nclude xtends emplate view( View( layout",
 			`(?:\b[Rr]ender\w*|\bpartial!?|\blayout|[{@][{%]?-? *(?:include|extends)|\w*Template\w*|template_name|templateUrl|\b(?:Partial)?[vV]iew)`+
 				`(?:\(| *=>|:| *=)? *(?:[\w.]+, *)?‹Q›([\w./-]+)‹Q›\s*(?:$|[^+.\s]|[a-z])`),
+		newPattern(Uses, IsTemplate, "~{", `~\{([\w/-]+) *(?:::|\})`),
 	},
-	// Any string that ends as a template's file does names one.
+	// Any string that ends as a template's file does names one, as does a bare path that a JVM controller returns.
 	mentions: func(def End, file string, lines []string, i int) bool {
 		return slices.ContainsFunc(quotedFile().FindAllStringSubmatch(lines[i], -1), func(groups []string) bool {
-			return isCode(file) && IsTemplate(groups[1]) && namesTemplate(def, End{Name: groups[1], Path: file})
+			isView := text.HasAnySuffix(file, ".java", ".kt") && (strings.Index(groups[1], "/") > 0 || strings.Contains(lines[i], "return "+groups[0]) && strings.Contains(file, "Controller"))
+			return (isView || isCode(file) && IsTemplate(groups[1])) && namesTemplate(def, End{Name: groups[1], Path: file})
 		})
 	},
 }
@@ -41,7 +45,19 @@ var viewValue = &Kind{Noun: "variable", patterns: []pattern{
 	return def.Name == use.Name && (def.Path == use.Path || owner == path.Base(path.Dir(use.Path)) || owner == "application")
 }}
 
-var quotedFile = compiled(`["']([\w./-]+\.\w+)["']`)
+// modelValue is handed to a template under a name in a string. Which template is not known, so a plain word says too little.
+var modelValue = &Kind{Noun: "variable", patterns: []pattern{
+	newPattern(Defines, endingIn(".java", ".kt"), "addAttribute( addObject( ModelAttribute(", `(?:addAttribute|addObject|ModelAttribute)\("(\w+)"`),
+	newPattern(Defines, endingIn(".php"), "=> with( share(", `'(\w+)' *=>|(?:with|share)\('(\w+)',`).splitBy(ifCompound),
+	newPattern(Defines, endingIn(".php"), "compact(", `compact\((.*)`).splitBy(identifiers),
+	newPattern(Defines, endingIn(".blade.php"), "$", `\$(\w+) *=[^=]|(?:\bas|=>) \$(\w+)\)`).splitBy(ifCompound),
+	newPattern(Uses, endingIn(".blade.php"), "$", `\$(\w+)`).splitBy(ifCompound),
+	newPattern(Uses, endingIn(".html", ".jsp", ".ftl"), "${", `\$\{!?(\w+)`).splitBy(ifCompound),
+}}
+
+func ifCompound(name string) []string { return convert.Filter([]string{name}, words.IsCompound) }
+
+var quotedFile = compiled(`["']([\w./-]+)["']`)
 
 // bareTemplate is a path without its extensions.
 func bareTemplate(name string) string {
@@ -83,4 +99,30 @@ var quotedText = compiled(`"[^"]*"|'[^']*'|\$\w+`)
 
 func identifiers(code string) []string {
 	return slices.DeleteFunc(slices.Collect(text.Identifiers(code)), func(id string) bool { return len(id) < 3 })
+}
+
+var binding = compiled(`\{\{(.*?)\}\}|\s(?:[@:]|v-)[\w:.-]+="([^"]*)"`)
+
+// Unbound lists where a Vue component's template takes a name that neither its script nor the template itself gives.
+func (f *Finder) Unbound(file, name string) (uses []End) {
+	if !strings.HasSuffix(file, ".vue") || f.view.File(file) == nil {
+		return nil
+	}
+	inScript := false
+	for i, line := range f.source.File(file).UnmaskedLines() {
+		inScript = strings.HasPrefix(line, "<script") || inScript && !strings.HasPrefix(line, "</script")
+		if !text.HasIdentifier(line, name) || isComment(line) {
+			continue
+		}
+		if before, _, _ := strings.Cut(line, " in "); inScript || text.HasAny(before, "v-for", "v-slot", " #") && text.HasIdentifier(before, name) {
+			return nil
+		}
+		if slices.ContainsFunc(binding().FindAllStringSubmatch(line, -1), func(groups []string) bool {
+			expression := quotedText().ReplaceAllString(groups[1]+groups[2], "")
+			return text.HasIdentifier(expression, name) && !text.HasAny(expression, "."+name, name+":")
+		}) {
+			uses = append(uses, End{Kind: Variable, Name: name, Path: file, Line: i + 1})
+		}
+	}
+	return uses
 }

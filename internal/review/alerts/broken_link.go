@@ -2,7 +2,6 @@ package alerts
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -111,8 +110,8 @@ func isNowhereElse(in *Input, end links.End) bool {
 
 // checkLostEnd alerts on the uses that meant a definition and now mean nothing.
 func checkLostEnd(in *Input, out *Found, e relinking, def links.End) {
-	if def.Kind == links.Variable && (len(in.New.Mentioning(def.Name)) > 60 || exists(in, def)) {
-		return // which is so of nearly every name in a program, and cheap to see
+	if def.Kind == links.Variable && (len(in.New.Mentioning(def.Name)) > 60 || exists(in, def) || isLibraryCall(in, def)) {
+		return // nearly every name in a program still exists, which is cheap to see
 	}
 	story, rivals, isFile := "the change removes it from "+def.Path, 0, def.Name == def.Path
 	i := slices.IndexFunc(e.gained, func(gained links.End) bool { return e.replaces(gained, def) })
@@ -131,9 +130,22 @@ func checkLostEnd(in *Input, out *Found, e relinking, def links.End) {
 		if classify.Example(use.Path) || classify.Test(use.Path) && (def.Kind.Certainty == links.Loose || in.Adds(use.Path, use.Line)) {
 			return false
 		}
+		if def.Kind == links.Variable && !links.Fills(def.Path, use.Path) || rivals > 0 && readsMember(in, use) {
+			return false
+		}
 		definers, sure := in.New.Links.Definers(use)
 		return sure && len(definers) <= rivals && !slices.ContainsFunc(definers, func(other links.End) bool { return other.Path == e.Path && rivals < 3 })
 	}), def.Kind.Noun+" "+def.Name, story)
+}
+
+// isLibraryCall reports whether a line only called a name, which the project never defined.
+func isLibraryCall(in *Input, def links.End) bool {
+	return strings.Contains(in.Old.Text(def.Path, facts.At(def.Line)), def.Name+"(") && len(in.Old.Graph.Lookup(def.Name)) == 0
+}
+
+// readsMember reports whether a template takes a name from an object, and some type still has such a member.
+func readsMember(in *Input, use links.End) bool {
+	return links.IsTemplate(use.Path) && text.HasAny(in.New.Text(use.Path, facts.At(use.Line)), "."+use.Name, "->"+use.Name) && len(in.New.Graph.Lookup(use.Name)) > 0
 }
 
 // isUnused reports whether nothing has followed a definition to its new name.
@@ -141,7 +153,7 @@ func isUnused(in *Input, renamed, old links.End) bool {
 	if renamed.Kind.Certainty == links.Loose && old.IsPlain() && renamed.IsPlain() {
 		return isNowhereElse(in, renamed)
 	}
-	return len(in.New.Links.Users(renamed)) == 0
+	return !slices.ContainsFunc(in.New.Links.Users(renamed), func(use links.End) bool { return use.Path != renamed.Path || use.Line != renamed.Line })
 }
 
 func checkDrop(in *Input, out *Found, drop links.End) {
@@ -203,29 +215,4 @@ func peersResolve(in *Input, use links.End) bool {
 		return peer.Role == links.Uses && !in.Adds(peer.Path, peer.Line)
 	}), func(peer links.End) string { return peer.Name })
 	return len(peers) >= least && !slices.ContainsFunc(peers[:min(len(peers), most)], func(peer links.End) bool { return peer.Name == use.Name || !exists(in, peer) })
-}
-
-// checkTemplateFields covers a removed member whose name lives on in other types, in the templates that are given its own.
-func checkTemplateFields(in *Input, out *Found, file *impact.File) {
-	for _, symbol := range file.Removed[:min(len(file.Removed), impact.MostTraced)] {
-		def := in.Old.Graph.Definition(symbol)
-		if def.Owner == "" || len(in.New.Graph.Lookup(def.Qualified())) > 0 {
-			continue
-		}
-		uses := convert.Filter(in.New.Links.Users(links.End{Kind: links.Variable, Name: def.Name}), func(use links.End) bool {
-			if classify.Stem(use.Path) == classify.Stem(file.Path) && path.Dir(use.Path) == path.Dir(file.Path) {
-				return !strings.Contains(in.New.Text(use.Path, facts.At(use.Line)), "."+def.Name) && in.New.File(file.Path) != nil && !in.New.File(file.Path).Mentions(def.Name)
-			}
-			return isGiven(in, use, def.Owner)
-		})
-		raiseAt(out, uses, "name "+def.Name, "the change removes "+def.Qualified())
-	}
-}
-
-// isGiven reports whether each function that renders a use's template has the type, and no other type there could answer.
-func isGiven(in *Input, use links.End, owner string) bool {
-	renderers := in.New.Links.Renderers(use.Path)
-	return len(renderers) > 0 && strings.Contains(in.New.Text(use.Path, facts.At(use.Line)), "."+use.Name) && !slices.ContainsFunc(renderers, func(renderer links.End) bool {
-		return in.New.Facts(renderer.Path) == nil || !text.HasIdentifier(in.New.Text(renderer.Path, in.New.UnitSpan(renderer.Path, renderer.Line)), owner)
-	})
 }

@@ -161,8 +161,7 @@ func (im *Impact) Crossings() []*Crossing {
 		})
 		medium := links.Medium(c.File.Path)
 		c.Users, c.Holders = len(holders), convert.Filter(holders, func(file *index.File) bool {
-			// A plain word crosses between a page and its code, but in settings it is there by chance.
-			return links.Medium(file.Path) != medium && (words.IsCompound(c.Name) || !links.IsSetup(file.Path) && !links.IsSetup(c.File.Path))
+			return links.Medium(file.Path) != medium && links.Crosses(c.Name, c.File.Path, file.Path)
 		})
 		if c.Users <= commonShape && len(c.Holders) > 0 {
 			im.crossings = append(im.crossings, c)
