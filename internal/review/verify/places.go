@@ -20,6 +20,9 @@ type places struct {
 }
 
 func (s *side) placesOf(quote wanted, pieces []string) *places {
+	if s.places == nil {
+		s.places = map[wanted]*places{}
+	}
 	if s.places[quote] == nil {
 		matches := s.find(pieces)
 		p := &places{isSole: len(matches) == 1}

@@ -38,7 +38,7 @@ func (c *checker) side(path, name string) *side {
 	if c.sides[key] != nil {
 		return c.sides[key]
 	}
-	s := &side{name: name, file: &excerpt.File{Err: fs.ErrNotExist}, near: map[int]nearness{}, places: map[wanted]*places{}}
+	s := &side{name: name, file: &excerpt.File{Err: fs.ErrNotExist}, near: map[int]nearness{}}
 	s.raw = sync.OnceValue(func() *squeezed { return squeeze(text.Lines(s.file.Unmasked(s.file.All()))) })
 	s.masked = sync.OnceValue(func() *squeezed { return squeeze(s.file.Lines(s.file.All())) })
 	c.sides[key] = s
