@@ -274,3 +274,21 @@ func FuzzRecord(f *testing.F) {
 		}
 	})
 }
+
+func TestUndoAfterACheckoutChangedLineEnds(t *testing.T) {
+	j := newJournal(t)
+	must(t, j.Apply(t.Context(), edits(), time.Now()))
+	for name, now := range map[string]string{"know/errors/new.md": "new\r\n", "know/navigation.md": "routes\r\nmore\r\n", "archive/day/NOTES.md": "notes\n"} {
+		must(t, safefile.Write(j.Root, name, []byte(now)))
+	}
+	_, err := j.Undo()
+	must(t, err)
+	for name, want := range before {
+		if got := content(j.Root, name); got != want {
+			t.Errorf("%s holds %q, want %q", name, got, want)
+		}
+	}
+	if left := content(j.Root, "know/errors/new.md"); left != "" {
+		t.Errorf("the entry is left: %q", left)
+	}
+}

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"path"
@@ -72,7 +73,7 @@ func (j *Journal) undo(r *run) (*Undo, error) {
 	var edited []string
 	for _, s := range r.Steps {
 		found, err := j.read(s.Path)
-		switch now := found.sum(); {
+		switch now := s.sumOf(found); {
 		case err != nil:
 		case now == s.Before.sum():
 		case !s.reversible(now):
@@ -96,6 +97,23 @@ func (j *Journal) undo(r *run) (*Undo, error) {
 		return nil, fmt.Errorf("undo: %w; no file is lost: mend that and run it again", err)
 	}
 	return reversal, nil
+}
+
+// sumOf is the Sum of a file at the step's path. One that differs from what the run wrote
+// in its line ends alone, as a checkout under core.autocrlf leaves it, counts as that.
+func (s step) sumOf(found *file) string {
+	now := found.sum()
+	if found == nil || now == s.Before.sum() {
+		return now
+	}
+	withLF := bytes.ReplaceAll(found.content, []byte("\r\n"), []byte("\n"))
+	if Sum(withLF) == s.After || Sum(bytes.ReplaceAll(withLF, []byte("\n"), []byte("\r\n"))) == s.After {
+		return s.After
+	}
+	if Sum(withLF) == s.Before.sum() || Sum(bytes.ReplaceAll(withLF, []byte("\n"), []byte("\r\n"))) == s.Before.sum() {
+		return s.Before.sum()
+	}
+	return now
 }
 
 // reversible reports whether a file with this Sum holds nothing that the run did not put there.
@@ -128,7 +146,7 @@ func (j *Journal) rollBack(r *run) (*Undo, error) {
 
 func (j *Journal) reverse(s step, reversal *Undo) error {
 	found, err := j.read(s.Path)
-	switch now := found.sum(); {
+	switch now := s.sumOf(found); {
 	case errors.Is(err, safefile.ErrSymlink), err == nil && now != s.Before.sum() && !s.reversible(now):
 		reversal.Left = append(reversal.Left, s.Path)
 		return nil
