@@ -27,6 +27,17 @@ func (c *Change) compare(ctx context.Context, req Request) error {
 			unseen[i] = c.describe(&c.Files[i])
 		}
 	})
+	var binary []int
+	for i, reason := range unseen {
+		if reason == snapshot.ErrBinary.Error() {
+			binary = append(binary, i)
+		}
+	}
+	for _, i := range c.readPastNULs(binary) {
+		if unseen[i] = c.describe(&c.Files[i]); unseen[i] == "" {
+			c.Files[i].Note = nulNote
+		}
+	}
 	for i, reason := range unseen {
 		if reason != "" {
 			c.Skipped = append(c.Skipped, snapshot.Skip{Path: c.Files[i].Path, Reason: reason})
@@ -104,7 +115,23 @@ func (s *side) load(from *snapshot.Snapshot) (err error) {
 
 func (s *side) exists() bool { return s.ID != "" }
 
-func (s *side) inLFS() bool { return strings.HasPrefix(s.text, snapshot.LFSPointerPrefix) }
+func (s *side) inLFS() bool { return isLFSPointer(s.text) }
+
+// isLFSPointer asks for more than the first line, which any file could be given.
+func isLFSPointer(content string) bool {
+	rest, ok := strings.CutPrefix(content, snapshot.LFSPointerPrefix)
+	for line := range strings.Lines(rest) {
+		if ok = ok && len(strings.Fields(line)) == 2 && text.HasAnyPrefix(line, "oid ", "size ", "ext-"); !ok {
+			break
+		}
+	}
+	return ok
+}
+
+// IsStandIn reports whether a file's text only stands for content that is elsewhere: in Git LFS, or left out of a patch.
+func IsStandIn(content string) bool {
+	return isLFSPointer(content) || strings.HasPrefix(content, standIn) && !strings.Contains(content, "\n")
+}
 
 // describe fills in a file's hunks and note, and returns why its content cannot be shown, if it cannot.
 func (c *Change) describe(file *File) (unseen string) {

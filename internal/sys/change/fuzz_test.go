@@ -15,7 +15,7 @@ func FuzzPatch(f *testing.F) {
 		"diff --git a/b c b/b c\ndeleted file mode 100644\n--- a/b c\n+++ /dev/null\n@@ -1 +0,0 @@\n-x\n")
 	f.Fuzz(func(t *testing.T, patch string) {
 		c := &Change{New: snapshot.FromMap(map[string]string{"src/a.txt": "one\ntwo\nthree\n", "b c": "x\n"})}
-		if c.applyPatch([]byte(patch), place{root: "/project", name: "the files"}) != nil {
+		if c.applyPatch(Request{Patch: []byte(patch)}, place{root: "/project", name: "the files"}) != nil {
 			return
 		}
 		for _, side := range []*snapshot.Snapshot{c.Old, c.New} {

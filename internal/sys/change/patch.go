@@ -21,7 +21,7 @@ func patchFolder(ctx context.Context, root string, req Request) (*Change, error)
 		return nil, err
 	}
 	c := &Change{New: folder}
-	if err := c.applyPatch(req.Patch, place{root: root, name: "the folder"}); err != nil {
+	if err := c.applyPatch(req, place{root: root, name: "the folder"}); err != nil {
 		return nil, err
 	}
 	c.Rules = c.Old
@@ -50,7 +50,7 @@ func (r *resolver) patch() (c *Change, err error) {
 			return nil, err
 		}
 	}
-	if err := c.applyPatch(r.req.Patch, at); err != nil {
+	if err := c.applyPatch(r.req, at); err != nil {
 		return nil, err
 	}
 	// A patch that is applied already must not have rewritten what judges it.
@@ -72,14 +72,19 @@ type place struct {
 
 // applyPatch turns c.New, the files at hand, into both sides of the patch. Each
 // file that has its edits already gives the new side, and any other the old.
-func (c *Change) applyPatch(raw []byte, at place) error {
+func (c *Change) applyPatch(req Request, at place) error {
 	files := c.New
-	edits, messages, err := parsePatch(raw, at, files)
+	patch, err := parsePatch(req.Patch, at, files)
 	if err != nil {
 		return err
 	}
+	if untold := text.Some(patch.untold, 3); len(patch.untold) > 0 && req.Gate {
+		return fmt.Errorf("the patch names changed files without their edits (%s); make it with git diff, or with diff -ruNa", untold)
+	} else if len(patch.untold) > 0 {
+		c.Notes = append(c.Notes, "The patch names changed files without their edits, so they are left out: "+untold+".")
+	}
 	before, after := newPatchedTree(files), newPatchedTree(files)
-	series, undone := groupEdits(edits), 0
+	series, undone := groupEdits(patch.edits), 0
 	for _, edits := range series {
 		forward, backward := newPatchedTree(files), newPatchedTree(files)
 		forwardErr, backwardErr := forward.apply(edits), backward.apply(reversed(edits))
@@ -93,7 +98,7 @@ func (c *Change) applyPatch(raw []byte, at place) error {
 			return fmt.Errorf("the patch does not fit %s: %w; check out the commit that it was made for, or name that with --base", at.name, forwardErr)
 		}
 	}
-	c.Old, c.New, c.Messages = before.snapshot(), after.snapshot(), messages
+	c.Old, c.New, c.Messages = before.snapshot(), after.snapshot(), patch.messages
 	c.Description = "patch applied in memory to " + at.name
 	switch {
 	case len(series) == 0:
@@ -103,7 +108,7 @@ func (c *Change) applyPatch(raw []byte, at place) error {
 	case undone > 0:
 		c.Notes = append(c.Notes, "Part of the patch was applied already.")
 	}
-	if text.Doubtful(raw) {
+	if text.Doubtful(req.Patch) {
 		c.Notes = append(c.Notes, "The patch is "+text.NotUnicode+".")
 	}
 	return nil

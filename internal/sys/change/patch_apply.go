@@ -102,6 +102,9 @@ func (t *patchedTree) apply(edits []edit) error {
 	return nil
 }
 
+// standIn begins the content of a file whose edits the patch does not give as lines.
+const standIn = "\x01not in the patch "
+
 func (t *patchedTree) applyOne(e edit) error {
 	file := &patchedFile{}
 	file.setContent("")
@@ -122,7 +125,7 @@ func (t *patchedTree) applyOne(e edit) error {
 		file.Mode = snapshot.ModeOf(e.newMode)
 	}
 	if e.binary || e.newMode == git.ModeSubmodule {
-		file.setContent("\x00" + e.to + e.newID) // it is never shown, so it need only differ
+		file.setContent("\x00" + standIn + e.newID + fmt.Sprintf("%q", e.to)) // it is never shown, so it need only differ
 	} else if len(e.fragments) > 0 {
 		if err := t.rewrite(file, e.fragments); err != nil {
 			return fmt.Errorf("in %q, %w", cmp.Or(e.from, e.to), err)

@@ -32,37 +32,47 @@ var (
 	})
 )
 
-// parsePatch reads the edits of a patch, with paths as files has them, and its commit messages.
-func parsePatch(raw []byte, at place, files *snapshot.Snapshot) ([]edit, []Message, error) {
+// parsedPatch is what a patch says.
+type parsedPatch struct {
+	edits    []edit
+	messages []Message
+	untold   []string // its lines that name a changed file without giving the edits
+}
+
+// parsePatch gives the edits their paths as files has them.
+func parsePatch(raw []byte, at place, files *snapshot.Snapshot) (p parsedPatch, err error) {
 	content, ok := text.Decode(raw)
 	if !ok {
-		return nil, nil, errors.New("the patch is not text; pass the output of git diff or diff -u")
+		return p, errors.New("the patch is not text; pass the output of git diff or diff -u")
 	}
 	if strings.TrimSpace(content) == "" {
-		return nil, nil, nil
+		return p, nil
 	}
-	if strings.HasPrefix(content, "\x1b[") {
+	if strings.HasPrefix(content, "\x1b[") || strings.Contains(content, "\n\x1b[1mdiff ") {
 		content = colourCode().ReplaceAllString(content, "")
 	}
 	content = paddedHeader().ReplaceAllString(content, "$1")
-	var edits []edit
-	var messages []Message
 	for _, part := range splitCommits(strings.TrimSuffix(content, "\n") + "\n") {
+		untold, err := checkWhole(part)
+		if err != nil {
+			return p, err
+		}
+		p.untold = append(p.untold, untold...)
 		parsed, preamble, err := gitdiff.Parse(strings.NewReader(addPrefixes(part)))
 		if err != nil {
-			return nil, nil, fmt.Errorf("the patch is malformed (%.200s); make it again with git diff or diff -u", text.Squeeze(strings.TrimPrefix(err.Error(), "gitdiff: ")))
+			return p, fmt.Errorf("the patch is malformed (%.200s); make it again with git diff or diff -u", text.Squeeze(strings.TrimPrefix(err.Error(), "gitdiff: ")))
 		}
 		for _, file := range parsed {
-			edits = append(edits, editOf(file))
+			p.edits = append(p.edits, editOf(file))
 		}
 		if header, err := gitdiff.ParsePatchHeader(preamble); err == nil && header.Title != "" {
-			messages = append(messages, Message{Commit: header.SHA, Text: header.Message()})
+			p.messages = append(p.messages, Message{Commit: header.SHA, Text: header.Message()})
 		}
 	}
-	if len(edits) == 0 {
-		return nil, nil, errors.New("the patch holds no unified diff; pass the output of git diff, git format-patch or diff -u")
+	if len(p.edits) == 0 {
+		return p, errors.New("the patch holds no unified diff; pass the output of git diff, git format-patch or diff -u")
 	}
-	return edits, messages, locate(edits, at, files, strings.HasPrefix(content, "diff --git ") || strings.Contains(content, "\ndiff --git "))
+	return p, locate(p.edits, at, files, strings.HasPrefix(content, "diff --git ") || strings.Contains(content, "\ndiff --git "))
 }
 
 // splitCommits returns the commits of a mailbox or a log, oldest first.

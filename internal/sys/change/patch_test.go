@@ -123,3 +123,36 @@ func TestBadPatches(t *testing.T) {
 		wantError(t, r, change.Request{Patch: []byte(patch)}, want)
 	}
 }
+
+func TestNoPartOfAPatchIsDropped(t *testing.T) {
+	t.Parallel()
+	r := gittest.New(t)
+	r.Commit("first", files{"f": numbered(1, 3), "g": "a\n"})
+	const good = "--- a/f\n+++ b/f\n" + hunk
+	for rest, want := range map[string]string{
+		"diff --cc g\n--- a/g\n+++ b/g\n@@@ -1,1 -1,1 +1,1 @@@\n- b\n -c\n++a\n": `combined diff of "g"`,
+		"*** a/g\n--- b/g\n***************\n*** 1 ****\n! a\n--- 1 ----\n! b\n":  "no unified diff",
+		"diff a/g b/g\n1c1\n< a\n---\n> b\n":                                     "no unified diff",
+		"+one more\n":                                                            "more lines than its header counts",
+		" line 4\n-line 5\n":                                                     "more lines than its header counts",
+		"Only in b: new.py\n":                                                    "new.py",
+		"Binary files a/g and b/g differ\n":                                      "b/g",
+	} {
+		wantError(t, r, change.Request{Patch: []byte(good + rest), Gate: true}, want)
+	}
+	wantChange(t, r, change.Request{Patch: []byte(good + "-- \n2.40.0\n\nThanks,\n- Me\n"), Gate: true}, "modified f")
+}
+
+func TestAFilterThatNamesNoFile(t *testing.T) {
+	t.Parallel()
+	r := gittest.New(t)
+	r.Commit("first", files{"src/f": "a\n", "docs/g": "a\n"})
+	r.Write("src/f", "b\n")
+	wantError(t, r, change.Request{Only: []string{"scr"}}, `--only "scr" matches no file`)
+	wantError(t, r, change.Request{Only: []string{"docs", "scr"}, Gate: true}, `--only "scr" matches no file`)
+	wantChange(t, r, change.Request{Only: []string{"docs"}, Gate: true}, "")
+	c, err := change.Resolve(t.Context(), r.Open(), r.Dir, change.Request{Exclude: []string{"scr"}})
+	if err != nil || len(c.Files) != 1 || !strings.Contains(strings.Join(c.Notes, ""), `--exclude "scr" matches no file`) {
+		t.Errorf("%+v, %v", c, err)
+	}
+}

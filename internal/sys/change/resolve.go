@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/sys/git"
 	"github.com/dossier/dossier/internal/sys/snapshot"
@@ -41,10 +42,37 @@ func Resolve(ctx context.Context, repo *git.Repo, root string, req Request) (*Ch
 		command := strings.TrimSpace("git diff --stat " + git.Short(c.Base) + " " + git.Short(c.Head))
 		c.Notes = append(c.Notes, "This clone lacks the content of some changed files. If it is a partial clone, this fetches it: "+command)
 	}
-	if len(c.Files) == 0 && len(c.Touched) > 0 {
-		c.Notes = append(c.Notes, fmt.Sprintf("--only and --exclude leave none of the %s; globs start at the repository's root.", text.Count(len(c.Touched), "changed path")))
+	if err := c.checkFilters(req); err != nil {
+		return nil, err
 	}
 	return c, nil
+}
+
+// checkFilters tells a glob that is wrong, since it names no file at all, from one whose files did not change.
+// A wrong one in Only would pass for a clean change, so it is an error wherever that is all that the user would see.
+func (c *Change) checkFilters(req Request) error {
+	namesNothing := func(glob string) bool {
+		matches := func(file snapshot.File) bool { return matchesAny([]string{glob}, file.Path) }
+		return !slices.ContainsFunc(c.Touched, func(path string) bool { return matches(snapshot.File{Path: path}) }) &&
+			!slices.ContainsFunc(c.New.Skipped(), func(skip snapshot.Skip) bool { return matches(snapshot.File{Path: skip.Path}) }) &&
+			!slices.ContainsFunc(c.New.Files(), matches)
+	}
+	const hint = "a glob with a slash starts at the repository's root, or with ./ at the current folder"
+	wrong := convert.Filter(req.Only, namesNothing)
+	isMisplaced := func(glob string) bool { return !strings.HasPrefix(glob, "*.") } // a project may well have no file of a type
+	if len(wrong) > 0 && req.Gate || len(wrong) == len(req.Only) && slices.ContainsFunc(wrong, isMisplaced) {
+		return fmt.Errorf("--only %q matches no file, changed or not; %s", wrong[0], hint)
+	}
+	for _, glob := range wrong {
+		c.Notes = append(c.Notes, fmt.Sprintf("--only %q matches no file; %s.", glob, hint))
+	}
+	for _, glob := range convert.Filter(req.Exclude, namesNothing) {
+		c.Notes = append(c.Notes, fmt.Sprintf("--exclude %q matches no file; %s.", glob, hint))
+	}
+	if len(c.Files) == 0 && len(c.Touched) > 0 && len(wrong) == 0 {
+		c.Notes = append(c.Notes, fmt.Sprintf("--only and --exclude leave none of the %s; globs start at the repository's root.", text.Count(len(c.Touched), "changed path")))
+	}
+	return nil
 }
 
 // resolver answers one request. It asks git each question once, and early, so that the processes overlap.
