@@ -57,6 +57,8 @@ type (
 	Omitted = pack.Omitted
 	// Alert is something that the author may have got wrong.
 	Alert = alerts.Alert
+	// Ignore is a comment that asks to wave an alert through.
+	Ignore = alerts.Ignore
 	// RelatedFile is an unchanged file that belongs with the change.
 	RelatedFile = related.File
 )

@@ -108,7 +108,7 @@ func (s *Scan) list(paths []string) ([]*source, error) {
 			continue
 		}
 		for _, file := range s.within(name) {
-			foreign := classify.Vendored(file) || classify.Fixture(file) && !classify.Fixture(name+"/") || s.Excludes(file)
+			foreign := s.Files.Vendored(file) || classify.Fixture(file) && !classify.Fixture(name+"/") || s.Excludes(file)
 			if (isMarkdown(file) || inScratch(file)) && !foreign && s.protected(file) == "" {
 				found := add(file)
 				found.inNamedFolder = found.inNamedFolder || name != "."

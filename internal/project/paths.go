@@ -109,7 +109,7 @@ func (p *Project) SelectAll(name string) ([]Selection, error) {
 	if located, err := p.Locate(name); err == nil && len(p.Files.Under(located)) > 0 {
 		var selections []Selection
 		for _, file := range p.Files.Under(located) {
-			if file.Mode.IsFile() && !classify.Vendored(file.Path) && !classify.Lockfile(file.Path) {
+			if file.Mode.IsFile() && !p.Files.Vendored(file.Path) && !classify.Lockfile(file.Path) {
 				selections = append(selections, Selection{Path: file.Path})
 			}
 		}

@@ -13,7 +13,7 @@ const lineOverhead = 5
 // into pieces, so that a large new file is shown in part and not dropped whole.
 func divideLongHunks(c *change.Change, budget int) {
 	for i := range c.Files {
-		if file := &c.Files[i]; !classify.Lockfile(file.Path) && !classify.Vendored(file.Path) {
+		if file := &c.Files[i]; file.Status == change.Renamed || !classify.Lockfile(file.Path) && (!c.Old.Vendored(file.Path) || !c.New.Vendored(file.Path)) {
 			var pieces []change.Hunk
 			for _, hunk := range file.Hunks {
 				pieces = append(pieces, divide(hunk, budget/3)...)

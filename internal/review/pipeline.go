@@ -64,11 +64,14 @@ func dossiersFor(ctx context.Context, c *project.Checkout, req ContextRequest, s
 type Part struct {
 	impact.Subject
 	Alerts  []alerts.Alert
+	Ignores []alerts.Ignore
 	Leads   related.Leads
 	Related related.Files
 	Offers  *evidence.Offers
 	Packed  pack.Dossier
 	Limit   int // the budget
+
+	unchecked []string // what the alerts do not cover
 }
 
 // Build gives one dossier or, if it may split, as many as the change needs.
@@ -82,7 +85,10 @@ func (j *Job) Build(ctx context.Context, split bool) (parts []Part, warnings []s
 	if err != nil {
 		return nil, nil, err
 	}
-	if warnings = pl.warnings(); !split {
+	if warnings = pl.warnings(); j.Request.Gate && j.Change != nil { // often nobody reads more of a gate than its exit code and stderr
+		warnings = slices.Concat(warnings, j.Change.Notes, whole.unchecked)
+	}
+	if !split {
 		whole.pack(title(j.Subject), pl.options)
 	} else if !whole.packIfItFits(pl.options) {
 		plan := pl.divide(whole)
@@ -195,13 +201,16 @@ func (pl *pipeline) gather(ctx context.Context, subject impact.Subject, maySplit
 	if offers.Coverage = slices.Concat(found.Notes, offers.Coverage); subject.Change != nil {
 		offers.Coverage = slices.Concat(subject.Change.Notes, offers.Coverage)
 	}
-	return Part{Subject: subject, Alerts: found.Alerts, Leads: leads, Related: ranking, Offers: offers}, err
+	return Part{Subject: subject, Alerts: found.Alerts, Ignores: found.Ignores, Leads: leads, Related: ranking, Offers: offers, unchecked: found.Notes}, err
 }
 
 func (p *Part) pack(title string, options pack.Options) {
 	p.Offers.Title, p.Offers.Named = title, p.Change == nil
 	p.Offers.Alerts = convert.All(p.Alerts, func(a alerts.Alert) pack.Alert {
 		return pack.Alert{Kind: a.Kind, Path: a.Path, Line: a.Line, Message: a.Message}
+	})
+	p.Offers.Ignores = convert.All(p.Ignores, func(i alerts.Ignore) pack.Alert {
+		return pack.Alert{Kind: i.Kind, Path: i.Path, Line: i.Line, Message: i.Summary()}
 	})
 	p.Packed, p.Limit = pack.Pack(p.Offers.Input, options), options.Budget
 }

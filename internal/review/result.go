@@ -22,6 +22,7 @@ type Dossier struct {
 	Change       Change          `json:"change"`
 	Budget       pack.Budget     `json:"budget"`
 	Alerts       []alerts.Alert  `json:"alerts"`
+	Ignores      []alerts.Ignore `json:"ignores"`
 	Items        []pack.Item     `json:"items"`
 	RelatedFiles []related.File  `json:"related_files"` // best first
 	Omitted      []pack.Omitted  `json:"omitted"`
@@ -71,7 +72,8 @@ func (j *Job) newDossier(part Part) *Dossier {
 	d := &Dossier{
 		Schema: project.Schema, Text: part.Packed.Text, Shown: part.Packed.Shown, Change: j.describe(part.Subject),
 		Budget: pack.Budget{Limit: part.Limit, Used: part.Packed.Used, Sections: part.Packed.Sections},
-		Alerts: convert.OrEmpty(part.Alerts), Items: convert.OrEmpty(part.Packed.Items), RelatedFiles: convert.OrEmpty(part.Related),
+		Alerts: convert.OrEmpty(part.Alerts), Ignores: convert.OrEmpty(part.Ignores),
+		Items: convert.OrEmpty(part.Packed.Items), RelatedFiles: convert.OrEmpty(part.Related),
 		Omitted: convert.OrEmpty(part.Packed.Cuts), Skipped: convert.OrEmpty(part.Offers.AllSkipped), Coverage: convert.OrEmpty(part.Offers.Coverage),
 	}
 	d.Change.Description = part.Offers.Title

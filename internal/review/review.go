@@ -33,11 +33,12 @@ type Review struct {
 	Schema int `json:"schema"`
 	// Outcome is "reviewed" only if the model answered for every part.
 	// Otherwise it is "failed", "no_model", "no_change" or "dry_run".
-	Outcome  string         `json:"outcome"`
-	Change   Change         `json:"change"`
-	Model    string         `json:"model"`
-	Alerts   []alerts.Alert `json:"alerts"`
-	Comments []Comment      `json:"comments"`
+	Outcome  string          `json:"outcome"`
+	Change   Change          `json:"change"`
+	Model    string          `json:"model"`
+	Alerts   []alerts.Alert  `json:"alerts"`
+	Ignores  []alerts.Ignore `json:"ignores"`
+	Comments []Comment       `json:"comments"`
 	// Unreviewed is the files that the model did not judge in full, and why.
 	Unreviewed []snapshot.Skip `json:"unreviewed"`
 	Usage      llm.Usage       `json:"usage"`
@@ -119,9 +120,10 @@ func (j *Job) askModel(ctx context.Context, req Request, parts []Part, model *ll
 }
 
 func (j *Job) newReview(parts []Part, model *llm.Client) *Review {
-	result := &Review{Schema: project.Schema, Change: j.describe(j.Subject), Alerts: []alerts.Alert{}, Comments: []Comment{}, Unreviewed: []snapshot.Skip{}}
+	result := &Review{Schema: project.Schema, Change: j.describe(j.Subject), Alerts: []alerts.Alert{}, Ignores: []alerts.Ignore{}, Comments: []Comment{}, Unreviewed: []snapshot.Skip{}}
 	for _, part := range parts {
 		result.Alerts = append(result.Alerts, part.Alerts...)
+		result.Ignores = append(result.Ignores, part.Ignores...)
 	}
 	if model != nil {
 		result.Model = model.Name()

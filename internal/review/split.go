@@ -44,6 +44,7 @@ type splitPlan struct {
 	title   string
 	groups  [][]change.File
 	alerts  [][]alerts.Alert
+	ignores [][]alerts.Ignore
 }
 
 // divide puts related files in one group, and every hunk and alert in exactly one.
@@ -62,9 +63,12 @@ func (pl *pipeline) divide(whole Part) splitPlan {
 			firstGroup[file.Path] = i
 		}
 	}
-	plan := splitPlan{whole.Subject, title(whole.Subject), groups, make([][]alerts.Alert, len(groups))}
+	plan := splitPlan{whole.Subject, title(whole.Subject), groups, make([][]alerts.Alert, len(groups)), make([][]alerts.Ignore, len(groups))}
 	for _, alert := range whole.Alerts {
 		plan.alerts[firstGroup[alert.Path]] = append(plan.alerts[firstGroup[alert.Path]], alert)
+	}
+	for _, ignore := range whole.Ignores {
+		plan.ignores[firstGroup[ignore.Path]] = append(plan.ignores[firstGroup[ignore.Path]], ignore)
 	}
 	return plan
 }
@@ -82,7 +86,7 @@ func (pl *pipeline) split(ctx context.Context, plan splitPlan, from, to int) ([]
 		if err != nil {
 			return nil, err
 		}
-		part.Alerts = plan.alerts[i]
+		part.Alerts, part.Ignores = plan.alerts[i], plan.ignores[i]
 		packing.Wait()
 		packing.Go(func() {
 			part.pack(fmt.Sprintf("part %d of %d, %s", i+1, len(plan.groups), plan.title), options)

@@ -61,11 +61,37 @@ func Subject(file string) string {
 	return stem
 }
 
+// doubtfulTestFolders have names that a product may use too, as for an exam or a specification.
+var doubtfulTestFolders = []string{"test", "tests", "spec", "e2e", "testsuite"}
+
 // Test reports whether the file is a test or serves one.
-func Test(file string) bool {
+func Test(file string) bool { return inFolder(file, doubtfulTestFolders...) || plainlyTest(file) }
+
+func plainlyTest(file string) bool {
 	name := path.Base(file)
 	return Subject(file) != Stem(file) || name == "conftest.py" || name == "tests.py" || name == "tests.rs" ||
-		inFolder(file, "test", "tests", "__tests__", "__mocks__", "spec", "e2e", "unittests", "testsuite", "step_definitions") || Fixture(file) || inTestProject(file)
+		inFolder(file, "__tests__", "__mocks__", "unittests", "step_definitions") || Fixture(file) || inTestProject(file)
+}
+
+// DoubtfulTestFolder gives the outermost folder with a name such as test, if nothing else makes the file a test.
+func DoubtfulTestFolder(file string) (outermost string) {
+	if !inFolder(file, doubtfulTestFolders...) || plainlyTest(file) || text.HasAny(file, "src/test/java/", "src/test/kotlin/", "src/test/scala/") {
+		return ""
+	}
+	for folder := path.Dir(file); folder != "." && folder != "/"; folder = path.Dir(folder) {
+		if slices.Contains(doubtfulTestFolders, strings.ToLower(path.Base(folder))) {
+			outermost = folder
+		}
+	}
+	return outermost
+}
+
+// Tooling reports whether the file builds, checks or sets up the product, and so may use its tests.
+func Tooling(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	return inFolder(file, "scripts", "script", "tools", "devscripts", "hack", "ci", ".github", "bench") || Manifest(file) ||
+		text.HasAny(name, ".config.", ".conf.", ".setup.", ".stories.", "rakefile", ".rake") ||
+		text.HasAny(strings.ToLower(file), "testing", "testutil", "test_util", "test-util", "testkit", "testlib", "runtests", "run_tests")
 }
 
 // inTestProject knows the folders of Gradle's source sets, such as src/androidTest, and of .NET's projects, such as Shop.UnitTests.
@@ -97,19 +123,6 @@ func Example(file string) bool {
 		}
 	}
 	return inFolder(file, "example", "examples", "_examples", "samples", "demo", "demos", "benches", "benchmark", "benchmarks")
-}
-
-// Vendored reports whether the file is a copy of another project's.
-func Vendored(file string) bool {
-	return inFolder(file, "vendor", "_vendor", "vendored", "node_modules", "bower_components", "third_party",
-		"third-party", "thirdparty", "site-packages", ".venv", "venv", ".yarn", "3rdparty") || isCDependency(file)
-}
-
-// isCDependency knows where C and C++ projects keep the libraries that they build along with their own code.
-func isCDependency(file string) bool {
-	top, rest, _ := strings.Cut(file, "/")
-	return (top == "deps" || top == "external" || top == "extern") && strings.Contains(rest, "/") &&
-		text.HasAnySuffix(file, ".c", ".h", ".cc", ".cpp", ".hpp", ".cxx")
 }
 
 // Lockfile reports whether a package manager writes the file.

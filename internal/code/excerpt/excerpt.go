@@ -118,6 +118,20 @@ func (f *File) Signature(def *facts.Definition) string {
 	return strings.TrimRight(signature, " :{;,")
 }
 
+// Marks is the decorators, annotations or attributes before a signature, without spacing. It is for analysis, never for output.
+func (f *File) Marks(def *facts.Definition) string {
+	if f.Clamp(def.Span).Len() == 0 {
+		return ""
+	}
+	var marks []string
+	for line := range strings.Lines(f.extent(facts.Extent{From: f.starts[max(def.Span.Start, 1)-1], To: def.Signature.From})) {
+		if line = strings.TrimSpace(line); text.HasAnyPrefix(line, "@", "[", "#[") || len(marks) > 0 && !text.HasAnyPrefix(line, "//", "# ", "/*", "*") {
+			marks = append(marks, strings.Fields(line)...)
+		}
+	}
+	return strings.Join(marks, "")
+}
+
 func (f *File) extent(e facts.Extent) string {
 	if e.From < 0 || e.From > e.To || e.To > len(f.source) {
 		return ""

@@ -15,7 +15,7 @@ func Decode(data []byte) (*File, error) {
 	r.stringTable()
 	f := Complete(File{})
 	r.exprs, r.definitions = max(1, r.count()), r.count()
-	f.Partial, f.Package = r.number() != 0, r.string()
+	f.Partial, f.TestOnly, f.Package = r.number() != 0, r.number() != 0, r.string()
 	f.Exprs = make([]Expr, r.exprs)
 	for i := 1; i < r.exprs; i++ {
 		r.expr(&f.Exprs[i])
@@ -26,7 +26,7 @@ func Decode(data []byte) (*File, error) {
 	}
 	f.Imports = listOf[Import](r.count())
 	for i := range f.Imports {
-		f.Imports[i] = Import{Module: r.string(), Name: r.string(), Alias: r.string(), Span: r.span()}
+		f.Imports[i] = Import{Module: r.string(), Name: r.string(), Alias: r.string(), Span: r.span(), Flags: ImportFlags(r.number())}
 	}
 	r.references(f)
 	f.Bindings, f.Exports = r.bindings(), r.bindings()

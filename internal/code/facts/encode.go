@@ -10,7 +10,7 @@ import (
 // its length and its items, with every number a varint. Version covers it.
 func (f *File) Encode() []byte {
 	w := writer{index: make(map[string]int, len(f.Exprs)/2), body: make([]byte, 0, 6*(len(f.Exprs)+len(f.References)))}
-	w.numbers(len(f.Exprs), len(f.Definitions), convert.Bit(f.Partial))
+	w.numbers(len(f.Exprs), len(f.Definitions), convert.Bit(f.Partial), convert.Bit(f.TestOnly))
 	w.string(f.Package)
 	for i := 1; i < len(f.Exprs); i++ {
 		w.expr(&f.Exprs[i])
@@ -24,6 +24,7 @@ func (f *File) Encode() []byte {
 		w.string(imp.Name)
 		w.string(imp.Alias)
 		w.span(imp.Span)
+		w.number(int(imp.Flags))
 	}
 	w.references(f)
 	w.bindings(f.Bindings)
@@ -159,4 +160,4 @@ func (w *writer) bytes() []byte {
 
 // Version changes whenever the same facts would give other bytes, or code that
 // all languages share would give other facts. It is part of the cache's key.
-const Version = 6
+const Version = 7

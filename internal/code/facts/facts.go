@@ -60,6 +60,7 @@ type File struct {
 	Imports     []Import
 	References  []Reference // in source order
 	Partial     bool        // a syntax error or a limit hid part of the file
+	TestOnly    bool        // the file says that it is compiled only for tests
 
 	Package  string    // the package or namespace that the file declares itself part of
 	Bindings []Binding // the names that imports bring in
@@ -161,7 +162,17 @@ type Import struct {
 	Name   string // what is taken from the module; empty for the module itself
 	Alias  string // the name that it has here, where that differs
 	Span   Span
+	Flags  ImportFlags
 }
+
+// ImportFlags are what else is known of an import.
+type ImportFlags uint8
+
+// The flags of an import.
+const (
+	Submodule ImportFlags = 1 << iota // it makes the file part of the program
+	ForTests                          // it is compiled only for tests
+)
 
 // Use is how a reference uses its name.
 type Use uint8

@@ -118,7 +118,7 @@ func (v *View) list(parent *View) (listed, fresh []*File) {
 		}
 		if len(known) > 0 && known[0].entry == entry {
 			listed = append(listed, known[0])
-		} else if reason := skipByPath(entry, v.options.Exclude); reason != "" {
+		} else if reason := skipByPath(v.snap, entry, v.options.Exclude); reason != "" {
 			v.skipped = append(v.skipped, Skip{entry.Path, reason})
 		} else {
 			file := &File{Path: entry.Path, Language: lang.Detect(entry.Path), entry: entry, view: v}

@@ -39,13 +39,13 @@ type Skip struct {
 }
 
 // skipByPath gives the reason, if any, not to read an entry at all.
-func skipByPath(entry snapshot.File, exclude func(string) bool) Reason {
+func skipByPath(snap *snapshot.Snapshot, entry snapshot.File, exclude func(string) bool) Reason {
 	switch {
 	case entry.Mode == snapshot.Submodule:
 		return Submodule
 	case exclude != nil && exclude(entry.Path):
 		return Excluded
-	case classify.Vendored(entry.Path):
+	case snap.Vendored(entry.Path):
 		return Vendored
 	case entry.Mode == snapshot.Symlink:
 		return Symlink

@@ -116,6 +116,7 @@ func (l *Language) walk(ctx context.Context, file, source string) (*facts.File, 
 		return nil, err
 	}
 	parsed := b.finish()
+	markTests(parsed.Definitions, source)
 	if l.Cut != nil {
 		embedded.relocate(parsed)
 	}
@@ -128,6 +129,9 @@ type Conventions struct {
 	FolderFiles []string
 	// PackageExtension is that of the files which share a package by sharing a folder.
 	PackageExtension string
+
+	// DeclaresModules is set where a file is compiled only if another declares it, perhaps for tests alone.
+	DeclaresModules bool
 
 	SpecialAffix string // starts and ends the names that the language itself calls, and may provide
 	NameEndings  string // the marks that a name may end in

@@ -19,6 +19,7 @@ type Comments struct {
 	title      string
 	problem    string // why the absence of comments means nothing
 	alerts     []dossier.Alert
+	ignores    []dossier.Ignore
 	comments   []dossier.Comment
 	unreviewed []dossier.Skipped
 	footer     string
@@ -31,7 +32,7 @@ func OfVerification(v *dossier.Verification) Comments {
 
 // OfReview is the report on a review, which may have ended in a failure.
 func OfReview(result *dossier.Review, failure error) Comments {
-	r := Comments{title: "Review of " + result.Change.Description, alerts: result.Alerts, comments: result.Comments, unreviewed: result.Unreviewed}
+	r := Comments{title: "Review of " + result.Change.Description, alerts: result.Alerts, ignores: result.Ignores, comments: result.Comments, unreviewed: result.Unreviewed}
 	switch result.Outcome {
 	case "failed":
 		r.problem = "INCOMPLETE: " + failure.Error()
@@ -144,6 +145,9 @@ func writeText(out io.Writer, r Comments) {
 			indented("", "Note: "+c.Note)
 		}
 		indented("+ ", c.Suggestion)
+	}
+	for _, ignore := range r.ignores {
+		fmt.Fprintf(out, "\n%s\n", text.OneLine(fmt.Sprintf("%s:%d: %s", ignore.Path, ignore.Line, ignore.Summary())))
 	}
 	if len(r.unreviewed) > 0 {
 		fmt.Fprintln(out, "\nNot reviewed:")

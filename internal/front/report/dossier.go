@@ -26,6 +26,14 @@ func (d Dossiers) Alerts() (alerts []dossier.Alert) {
 	return alerts
 }
 
+// Ignores lists those of all the parts.
+func (d Dossiers) Ignores() (ignores []dossier.Ignore) {
+	for _, part := range d.Parts {
+		ignores = append(ignores, part.Ignores...)
+	}
+	return ignores
+}
+
 func (d Dossiers) texts() []string {
 	return convert.All(d.Parts, func(part *dossier.Dossier) string { return part.Text })
 }

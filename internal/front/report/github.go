@@ -60,6 +60,9 @@ func (r Comments) leftOut() (lines []string) {
 	for _, c := range aside {
 		lines = append(lines, fmt.Sprintf("%s: %s (%s): %s", place(c), c.Status, c.Note, c.Message))
 	}
+	for _, ignore := range r.ignores {
+		lines = append(lines, fmt.Sprintf("%s:%d: %s", ignore.Path, ignore.Line, ignore.Summary()))
+	}
 	for _, file := range r.unreviewed {
 		lines = append(lines, file.Path+": not reviewed: "+file.Reason)
 	}

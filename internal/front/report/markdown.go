@@ -58,6 +58,12 @@ func writeMarkdown(out io.Writer, r Comments) {
 	for _, c := range aside {
 		fmt.Fprintf(out, "- %s %s (%s): %s\n", markdown.AsCode(place(c)), prose(c.Status), prose(c.Note), prose(c.Message))
 	}
+	if len(r.ignores) > 0 {
+		fmt.Fprint(out, "\n### Ignore comments\n\n")
+	}
+	for _, ignore := range r.ignores {
+		fmt.Fprintf(out, "- %s %s\n", markdown.AsCode(fmt.Sprintf("%s:%d", ignore.Path, ignore.Line)), prose(ignore.Summary()))
+	}
 	if len(r.unreviewed) > 0 {
 		fmt.Fprint(out, "\n### Not reviewed\n\n")
 	}

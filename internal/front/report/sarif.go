@@ -50,12 +50,17 @@ type (
 		Help  sarifText `json:"help"`
 	}
 	sarifResult struct {
-		RuleID     string            `json:"ruleId"`
-		Level      string            `json:"level"`
-		Message    sarifText         `json:"message"`
-		Locations  [1]sarifPlace     `json:"locations"`
-		Related    []sarifPlace      `json:"relatedLocations,omitempty"`
-		Properties map[string]string `json:"properties,omitempty"`
+		RuleID       string             `json:"ruleId"`
+		Level        string             `json:"level"`
+		Message      sarifText          `json:"message"`
+		Locations    [1]sarifPlace      `json:"locations"`
+		Related      []sarifPlace       `json:"relatedLocations,omitempty"`
+		Properties   map[string]string  `json:"properties,omitempty"`
+		Suppressions []sarifSuppression `json:"suppressions,omitempty"`
+	}
+	sarifSuppression struct {
+		Kind          string `json:"kind"`
+		Justification string `json:"justification"`
 	}
 	sarifPlace struct {
 		ID               int           `json:"id,omitempty"`
@@ -104,7 +109,7 @@ func describeRule(id string) sarifRule {
 	what, help := "a reviewer commented on the change", "The comment's place was checked against the code, but not its claim. Judge it as you would a colleague's."
 	if i := slices.Index(alerts.Names(), id); i >= 0 {
 		what = alerts.Kinds[i].Description
-		help = fmt.Sprintf("Mend the place that the message names. If it is as you mean it, list its path under silence.%s in %s.", id, config.Path)
+		help = fmt.Sprintf("Mend the place that the message names. If it is as you mean it, put \"dossier:ignore %s REASON\" in a comment on that line, or list its path under silence.%s in %s.", id, id, config.Path)
 	}
 	return sarifRule{id, sarifText{strings.ToUpper(what[:1]) + what[1:]}, sarifText{"Dossier reports this when " + what + "."}, sarifText{help}}
 }
@@ -129,10 +134,20 @@ func (log *sarifLog) addAlerts(raised []dossier.Alert) {
 	}
 }
 
+// addIgnored gives the alerts that comments wave through. They are notes, since GitHub reads no suppression and would fail its check.
+func (log *sarifLog) addIgnored(ignores []dossier.Ignore) {
+	for _, ignore := range ignores {
+		if ignore.Alert != "" {
+			log.add(ignore.Kind, "note", ignore.Path, ignore.Line, ignore.Summary()).Suppressions = []sarifSuppression{{"inSource", ignore.Reason}}
+		}
+	}
+}
+
 // writeCommentsSARIF gives the comments that stand as results, and all else as notifications.
 func writeCommentsSARIF(out io.Writer, r Comments) error {
 	log := newSARIF()
 	log.addAlerts(r.alerts)
+	log.addIgnored(r.ignores)
 	standing, _ := Comments{comments: r.comments}.sorted()
 	for _, c := range standing {
 		start, end := newLines(c)
@@ -156,5 +171,6 @@ func writeCommentsSARIF(out io.Writer, r Comments) error {
 func writeAlertsSARIF(out io.Writer, d Dossiers) error {
 	log := newSARIF()
 	log.addAlerts(d.Alerts())
+	log.addIgnored(d.Ignores())
 	return JSON(out, log)
 }

@@ -162,4 +162,4 @@ func mayHoldRules(folder string) bool {
 }
 
 // vendored leaves a project its say over the vendor folder itself.
-func vendored(governed string) bool { return classify.Vendored(governed) }
+func (s *Set) vendored(governed string) bool { return s.snap.Vendored(governed) }

@@ -136,7 +136,7 @@ func (s *Set) namesThrough(link string) []string {
 
 func (s *Set) whyNot(e *entry) string {
 	switch references := s.config.References; {
-	case vendored(e.scope.folder):
+	case s.vendored(e.scope.folder):
 		return "it belongs to vendored code"
 	case s.openSpec.archived(e.name):
 		return "it is in OpenSpec's archive"

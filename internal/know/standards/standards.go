@@ -114,7 +114,7 @@ func (s *Set) Governs(path string) bool {
 		return kind != kindTasks
 	}
 	if d, folder := s.dialectOf(path); d != nil {
-		return !vendored(folder)
+		return !s.vendored(folder)
 	}
 	return s.isNamed(path) || slices.ContainsFunc(s.listed, func(l listing) bool { return l.matches(path) })
 }

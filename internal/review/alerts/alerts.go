@@ -72,9 +72,10 @@ type Input struct {
 
 // Found is the alerts, in the order of [Kinds] and then by place.
 type Found struct {
-	Alerts []Alert
-	Quotes []Quote
-	Notes  []string // what was not checked
+	Alerts  []Alert
+	Ignores []Ignore // by place
+	Quotes  []Quote
+	Notes   []string // what was not checked
 
 	kind string // that is being checked
 }
@@ -90,6 +91,9 @@ type Quote struct {
 // Find raises the alerts that need no related files.
 func Find(ctx context.Context, in *Input) *Found {
 	out := &Found{}
+	if in.Part == nil {
+		out.listIgnores(in)
+	}
 	out.run(ctx, in, false)
 	return out
 }
@@ -98,12 +102,14 @@ func Find(ctx context.Context, in *Input) *Found {
 func (out *Found) AddAfterRanking(ctx context.Context, in *Input) { out.run(ctx, in, true) }
 
 func (out *Found) run(ctx context.Context, in *Input, afterRanking bool) {
+	earlier := len(out.Alerts)
 	for _, kind := range Kinds {
 		if out.kind = kind.Name; kind.afterRanking == afterRanking && in.Part == nil && ctx.Err() == nil {
 			kind.check(in, out)
 		}
 	}
 	out.Alerts = slices.DeleteFunc(out.Alerts, func(a Alert) bool { return in.Config.Silenced(a.Kind, a.Path) })
+	out.Alerts = append(out.Alerts[:earlier], out.applyIgnores(in, out.Alerts[earlier:])...)
 	names := Names()
 	slices.SortFunc(out.Alerts, func(a, b Alert) int {
 		return cmp.Or(slices.Index(names, a.Kind)-slices.Index(names, b.Kind), cmp.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Message, b.Message))

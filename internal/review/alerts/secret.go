@@ -1,8 +1,16 @@
 package alerts
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/secrets"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/review/impact"
+	"github.com/dossier/dossier/internal/sys/change"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 // Secret is a proven fault.
@@ -11,17 +19,105 @@ var Secret = Kind{
 	check: checkSecrets,
 }
 
-// checkSecrets alerts on credentials in added lines. Tests, examples and
-// documents are full of made-up passwords, so there only a known format counts.
+// mostSearched bounds a file that has no diff, in bytes. GitHub takes none that is larger.
+const mostSearched = 100 << 20
+
+// checkSecrets alerts on credentials in added lines, whatever their file is taken for and whether or not it is shown.
 func checkSecrets(in *Input, out *Found) {
-	for _, file := range in.Files {
-		madeUp := classify.Test(file.Path) || classify.Example(file.Path) || classify.Prose(file.Path)
-		for _, span := range file.Shown {
-			for _, finding := range secrets.Find(file.Path, in.New.Text(file.Path, span)) {
-				if line := span.Start + finding.Line - 1; file.Lines.Covers(line) && (finding.Certain || !madeUp && !finding.Stock) {
-					out.raise(file.Path, line, "this line seems to hold a credential ("+finding.Rule+"); it is masked here")
-				}
+	undiffed := map[string]bool{}
+	var unread []string
+	if in.Change != nil {
+		for _, skip := range in.Change.Skipped {
+			if undiffed[skip.Path] = true; in.File(skip.Path) == nil {
+				unread = append(unread, skip.Path)
 			}
 		}
+	}
+	for _, file := range in.Files {
+		if !undiffed[file.Path] {
+			checkDiffed(in, out, file)
+		} else if !checkUndiffed(in, out, file) {
+			unread = append(unread, file.Path)
+		}
+	}
+	if len(unread) > 0 {
+		out.note("Not checked for secrets, since their content was not read: " + text.Some(unread, 5) + ".")
+	}
+}
+
+// checkDiffed reads the whole file, since what betrays a secret may lie outside the hunk.
+func checkDiffed(in *Input, out *Found, file *impact.File) {
+	added := file.Lines
+	if file.MachineWritten != "" {
+		added = addedLines(file.Change)
+	}
+	if len(added) == 0 {
+		return
+	}
+	for _, finding := range secrets.Find(file.Path, in.New.Text(file.Path, in.New.Source.File(file.Path).All())) {
+		if added.Covers(finding.Line) {
+			raiseSecret(in, out, file.Path, finding)
+		}
+	}
+}
+
+func addedLines(file *change.File) facts.Spans {
+	var added []facts.Span
+	for _, hunk := range file.Hunks {
+		for _, line := range hunk.Lines {
+			if line.Op == change.Add {
+				added = append(added, facts.At(line.New))
+			}
+		}
+	}
+	return facts.Merge(added)
+}
+
+// checkUndiffed searches a binary or very large file, where a secret is new if the old version lacks its line.
+// It reports whether the content was at hand.
+func checkUndiffed(in *Input, out *Found, file *impact.File) bool {
+	if entry, exists := in.Change.New.Lookup(file.Path); !exists || !entry.Mode.IsFile() {
+		return true
+	}
+	content, ok := anyText(in.Change.New, file.Path)
+	if !ok || change.IsStandIn(content) {
+		return classify.FormatOf(file.Path).Kind == classify.Binary // a picture that is kept elsewhere has no lines
+	}
+	findings := secrets.Find(file.Path, content)
+	if len(findings) == 0 {
+		return true
+	}
+	before, _ := anyText(in.Change.Old, file.Change.OldPath) // if it is unreadable, every line counts as new
+	had := map[string]bool{}
+	for _, line := range strings.Split(before, "\n") {
+		had[line] = true
+	}
+	lines := strings.Split(content, "\n")
+	for _, finding := range slices.DeleteFunc(findings, func(f secrets.Finding) bool { return had[lines[f.Line-1]] }) {
+		// Amid compiled code and its tables of strings, only a known format is evidence.
+		if finding.Certain || classify.FormatOf(file.Path).Kind != classify.Binary && !strings.ContainsFunc(lines[finding.Line-1], func(r rune) bool { return r < '\t' }) {
+			raiseSecret(in, out, file.Path, finding)
+		}
+	}
+	return true
+}
+
+// anyText reads a file as text, even if it is none.
+func anyText(from *snapshot.Snapshot, path string) (string, bool) {
+	entry, exists := from.Lookup(path)
+	if !exists {
+		return "", false
+	}
+	raw, err := from.Read(entry, mostSearched)
+	if decoded, ok := text.Decode(raw); ok {
+		return decoded, err == nil
+	}
+	return strings.NewReplacer("\x00", "", "\r\n", "\n").Replace(string(raw)), true
+}
+
+// raiseSecret counts only a known format in tests, examples and documents, which are full of made-up passwords.
+func raiseSecret(in *Input, out *Found, path string, finding secrets.Finding) {
+	if finding.Certain || !finding.Stock && !classify.Example(path) && !classify.Prose(path) && !in.New.IsTest(path, finding.Line) {
+		out.raise(path, finding.Line, "this line seems to hold a credential ("+finding.Rule+"); it is masked here")
 	}
 }

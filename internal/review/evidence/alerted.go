@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/dossier/dossier/internal/code/graph"
-	"github.com/dossier/dossier/internal/review/impact"
 	"github.com/dossier/dossier/internal/review/pack"
 )
 
@@ -22,7 +21,7 @@ func offerAlerted(in *Input, out *Offers) {
 		sites := spread(in.New, in.New.Sites(references), "", nil)
 		for _, s := range sites[:min(len(sites), mostAlertSites)] {
 			kind := map[bool]pack.Kind{true: pack.Link, false: pack.Caller}[quote.Link]
-			out.tie(tie{kind: kind, reason: quote.Reason, due: alertDue + quote.Score*impact.RoleWeight(s.Path)}.at(s))
+			out.tie(tie{kind: kind, reason: quote.Reason, due: alertDue + quote.Score*in.New.RoleWeight(s.Path)}.at(s))
 		}
 	}
 }

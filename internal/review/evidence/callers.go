@@ -90,7 +90,7 @@ func dueCallers(def *impact.Definition) int {
 }
 
 func tieOfCaller(in *Input, def *impact.Definition, s impact.Site) tie {
-	t := tie{kind: pack.Caller, clue: Calls, strength: def.File.Weight * impact.RoleWeight(s.Path), reason: s.Verb() + " " + def.Qualified()}
+	t := tie{kind: pack.Caller, clue: Calls, strength: def.File.Weight * in.New.RoleWeight(s.Path), reason: s.Verb() + " " + def.Qualified()}
 	if s.Kind == graph.KindDispatch {
 		t.reason += " through an interface or base"
 	}

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/code/facts"
@@ -33,7 +32,7 @@ func offerDefinitions(in *Input, out *Offers) {
 	var callees []callee
 	for _, use := range in.Uses() {
 		def := in.New.Graph.Definition(use.Target)
-		fromTest := classify.Test(use.File.Path)
+		fromTest := in.New.IsTestFile(use.File.Path)
 		if in.Adds(use.Target.Path, def.Line) || !use.Calls && fromTest || !use.Proven && !isLikely(in.New, use.File.Path, use.Target) ||
 			!use.Proven && (use.Calls && holdsState(def) || use.How == impact.Beside && !use.Calls) {
 			continue

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/words"
@@ -60,7 +59,7 @@ func changedNames(in *Input) nameWeights {
 		}
 	}
 	for _, file := range in.Files {
-		if in.New.Facts(file.Path) == nil || classify.Test(file.Path) || file.Whole {
+		if in.New.Facts(file.Path) == nil || in.New.IsTestFile(file.Path) || file.Whole {
 			continue
 		}
 		if add(file, in.New, file.Path, file.Lines); len(file.OldLines) > 0 {

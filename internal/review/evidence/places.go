@@ -174,7 +174,7 @@ func traitsOf(in *Input, p *Place, crowd float64) (traits [TraitCount]float64) {
 	traits[SharesNames] = math.Log1p(p.names.heldBy(strings.Join(convert.All(own, func(s facts.Span) string { return p.source.Unmasked(s.First(400)) }), "\n")))
 	traits[Length] = math.Log(float64(min(max(own.Lines(), 1), 200)) / 20)
 	traits[NoFunction] = float64(convert.Bit(p.unit != nil && !p.unit.Kind.Callable()))
-	traits[Aside] = float64(convert.Bit(impact.RoleWeight(p.Path) < 0.7))
+	traits[Aside] = float64(convert.Bit(in.New.RoleWeight(p.Path) < 0.7))
 	traits[Crowd] = math.Log(max(crowd/15, 1)) // a change with few ties makes none of them likelier
 	return traits
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
@@ -23,7 +22,7 @@ const mostFilesRead = 250
 func offerUsage(in *Input, out *Offers) {
 	uses := slices.DeleteFunc(slices.Clone(in.Uses()), func(use *impact.Use) bool {
 		def := in.New.Graph.Definition(use.Target)
-		return use.File.Whole || !use.Proven || classify.Test(use.File.Path) || !holdsState(def) && (!def.Kind.Callable() || use.How > impact.Stops)
+		return use.File.Whole || !use.Proven || in.New.IsTestFile(use.File.Path) || !holdsState(def) && (!def.Kind.Callable() || use.How > impact.Stops)
 	})
 	promise := func(use *impact.Use) float64 {
 		return use.Nearness * rarity(len(in.New.Mentioning(in.New.Graph.Definition(use.Target).Name)))

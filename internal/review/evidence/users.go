@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
@@ -58,7 +57,7 @@ func (f *userFinder) likeliestFiles(symbol resolve.Symbol, changed string) []str
 	const mostRelated = 5
 	def, paths := f.New.Graph.Definition(symbol), []string{changed, symbol.Path}
 	mentions := func(file *index.File) bool {
-		return file != nil && !classify.Test(file.Path) && file.Mentions(def.Name)
+		return file != nil && file.Mentions(def.Name) && !f.New.IsTestFile(file.Path)
 	}
 	for _, related := range f.Related[:min(len(f.Related), mostRelated)] {
 		if mentions(f.New.File(related.Path)) {
@@ -76,7 +75,7 @@ func (f *userFinder) likeliestFiles(symbol resolve.Symbol, changed string) []str
 // sitesOutside groups the references that lie in production code which the diff does not show.
 func sitesOutside(in *Input, references []graph.Reference) []impact.Site {
 	references = slices.DeleteFunc(slices.Clone(references), func(r graph.Reference) bool {
-		return r.Kind == graph.KindImport || classify.Test(r.Path) || in.Shows(r.Path, r.Line)
+		return r.Kind == graph.KindImport || in.New.IsTestFile(r.Path) || in.Shows(r.Path, r.Line)
 	})
 	return slices.DeleteFunc(in.New.Sites(references), func(s impact.Site) bool { return in.New.IsTest(s.Path, s.Line) })
 }

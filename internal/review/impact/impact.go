@@ -68,6 +68,7 @@ type Definition struct {
 	CodeChanged bool  // more than comments changed
 	// SignatureChanged and ReturnChanged say that callers may notice the change.
 	SignatureChanged, ReturnChanged bool
+	MarksChanged                    bool // its decorators, annotations or attributes
 
 	tests []Test // nil until they are asked for
 }
@@ -147,7 +148,7 @@ func (im *Impact) NewMembers() (members []*Definition) {
 const MostTraced = 60
 
 // Traced lists the changed definitions whose references are looked up: functions,
-// and what else had a value or a signature that others may have relied on.
+// and what else had a value, a signature or a decorator that others may have relied on.
 func (im *Impact) Traced() (traced []*Definition, passedOver int) {
 	traced = slices.DeleteFunc(im.ChangedCode(), func(def *Definition) bool {
 		switch {
@@ -156,7 +157,7 @@ func (im *Impact) Traced() (traced []*Definition, passedOver int) {
 		case def.File.Change == nil:
 			return def.File.Whole
 		}
-		return def.Old == nil || !def.SignatureChanged && def.Kind != facts.Constant && def.Kind != facts.Variable && def.Kind != facts.Macro
+		return def.Old == nil || !def.SignatureChanged && !def.MarksChanged && def.Kind != facts.Constant && def.Kind != facts.Variable && def.Kind != facts.Macro
 	})
 	return traced[:min(len(traced), MostTraced)], max(len(traced)-MostTraced, 0)
 }

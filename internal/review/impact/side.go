@@ -1,7 +1,6 @@
 package impact
 
 import (
-	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/code/excerpt"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
@@ -20,6 +19,8 @@ type Side struct {
 	references map[resolve.Symbol][]graph.Reference
 	mentions   map[string][]*index.File
 	code       map[string][]CodeLine
+	testFiles  map[string]bool
+	naming     map[string][]*index.File
 }
 
 // NewSide reads nothing yet. Without a view there is no side.
@@ -30,7 +31,7 @@ func NewSide(view *index.View) *Side {
 	source := excerpt.NewReader(view.Snapshot())
 	return &Side{
 		view, graph.New(view), source, links.NewFinder(view, source),
-		map[resolve.Symbol][]graph.Reference{}, map[string][]*index.File{}, map[string][]CodeLine{},
+		map[resolve.Symbol][]graph.Reference{}, map[string][]*index.File{}, map[string][]CodeLine{}, map[string]bool{}, map[string][]*index.File{},
 	}
 }
 
@@ -68,15 +69,6 @@ func (s *Side) UnitSpan(path string, line int) facts.Span {
 		return parsed.Definitions[i].Span
 	}
 	return facts.At(line)
-}
-
-// IsTest reports whether the line is in a file of tests, or in a test that lives in the file that it tests.
-func (s *Side) IsTest(path string, line int) bool {
-	if classify.Test(path) {
-		return true
-	}
-	parsed := s.Facts(path)
-	return parsed != nil && parsed.InTest(line)
 }
 
 // A Site is the references to one definition from one function.

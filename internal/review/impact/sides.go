@@ -11,7 +11,8 @@ import (
 func (im *Impact) compareSides(file *File) {
 	oldPath := file.Change.OldPath
 	parsed, oldFacts := im.New.Facts(file.Path), im.Old.Facts(oldPath)
-	if oldFacts == nil || file.MachineWritten != "" {
+	// A file that is no longer indexed may still have all its definitions.
+	if oldFacts == nil || file.MachineWritten != "" || im.New.whySkipped(file.Path) != "" {
 		return
 	}
 	source, oldSource := im.New.Source.File(file.Path), im.Old.Source.File(oldPath)
@@ -19,6 +20,7 @@ func (im *Impact) compareSides(file *File) {
 		if old := im.New.Counterpart(def.Symbol, im.Old, oldPath); old >= 0 {
 			def.Old, def.OldSymbol = &oldFacts.Definitions[old], resolve.Symbol{Path: oldPath, Index: old}
 			def.SignatureChanged = def.Kind != facts.TestCase && source.Signature(def.Definition) != oldSource.Signature(def.Old)
+			def.MarksChanged = source.Marks(def.Definition) != oldSource.Marks(def.Old)
 		}
 	}
 	for i, old := range oldFacts.Definitions {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/code/facts"
-	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/project"
@@ -15,13 +14,18 @@ import (
 )
 
 // RoleWeight puts production code before what only describes or exercises it.
-func RoleWeight(path string) float64 {
+func RoleWeight(path string) float64 { return roleWeight(path, classify.Test(path)) }
+
+// RoleWeight also knows what the code says of a file's role.
+func (s *Side) RoleWeight(path string) float64 { return roleWeight(path, s.IsTestFile(path)) }
+
+func roleWeight(path string, isTest bool) float64 {
 	switch {
 	case classify.Fixture(path):
 		return 0.3
 	case classify.Prose(path):
 		return 0.45
-	case classify.Test(path), classify.Example(path):
+	case isTest, classify.Example(path):
 		return 0.55
 	case lang.Detect(path) == nil:
 		return 0.75
@@ -116,33 +120,9 @@ func (d *Definition) mark(line string, inDoc bool) {
 	}
 }
 
-// machineWritten says why a changed file's lines are not worth reading, if they are not.
-func (im *Impact) machineWritten(changed *change.File) string {
-	view, path := im.New, changed.Path
-	if changed.Status == change.Deleted {
-		view = im.Old
-	}
-	switch file := view.File(path); {
-	case classify.Lockfile(path):
-		return "lockfile"
-	case classify.Vendored(path):
-		return "vendored"
-	case classify.Generated(path), classify.Finding(path):
-		return "generated"
-	case file != nil && file.Generated:
-		// A change cannot hide its own lines by marking a written file as generated.
-		if old := im.Old.File(changed.OldPath); old == nil || old.Generated {
-			return "generated"
-		}
-	case file == nil && slices.Contains(view.Skipped(), index.Skip{Path: path, Reason: index.Minified}):
-		return "minified"
-	}
-	return ""
-}
-
 func (im *Impact) add(path string) *File {
 	if im.byPath[path] == nil {
-		im.byPath[path] = &File{Path: path, Weight: RoleWeight(path)}
+		im.byPath[path] = &File{Path: path, Weight: im.New.RoleWeight(path)}
 		im.Files = append(im.Files, im.byPath[path])
 	}
 	return im.byPath[path]

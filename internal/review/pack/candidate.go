@@ -77,6 +77,7 @@ type Input struct {
 	Named      bool   // it is about files as they stand, not about a change
 	Changed    []File
 	Alerts     []Alert
+	Ignores    []Alert  // the comments that ask to wave one through
 	Related    []File   // best first
 	Coverage   []string // what was not analysed or not found, a sentence each
 	Skipped    []File

@@ -10,6 +10,7 @@ import (
 // The most that each part of the frame may take of the budget, in hundredths.
 const (
 	alertsShare   = 16
+	ignoresShare  = 4
 	intentShare   = 10
 	changedShare  = 6
 	relatedShare  = 3
@@ -31,9 +32,12 @@ type frame struct {
 
 func (p *packer) newFrame(budget int) frame {
 	in := p.input
-	var alerts, coverage []row
+	var alerts, ignores, coverage []row
 	for _, alert := range in.Alerts {
 		alerts = append(alerts, row{location(alert.Path, alert.Line, alert.Line), alert.Kind + ": " + alert.Message})
+	}
+	for _, ignore := range in.Ignores {
+		ignores = append(ignores, row{location(ignore.Path, ignore.Line, ignore.Line), ignore.Message})
 	}
 	for _, note := range in.Coverage {
 		coverage = append(coverage, row{text: note})
@@ -51,6 +55,7 @@ func (p *packer) newFrame(budget int) frame {
 		related:  p.list("Related files, unchanged", "file", fileRows(in.Related), len(in.Related), budget*relatedShare/100),
 		coverage: p.list("Coverage", "note", coverage, len(coverage), budget*coverageShare/100),
 	}
+	f.alerts += p.list("Ignore comments", "comment", ignores, len(ignores), budget*ignoresShare/100)
 	for limit := 300; p.count(p.format.document(f.title, "", "")) > MinBudget/5; limit /= 2 {
 		f.title = text.Clip(in.Title, limit)
 	}

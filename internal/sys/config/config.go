@@ -56,6 +56,7 @@ type Config struct {
 	excluded   glob.List
 	alertKinds []string
 	silenced   map[string]glob.List
+	unignored  []string // the kinds of alert that no comment waves through
 }
 
 // Guidance is what one config file tells reviewers.
@@ -172,6 +173,11 @@ func (c *Config) Excludes(name string) bool { return c.excluded.Matches(name) }
 
 // Silenced reports whether the project wants no alert of this kind about the file.
 func (c *Config) Silenced(alertKind, name string) bool { return c.silenced[alertKind].Matches(name) }
+
+// ForbidsIgnoring reports whether an alert of this kind stands despite a comment on its line.
+func (c *Config) ForbidsIgnoring(alertKind string) bool {
+	return slices.Contains(c.unignored, alertKind)
+}
 
 const (
 	defaultKnowledge = ".opencode/context"

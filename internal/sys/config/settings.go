@@ -45,6 +45,7 @@ func (c *Config) ownSettings() map[string]setter {
 		"similar.limit":          integer(&c.Similar.Limit, 0),
 		"similar.min_similarity": fraction(&c.Similar.MinSimilarity),
 		"exclude":                addPaths(&c.Exclude),
+		"forbid_ignore":          c.forbidIgnore,
 		"instructions":           c.instructions,
 		"knowledge":              c.knowledgeFolder,
 		"knowledge.folder":       c.knowledgeFolder,
@@ -85,6 +86,19 @@ func (c *Config) silence(kind string) setter {
 		c.silenced[kind] = c.compile("silence."+kind, patterns)
 		return nil
 	}
+}
+
+// forbidIgnore takes kinds of alert, or true for all. A misspelt kind is an error, since it would forbid nothing.
+func (c *Config) forbidIgnore(v looseyaml.Value) error {
+	if all, ok := v.Bool(); all {
+		c.unignored = c.alertKinds
+	} else if !ok {
+		err := addPaths(&c.unignored)(v)
+		if err != nil || len(c.alertKinds) > 0 && slices.ContainsFunc(c.unignored, func(kind string) bool { return !slices.Contains(c.alertKinds, kind) }) {
+			return errors.New("must be true, false or a list of these: " + strings.Join(c.alertKinds, ", "))
+		}
+	}
+	return nil
 }
 
 // appendText ignores a map of switches, which some projects keep under the same key for other tools.

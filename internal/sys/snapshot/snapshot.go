@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/sys/git"
 )
@@ -69,6 +70,9 @@ type Snapshot struct {
 
 	naming sync.Once
 	id     string
+
+	findOwn sync.Once
+	own     classify.OwnFolders
 }
 
 // New takes ownership of files, whose paths must differ.

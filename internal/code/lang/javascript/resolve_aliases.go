@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
@@ -62,7 +61,7 @@ func (l *layout) bundlerAliases(file, root string) *tsconfig {
 	locate := func(target string) (string, bool) {
 		for _, base := range []string{path.Dir(file), root} {
 			found := path.Join(base, strings.TrimSuffix(target, "*"))
-			if !classify.Vendored(found+"/") && (found == "." || l.fileAt(found) != "" || len(l.Source.Snapshot().Under(found)) > 0) {
+			if !l.Source.Snapshot().Vendored(found+"/") && (found == "." || l.fileAt(found) != "" || len(l.Source.Snapshot().Under(found)) > 0) {
 				return found, true
 			}
 		}

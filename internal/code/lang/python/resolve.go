@@ -76,7 +76,7 @@ func (l *layout) findRoots() {
 			l.manifests = append(l.manifests, entry.Path)
 		case name == "Pipfile" || strings.HasSuffix(name, ".txt") && strings.Contains(entry.Path, "requirements"):
 			l.manifests = append(l.manifests, entry.Path)
-		case name == "__init__.py" && !l.inPackage(path.Dir(folder)) && !classify.Vendored(entry.Path):
+		case name == "__init__.py" && !l.inPackage(path.Dir(folder)) && !l.Source.Snapshot().Vendored(entry.Path):
 			l.roots = append(l.roots, path.Dir(folder))
 		}
 	}

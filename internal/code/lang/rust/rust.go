@@ -7,5 +7,5 @@ import "github.com/dossier/dossier/internal/code/parse"
 // Languages is Rust.
 var Languages = []*parse.Language{{
 	Name: "rust", Fence: "rust", Family: "rust", Version: 4, Walk: walkFile,
-	Conventions: parse.Conventions{FolderFiles: []string{"mod", "lib", "main", "tests"}},
+	Conventions: parse.Conventions{FolderFiles: []string{"mod", "lib", "main", "tests"}, DeclaresModules: true},
 }}

@@ -37,7 +37,15 @@ func (w *walker) item(n parse.Node) {
 		n = n.Child(0)
 	}
 	switch n.Kind() {
-	case "attribute_item", "inner_attribute_item":
+	case "attribute_item":
+	case "inner_attribute_item":
+		if attribute := n.Child(0); attribute.Child(0).Text() == "cfg" && marksTest(attribute) {
+			if w.Parent >= 0 {
+				w.Definition(w.Parent).Flags |= facts.Test
+			} else {
+				w.Facts.TestOnly = true
+			}
+		}
 	case "macro_invocation":
 		w.itemMacro(n)
 	case "ERROR":
@@ -102,10 +110,10 @@ func (w *walker) outline(n parse.Node, kind facts.Kind, body parse.Node) facts.D
 	for c := n.Previous(); c.EndLine() >= top-1 && c.StartsLine() && !c.Has("inner_doc_comment_marker"); c = c.Previous() {
 		if top = c.Line(); c.IsComment() {
 			d.Doc = facts.Span{Start: top, End: max(d.Doc.End, c.EndLine())}
-		} else if c.Kind() != "attribute_item" {
-			break
-		} else if d.Doc.Start == 0 {
+		} else if c.Kind() == "attribute_item" {
 			d.Span.Start = top
+		} else {
+			break
 		}
 	}
 	d.FlagIf(slices.ContainsFunc(attributesAbove(n), marksTest), facts.Test)

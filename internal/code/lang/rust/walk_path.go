@@ -36,8 +36,11 @@ func (w *walker) modItem(n parse.Node) {
 		folder = path.Join(folder, w.Definition(index).Name)
 	}
 	var files []string
-	conventional := true
+	conventional, flags := true, facts.Submodule
 	for _, attribute := range attributesAbove(n) {
+		if marksTest(attribute) {
+			flags |= facts.ForTests
+		}
 		if _, rest, ok := strings.Cut(strings.ReplaceAll(attribute.Text(), " ", ""), `path="`); ok {
 			file, _, _ := strings.Cut(rest, `"`)
 			files, conventional = append(files, file), conventional && attribute.Child(0).Text() != "path"
@@ -49,6 +52,7 @@ func (w *walker) modItem(n parse.Node) {
 	for _, file := range files {
 		specifier := childPrefix + path.Join(folder, file)
 		w.Imports(specifier, "", "", n.Span())
+		w.Facts.Imports[len(w.Facts.Imports)-1].Flags = flags
 		w.Bind(name+moduleSuffix, w.Module(specifier))
 	}
 }

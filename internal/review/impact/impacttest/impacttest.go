@@ -21,11 +21,11 @@ func Of(t testing.TB, files, edits map[string]string) *impact.Impact {
 	maps.DeleteFunc(edited, func(_, content string) bool { return content == "" })
 	before, after := snapshot.FromMap(files), snapshot.FromMap(edited)
 	changed, diffErr := change.Between(t.Context(), before, after)
-	view, viewErr := index.InMemory(t.Context(), after)
+	view, viewErr := index.InMemory(t.Context(), changed.New)
 	if err := errors.Join(diffErr, viewErr); err != nil {
 		t.Fatal(err)
 	}
-	old, err := view.At(t.Context(), before)
+	old, err := view.At(t.Context(), changed.Old)
 	if err != nil {
 		t.Fatal(err)
 	}
