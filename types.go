@@ -57,6 +57,10 @@ type (
 	Omitted = pack.Omitted
 	// Alert is something that the author may have got wrong.
 	Alert = alerts.Alert
+	// AlertGroup is the places that one [Alert] stands for, since they have one cause.
+	AlertGroup = alerts.Group
+	// AlertPlace is one of them.
+	AlertPlace = alerts.Place
 	// Ignore is a comment that asks to wave an alert through.
 	Ignore = alerts.Ignore
 	// RelatedFile is an unchanged file that belongs with the change.

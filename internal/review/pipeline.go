@@ -190,7 +190,7 @@ func (pl *pipeline) gather(ctx context.Context, subject impact.Subject, maySplit
 	if maySplit {
 		if hunks := evidence.Hunks(changed); pack.Overflows(hunks.Candidates, pl.options.Budget) {
 			origins() // nothing may outlast the call
-			return Part{Subject: subject, Alerts: found.Alerts, Offers: hunks}, nil
+			return Part{Subject: subject, Alerts: found.Grouped(), Offers: hunks}, nil
 		}
 	}
 	offers, err := evidence.Gather(ctx, &evidence.Input{
@@ -201,7 +201,7 @@ func (pl *pipeline) gather(ctx context.Context, subject impact.Subject, maySplit
 	if offers.Coverage = slices.Concat(found.Notes, offers.Coverage); subject.Change != nil {
 		offers.Coverage = slices.Concat(subject.Change.Notes, offers.Coverage)
 	}
-	return Part{Subject: subject, Alerts: found.Alerts, Ignores: found.Ignores, Leads: leads, Related: ranking, Offers: offers, unchecked: found.Notes}, err
+	return Part{Subject: subject, Alerts: found.Grouped(), Ignores: found.Ignores, Leads: leads, Related: ranking, Offers: offers, unchecked: found.Notes}, err
 }
 
 func (p *Part) pack(title string, options pack.Options) {

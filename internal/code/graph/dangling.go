@@ -30,14 +30,17 @@ type Dangling struct {
 	change    *change.Change
 	edits     Edits
 	removed   []string // the paths that files no longer have
+	deleted   map[string]bool
+
+	elsewhere, dynamic resolve.Memo[string, bool] // by the old path
 }
 
 // NewDangling takes the graphs of both sides of a change.
 func NewDangling(old, now *Graph, c *change.Change, edits Edits) *Dangling {
-	d := &Dangling{old: old, now: now, oldSource: excerpt.NewReader(old.view.Snapshot()), change: c, edits: edits}
+	d := &Dangling{old: old, now: now, oldSource: excerpt.NewReader(old.view.Snapshot()), change: c, edits: edits, deleted: map[string]bool{}}
 	for _, file := range c.Files {
 		if file.Status == change.Deleted || file.Status == change.Renamed {
-			d.removed = append(d.removed, file.OldPath)
+			d.removed, d.deleted[file.OldPath] = append(d.removed, file.OldPath), file.Status == change.Deleted
 		}
 	}
 	return d
@@ -52,20 +55,45 @@ func (d *Dangling) Unbound(name string, wasMember bool) (dangling []Reference) {
 			continue
 		}
 		for _, i := range f.ReferencesNamed(name) {
-			if !d.now.Unbound(f.Path, i) {
-				continue
-			}
-			r := &f.References[i]
-			switch oldPath, old := d.edits.ReferenceBefore(f.Path, r); {
-			case f.Layout.NowFromLibrary(f, r, d.old.resolver.Files.File(oldPath), d.removed):
-			case old >= 0 && d.old.Unbound(oldPath, old):
-			case old < 0 && wasMember && f.Exprs[r.Target].Op != facts.OpMember: // a new line may mean a global of that name
-			default:
-				dangling = append(dangling, Reference{Path: f.Path, Line: r.Line, Index: i, Certainty: resolve.Resolved})
+			if d.now.Unbound(f.Path, i) && d.unbinds(f, &f.References[i], wasMember) {
+				dangling = append(dangling, Reference{Path: f.Path, Line: f.References[i].Line, Index: i, Certainty: resolve.Resolved})
 			}
 		}
 	}
 	return dangling
+}
+
+// unbinds reports whether it is the change's doing that a reference seems to name nothing, and nothing else may answer to it.
+func (d *Dangling) unbinds(f *resolve.File, r *facts.Reference, wasMember bool) bool {
+	oldPath, old := d.edits.ReferenceBefore(f.Path, r)
+	before, isMember := d.old.resolver.Files.File(oldPath), f.Exprs[r.Target].Op == facts.OpMember
+	fromModule := d.now.resolver.Outside.SelectsFromModule(f, r)
+	var meant []resolve.Def
+	switch {
+	case old >= 0 && d.old.Unbound(oldPath, old):
+		return false
+	case old >= 0:
+		meant = before.OwnTargets(old)
+	case wasMember && !isMember: // a new line may mean a global of that name
+		return false
+	case isMember && !fromModule && len(d.now.view.Defining(r.Name)) > 0: // or a member of another type than it seems
+		return false
+	case before != nil:
+		meant = before.Meant(f, r)
+	}
+	// What was not the project's own is only lost with an import.
+	if len(meant) == 0 && (old >= 0 || !d.wasDefined(f, r.Name)) && !fromModule && !imports(f, r.Name) && (isMember || !imports(before, r.Name)) {
+		return false
+	}
+	return !d.mayBeAnswered(f, r, before, meant)
+}
+
+func (d *Dangling) wasDefined(user *resolve.File, name string) bool {
+	return slices.ContainsFunc(d.old.resolver.Files.Definitions(name, user.Family, nil), resolve.Def.IsOwn)
+}
+
+func imports(f *resolve.File, name string) bool {
+	return f != nil && slices.ContainsFunc(f.Imports, func(imp facts.Import) bool { return imp.Name == name || imp.Alias == name })
 }
 
 // Stranded finds the references that resolved to a removed definition and now reach no code of the project's.
@@ -76,90 +104,52 @@ func (d *Dangling) Stranded(gone resolve.Symbol, formerUses func() []Reference) 
 	if !ok || d.mayBeReplaced(def) {
 		return nil
 	}
-	before := def.Get()
-	for _, r := range formerUses() {
-		if r.Certainty != resolve.Resolved || r.Kind == KindDispatch {
+	for _, use := range formerUses() {
+		if use.Certainty != resolve.Resolved || use.Kind == KindDispatch {
 			continue
 		}
-		path, line := d.edits.LineAfter(r.Path, r.Line)
-		parsed := d.now.view.Facts(path)
-		if line == 0 || parsed == nil || before.Kind.IsType() && d.addsImport(path) {
+		before, was := d.old.resolver.Files.Reference(use.Path, use.Index)
+		path, line := d.edits.LineAfter(use.Path, use.Line)
+		f := d.now.resolver.Files.File(path)
+		if line == 0 || f == nil || was == nil || len(before.OwnTargets(use.Index)) == 0 || def.IsType() && d.addsImport(path) {
 			continue
 		}
-		name := before.Name
-		if r.Kind == KindCall && before.Kind == facts.Method { // it may be called by a name that a framework derives
-			if name = d.old.view.Facts(r.Path).References[r.Index].Name; name != before.Name && d.addsName(name) {
-				continue
-			}
+		// A method may be called by a name that a framework derives.
+		if was.Name != def.Get().Name && (use.Kind != KindCall || def.Get().Kind != facts.Method || d.addsName(was.Name)) {
+			continue
 		}
-		i := slices.IndexFunc(parsed.References, func(now facts.Reference) bool { return now.Line == line && now.Name == name })
-		served := slices.ContainsFunc(d.now.Uses(path, facts.At(line)), func(use Use) bool {
-			return use.Certainty == resolve.Resolved && (d.now.Definition(use.Target).Name == before.Name || before.Kind == facts.Method && use.Index == i) &&
-				(before.Is(facts.Declaration) || d.now.view.Facts(use.Target.Path).StandsAlone(use.Target.Index))
-		})
-		if i >= 0 && !served {
+		if i := sameOnLine(before, use.Index, f, line); i >= 0 && !d.served(def, f, i) && !d.mayBeAnswered(f, &f.References[i], before, []resolve.Def{def}) {
 			dangling = append(dangling, Reference{Path: path, Line: line, Index: i, Certainty: resolve.Resolved})
 		}
 	}
 	return dangling
 }
 
-// mayBeReplaced looks for any sign that something else takes a removed definition's place.
-func (d *Dangling) mayBeReplaced(gone resolve.Def) bool {
-	def := gone.Get()
-	path, _ := d.edits.LineAfter(gone.File.Path, def.Line)
-	switch {
-	case def.Kind.IsType() || def.Kind == facts.Module && len(d.now.view.Defining(def.Name)) == 0:
-		// A library may have taken over.
-		return slices.ContainsFunc(d.change.Touched, classify.Manifest) || d.addsImport(path) || d.addsName(def.Name)
-	case d.now.view.Facts(path) == nil || !def.Kind.Callable() || def.Kind == facts.Constructor,
-		gone.File.Language.IsSpecial(def.Name), def.Owner != "" && def.Parent < 0:
-		return true
-	case def.Parent >= 0: // its type is gone, or has other bases
-		owner, ok := d.edits.SymbolNow(resolve.Symbol{Path: gone.File.Path, Index: def.Parent})
-		if !ok || d.edits.Adds(path, d.now.Definition(owner).Line) {
-			return true
-		}
-	case d.addsImport(path):
+// sameOnLine finds a reference on a line that the change kept, or gives -1.
+func sameOnLine(before *resolve.File, index int, f *resolve.File, line int) int {
+	was := &before.References[index]
+	onLine := func(f *resolve.File, line int) []int {
+		return resolve.Filter(f.ReferencesNamed(was.Name), func(i int) bool { return f.References[i].Line == line })
+	}
+	if now, nth := onLine(f, line), slices.Index(onLine(before, was.Line), index); nth < len(now) {
+		return now[nth]
+	}
+	return -1
+}
+
+// served reports whether a reference to a removed definition now reaches something else, or is one that its language doubts.
+func (d *Dangling) served(gone resolve.Def, f *resolve.File, index int) bool {
+	def, r := gone.Get(), &f.References[index]
+	found := d.now.resolver.Eval.Named(f.At(r.Target))
+	if f.IsBare(r) && !f.ImplicitThis && !imports(f, r.Name) && !found.Missing() && !found.Found() { // a builtin, or a library's by a wildcard
 		return true
 	}
-	layout, generates := gone.File.Layout.(resolve.Generating)
-	return generates && layout.Shadows(gone) || d.overrodeLibrary(gone) || d.addsName(def.Name)
-}
-
-// overrodeLibrary goes by a method's text, since the bases outside the project are not known.
-func (d *Dangling) overrodeLibrary(method resolve.Def) bool {
-	def, language, source := method.Get(), method.File.Language, d.oldSource.File(method.File.Path)
-	code, heading := source.Unmasked(def.Span), source.Unmasked(facts.Span{Start: def.Span.Start, End: def.Line})
-	return language.SuperPrefix != "" && strings.Contains(code, language.SuperPrefix+def.Name) ||
-		text.HasIdentifier(code, language.SuperWord) || text.HasIdentifier(strings.ToLower(heading), language.OverrideWord)
-}
-
-func (d *Dangling) addsImport(path string) bool {
-	parsed := d.now.view.Facts(path)
-	return parsed != nil && slices.ContainsFunc(parsed.Imports, func(imp facts.Import) bool {
-		for line := imp.Span.Start; line <= imp.Span.End; line++ {
-			if d.edits.Adds(path, line) {
-				return true
-			}
-		}
-		return false
-	})
-}
-
-// addsName reports whether any added line of code holds the name.
-func (d *Dangling) addsName(name string) bool {
-	for _, file := range d.change.Files {
-		language := d.now.view.Language(file.Path)
-		for _, hunk := range file.Hunks {
-			if language != nil && slices.ContainsFunc(hunk.Lines, func(line change.Line) bool {
-				return line.Op == change.Add && strings.Contains(line.Text, name) && text.HasIdentifier(line.Text, strings.TrimRight(name, language.NameEndings))
-			}) {
-				return true
-			}
-		}
-	}
-	return false
+	isPrototype := f.Prototypes && r.Use == facts.Imported
+	return !isPrototype && !f.Layout.Unbound(f, r, true) || slices.ContainsFunc(found.Defs(), func(now resolve.Def) bool { return now.File.IsPrelude }) ||
+		slices.ContainsFunc(d.now.Uses(f.Path, facts.At(r.Line)), func(use Use) bool {
+			return (use.Certainty == resolve.Resolved || found.Found()) && (d.now.Definition(use.Target).Name == def.Name || use.Index == index) &&
+				(def.Is(facts.Declaration) || d.now.view.Facts(use.Target.Path).StandsAlone(use.Target.Index))
+		})
 }
 
 // Imports gives the imports that led to just one removed or moved file and now lead nowhere, with their files' paths.
@@ -185,7 +175,11 @@ func (d *Dangling) breaks(lost change.File, importer string, imp facts.Import) b
 		return false // the build may search its new folder
 	}
 	oldPath, oldLine := d.edits.LineBefore(importer, imp.Span.Start)
-	return oldLine != 0 && slices.Equal(d.old.Imported(oldPath, imp), []string{lost.OldPath}) && len(d.now.Imported(importer, imp)) == 0
+	if oldLine == 0 || !slices.Equal(d.old.Imported(oldPath, imp), []string{lost.OldPath}) || len(d.now.Imported(importer, imp)) > 0 {
+		return false
+	}
+	f, old := d.now.resolver.Files.File(importer), d.old.resolver.Files.File(lost.OldPath)
+	return f != nil && !d.now.resolver.Outside.Serves(f, imp) && !d.usesRelease(f) && (old == nil || !d.comesFromElsewhere(old))
 }
 
 // Unbound reports whether there is evidence that a reference names nothing: an

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/parse"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
@@ -38,4 +39,24 @@ func (g *Graph) MisfitAsWritten(path string, refIndex int, target resolve.Symbol
 		return ""
 	}
 	return g.resolver.Calls.MisfitAsWritten(f, r, d)
+}
+
+// MayMeanLibrary reports whether a call that does not fit target may go to an overload that the language or a library has.
+// One that was never seen to fit may do so whatever its name.
+func (g *Graph) MayMeanLibrary(path string, refIndex int, target resolve.Symbol, fittedBefore bool) bool {
+	f, r := g.resolver.Files.Reference(path, refIndex)
+	d, ok := g.resolver.Files.Def(target)
+	if r == nil || !ok || !f.OpenNamespaces || !f.Overloads || d.Get().Kind == facts.Constructor {
+		return false
+	}
+	if !d.IsMember() && d.Get().Receiver == 0 && !d.Get().Is(facts.Extension) {
+		return f.IsBare(r) && f.Language.Builtins.Has(parse.Globals, r.Name)
+	}
+	if fittedBefore && !f.Language.Builtins.Has(parse.StandardMember, r.Name) {
+		return false
+	}
+	owner, owned := g.resolver.Hierarchy.Owner(d)
+	return !owned || d.Get().Is(facts.Extension) || slices.ContainsFunc(g.resolver.Hierarchy.Ancestors(owner.Instance()), func(t *resolve.Value) bool {
+		return t.Def.File.IsPrelude || slices.ContainsFunc(g.resolver.Hierarchy.Bases(t), func(base *resolve.Value) bool { return base.Concrete })
+	})
 }

@@ -140,6 +140,12 @@ type Conventions struct {
 	SuperPrefix  string // comes before a method's name in a call of the base's version
 	SuperWord    string // calls the base's version without naming it
 
+	Builtins *Builtins
+	// BuildFiles end the paths of the files that name a project's libraries.
+	BuildFiles []string
+	// DynamicSigns show that a line defines names which are only known as it runs.
+	DynamicSigns []string
+
 	// WrongCallSigns show, on a call's line or the one above, that a test means it to be wrong.
 	WrongCallSigns []string
 }

@@ -46,6 +46,7 @@ type Dialect struct {
 	ClassSide       bool // a class and its instances each have their own members
 	Prototypes      bool // a function may be declared in one file and have its body in another
 	Labels          bool // the names of keyword parameters tell overloads apart, and a trailing lambda may go to any parameter
+	OpenNamespaces  bool // a library may add to the project's namespaces, and an import does not say who defines a name
 	Extensions      bool // members can be added to types outside the project
 }
 
@@ -93,6 +94,7 @@ type Layout interface {
 	AllowsMisfit(f *File, r *facts.Reference, d Def) bool
 	Unbound(f *File, r *facts.Reference, unbound bool) bool
 	NowFromLibrary(f *File, r *facts.Reference, before *File, removed []string) bool
+	FromLibrary(f *File, imp facts.Import) bool
 	AreVariants(x, y Def) bool
 	OtherNames(d Def) []SearchTerm
 	ImportWords(f *File) []string
@@ -125,6 +127,9 @@ func (BaseLayout) Unbound(_ *File, _ *facts.Reference, unbound bool) bool { retu
 // NowFromLibrary reports whether a reference that is unbound after a change may mean a library's name.
 // It is given the file as it was, or nil, and the paths that the change removed.
 func (BaseLayout) NowFromLibrary(*File, *facts.Reference, *File, []string) bool { return false }
+
+// FromLibrary reports whether an import that leads to no file of the project's may be that of a dependency.
+func (BaseLayout) FromLibrary(*File, facts.Import) bool { return false }
 
 // AreVariants reports whether two definitions are one, written once for each platform.
 func (BaseLayout) AreVariants(_, _ Def) bool { return false }

@@ -46,6 +46,7 @@ type Resolver struct {
 	Calls     *Calls
 	Generics  *Generics
 	Hierarchy *Hierarchy
+	Outside   *Outside
 
 	resolutions map[*facts.Reference]Resolution
 }
@@ -55,7 +56,7 @@ func New(source Source) *Resolver {
 	r := &Resolver{Source: source, resolutions: map[*facts.Reference]Resolution{}}
 	r.Eval = &Evaluator{Resolver: r, results: map[Expr]Values{}, members: map[MemberKey]Values{}}
 	r.Files, r.Members, r.Hierarchy = &Files{Resolver: r}, &Members{Resolver: r}, &Hierarchy{Resolver: r}
-	r.Names, r.Calls, r.Generics = &Names{r}, &Calls{Resolver: r}, &Generics{r}
+	r.Names, r.Calls, r.Generics, r.Outside = &Names{r}, &Calls{Resolver: r}, &Generics{r}, &Outside{Resolver: r}
 	return r
 }
 

@@ -46,6 +46,7 @@ type Alert struct {
 	Path    string `json:"path"`
 	Line    int    `json:"line"`
 	Message string `json:"message"`
+	Group   *Group `json:"group,omitempty"` // if the alert stands for many with one cause
 	// CausePath and CauseLine are the changed line behind an alert that stands on an untouched one, if there is such.
 	CausePath string `json:"-"`
 	CauseLine int    `json:"-"`
@@ -77,7 +78,8 @@ type Found struct {
 	Quotes  []Quote
 	Notes   []string // what was not checked
 
-	kind string // that is being checked
+	kind   string            // that is being checked
+	causes map[string]string // by message
 }
 
 // A Quote is places that a reviewer should see to judge an alert.
@@ -89,21 +91,24 @@ type Quote struct {
 }
 
 // Find raises the alerts that need no related files.
-func Find(ctx context.Context, in *Input) *Found {
+func Find(ctx context.Context, in *Input) *Found { return FindKinds(ctx, in, Kinds) }
+
+// FindKinds is [Find] for some of the kinds.
+func FindKinds(ctx context.Context, in *Input, kinds []Kind) *Found {
 	out := &Found{}
 	if in.Part == nil {
 		out.listIgnores(in)
 	}
-	out.run(ctx, in, false)
+	out.run(ctx, in, kinds, false)
 	return out
 }
 
 // AddAfterRanking raises the others.
-func (out *Found) AddAfterRanking(ctx context.Context, in *Input) { out.run(ctx, in, true) }
+func (out *Found) AddAfterRanking(ctx context.Context, in *Input) { out.run(ctx, in, Kinds, true) }
 
-func (out *Found) run(ctx context.Context, in *Input, afterRanking bool) {
+func (out *Found) run(ctx context.Context, in *Input, kinds []Kind, afterRanking bool) {
 	earlier := len(out.Alerts)
-	for _, kind := range Kinds {
+	for _, kind := range kinds {
 		if out.kind = kind.Name; kind.afterRanking == afterRanking && in.Part == nil && ctx.Err() == nil {
 			kind.check(in, out)
 		}

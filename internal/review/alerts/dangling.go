@@ -35,6 +35,7 @@ const (
 type loss struct {
 	name, story string
 	symbol      *resolve.Symbol // in the old graph, if a definition is gone
+	from        string          // the old path of the changed file
 }
 
 type lostUse struct {
@@ -72,13 +73,21 @@ func checkLostNames(in *Input, out *Found, finder *graph.Dangling) {
 			return known
 		})
 		for _, r := range dangling {
-			out.raise(r.Path, r.Line, lost.name+" is still used here, but "+lost.story)
+			out.raiseFor(causeOfLoss(in, lost), r.Path, r.Line, lost.name+" is still used here, but "+lost.story)
 		}
 		out.quote(dangling, "still uses "+lost.name+", which is gone", 2)
 		if traced && len(in.New.Defining(lost.name)) == 0 {
 			quoteFormerUsers(in, out, lost, formerUses(), reported)
 		}
 	}
+}
+
+// causeOfLoss is the old path of a file that is deleted or moved with all its names, and else the one name.
+func causeOfLoss(in *Input, lost loss) string {
+	if file := in.OldFile(lost.from); file != nil && (file.Change.Status == change.Deleted || file.Change.Status == change.Renamed) {
+		return lost.from
+	}
+	return lost.from + " " + lost.name
 }
 
 // losses lists removed definitions first, then names that an import or a move may have taken away.
@@ -94,8 +103,9 @@ func losses(in *Input) []loss {
 		}
 		for _, symbol := range file.Removed {
 			def := in.Old.Graph.Definition(symbol)
-			removed = append(removed, loss{def.Name, fmt.Sprintf("the change removes %s from %s", def.Qualified(), symbol.Path), &symbol})
+			removed = append(removed, loss{def.Name, fmt.Sprintf("the change removes %s from %s", def.Qualified(), symbol.Path), &symbol, symbol.Path})
 		}
+		first := len(others)
 		for _, def := range file.Definitions {
 			if def.Old != nil && def.Old.Exported && !def.Exported {
 				others = append(others, loss{name: def.Name, story: file.Path + " no longer exports it"})
@@ -108,6 +118,9 @@ func losses(in *Input) []loss {
 			others = append(others, movedTypes(file.Change.OldPath, old, parsed.Package)...)
 		}
 		others = append(others, lostImports(in, file, old)...)
+		for i := first; i < len(others); i++ {
+			others[i].from = file.Change.OldPath
+		}
 	}
 	return append(removed, others...)
 }
@@ -128,7 +141,7 @@ func topLevel(parsed *facts.File, story string) (losses []loss) {
 func movedTypes(oldPath string, old *facts.File, to string) (losses []loss) {
 	for i, def := range old.Definitions {
 		if def.Kind.IsType() && def.Owner == "" {
-			losses = append(losses, loss{def.Name, fmt.Sprintf("the change moves it from %s to %s", old.Package, to), &resolve.Symbol{Path: oldPath, Index: i}})
+			losses = append(losses, loss{def.Name, fmt.Sprintf("the change moves it from %s to %s", old.Package, to), &resolve.Symbol{Path: oldPath, Index: i}, oldPath})
 		}
 	}
 	return losses
@@ -192,7 +205,7 @@ func checkLostFiles(in *Input, out *Found, finder *graph.Dangling) {
 		}
 		for importer, imported := range finder.Imports(file) {
 			if !slices.ContainsFunc(out.Alerts, func(a Alert) bool { return a.Path == importer && imported.Span.Contains(a.Line) }) {
-				out.raise(importer, imported.Span.Start, imported.Module+" is still imported here, but "+story)
+				out.raiseFor(file.OldPath, importer, imported.Span.Start, imported.Module+" is still imported here, but "+story)
 			}
 		}
 	}

@@ -40,7 +40,7 @@ func resolvedBefore(in *Input, def *impact.Definition, r graph.Reference) bool {
 }
 
 func checkCallsOf(in *Input, out *Found, def *impact.Definition, reported map[place]bool) {
-	var stale []graph.Reference
+	var stale, doubted []graph.Reference
 	sameWrapping := keepsItsWrapping(in, def)
 	for _, r := range in.New.References(def.Symbol) {
 		if r.Kind != graph.KindCall || in.New.Facts(r.Path) == nil || reported[place{r.Path, r.Line}] {
@@ -53,10 +53,15 @@ func checkCallsOf(in *Input, out *Found, def *impact.Definition, reported map[pl
 		if misfit == "" || expectsError(in, r) || r.Certainty != resolve.Resolved && !resolvedBefore(in, def, r) {
 			continue
 		}
+		if in.New.Graph.MayMeanLibrary(r.Path, r.Index, def.Symbol, resolvedBefore(in, def, r)) {
+			doubted = append(doubted, r)
+			continue
+		}
 		stale, reported[place{r.Path, r.Line}] = append(stale, r), true
-		out.raise(r.Path, r.Line, fmt.Sprintf("the call of %s %s (%s:%d)", def.Qualified(), misfit, def.File.Path, def.Line))
+		out.raiseFor(def.File.Path+" "+def.Qualified(), r.Path, r.Line, fmt.Sprintf("the call of %s %s (%s:%d)", def.Qualified(), misfit, def.File.Path, def.Line))
 	}
 	out.quote(stale, "no longer fits "+def.Qualified(), 2)
+	out.quote(doubted, "no longer fits "+def.Qualified()+", and possibly means a library's", 1)
 }
 
 // newMisfit passes over a call that never fitted, as in a test of the error: that is not the change's doing.

@@ -2,6 +2,7 @@ package impact
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/sys/change"
@@ -55,7 +56,21 @@ func (im *Impact) ReferenceBefore(path string, r *facts.Reference) (oldPath stri
 	if parsed == nil {
 		return oldPath, -1
 	}
-	return oldPath, slices.IndexFunc(parsed.References, func(old facts.Reference) bool {
-		return old.Line == line && old.Name == r.Name && old.Use == r.Use && old.Args == r.Args
-	})
+	// A line may have several references that are alike.
+	now := im.New.Facts(path)
+	nth := max(slices.IndexFunc(likeOnLine(now, r, r.Line), func(i int) bool { return &now.References[i] == r }), 0)
+	if old := likeOnLine(parsed, r, line); nth < len(old) {
+		return oldPath, old[nth]
+	}
+	return oldPath, -1
+}
+
+func likeOnLine(parsed *facts.File, r *facts.Reference, line int) (found []int) {
+	all := parsed.References
+	for i := sort.Search(len(all), func(i int) bool { return all[i].Line >= line }); i < len(all) && all[i].Line == line; i++ {
+		if all[i].Name == r.Name && all[i].Use == r.Use && all[i].Args == r.Args {
+			found = append(found, i)
+		}
+	}
+	return found
 }

@@ -4,6 +4,7 @@ package c
 
 import (
 	"context"
+	_ "embed"
 
 	"github.com/dossier/dossier/internal/code/parse"
 )
@@ -18,10 +19,18 @@ var Languages = []*parse.Language{
 func language(name, fence string, isCpp func([]token) bool) *parse.Language {
 	return &parse.Language{
 		Name: name, Fence: fence, Family: "c", Version: 4,
-		Conventions: parse.Conventions{OverrideWord: "override"},
+		Conventions: parse.Conventions{
+			OverrideWord: "override",
+			Builtins:     builtins,
+		},
 		Walk: func(_ context.Context, b *parse.Builder) error {
 			walkFile(b, isCpp)
 			return nil
 		},
 	}
 }
+
+//go:embed builtins.txt
+var builtinList string
+
+var builtins = parse.NewBuiltins(builtinList)

@@ -9,7 +9,9 @@ import (
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/parse"
 	"github.com/dossier/dossier/internal/code/resolve"
+	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 // maxIncluded bounds the headers that are followed from one file.
@@ -111,11 +113,22 @@ func (l *layout) NowFromLibrary(f *resolve.File, _ *facts.Reference, before *res
 		had = before.Layout.(*layout).includedBy(before)
 	}
 	for header, outside := range l.includedBy(f) {
-		if _, known := had[header]; outside && !known {
+		if wasOutside, known := had[header]; outside && (!known || !wasOutside && l.FromLibrary(f, facts.Import{Module: header})) {
 			return true
 		}
 	}
 	return false
+}
+
+// FromLibrary holds for a header that the build makes from a template, and for one in angle brackets of which no folder is left.
+func (l *layout) FromLibrary(f *resolve.File, imp facts.Import) bool {
+	name := strings.Trim(imp.Module, "<>")
+	folder, _, nested := strings.Cut(name, "/")
+	isTemplate := func(file snapshot.File) bool { return strings.HasPrefix(path.Base(file.Path), path.Base(name)+".") }
+	inFolder := func(entry resolve.Entry) bool {
+		return entry.In(f.Family) && strings.Contains("/"+entry.Path, "/"+folder+"/")
+	}
+	return name != imp.Module && (!nested || !slices.ContainsFunc(l.Source.Files(), inFolder)) || slices.ContainsFunc(l.Source.Snapshot().Files(), isTemplate)
 }
 
 // includedBy gives each header that a file sees, as it is written, and whether it is a library's.
@@ -125,8 +138,8 @@ func (l *layout) includedBy(f *resolve.File) map[string]bool {
 		if includer := l.Files.File(seen); includer != nil {
 			for _, imp := range includer.Imports {
 				name := strings.Trim(imp.Module, "<>")
-				standard := path.Ext(name) == "" || isSystemHeader(name) || strings.HasPrefix(name, "sys/")
-				headers[name] = headers[name] || !standard && len(l.Imported(includer, imp)) == 0
+				standard := path.Ext(name) == "" || isSystemHeader(name) || builtins.Has(parse.StandardModule, name) || strings.HasPrefix(name, "sys/")
+				headers[imp.Module] = headers[imp.Module] || !standard && len(l.Imported(includer, imp)) == 0
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/parse"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
@@ -126,15 +127,22 @@ func (l *layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool
 	})
 	isMember := f.Exprs[r.Target].Op == facts.OpMember || slices.ContainsFunc(found.Defs(), resolve.Def.IsMember)
 	switch {
-	case r.Use == facts.Imported || !unbound && !lacksBody:
+	case r.Use == facts.Imported || !unbound && !lacksBody, isMember && f.Exprs[f.Exprs[r.Target].A].Name == "std"+typeSuffix:
 		return false
 	case !isMember && r.Use != facts.Call && !strings.ContainsFunc(r.Name, func(c rune) bool { return c < 'a' }):
 		return false // a macro may declare such a variable
-	case !isMember && (isStandardName(r.Name) || l.mayComeFromBuild(f.Family, r.Name)), lacksBody && l.Files.HiddenBySyntaxErrors(f.Family, r.Name):
+	case !isMember && (isStandardName(r.Name) || l.mayBeInStd(f, r) || l.mayComeFromBuild(f.Family, r.Name)), lacksBody && l.Files.HiddenBySyntaxErrors(f.Family, r.Name):
 		return false
 	}
 	return !l.Files.Generates(f.Family, r.Name) && !l.mayBePasted(f, r.Name) && !slices.ContainsFunc(l.Files.Definitions(r.Name, f.Family, nil), func(d resolve.Def) bool {
 		return d.Get().Kind == facts.Macro && !isSourceFile(d.File.Path)
+	})
+}
+
+// mayBeInStd reports whether namespace std has a name, and the file sees a "using namespace".
+func (l *layout) mayBeInStd(f *resolve.File, r *facts.Reference) bool {
+	return builtins.Has("std", r.Name) && resolve.Any(l.seenWith(f, "std"), func(seen *resolve.File) bool {
+		return slices.ContainsFunc(seen.Bindings, func(b facts.Binding) bool { return b.Name == facts.Wildcard })
 	})
 }
 
@@ -182,13 +190,7 @@ func isSystemHeader(name string) bool {
 func isStandardName(name string) bool {
 	return text.HasAnyPrefix(name, "_", "PRI", "O_", "S_I", "SIG", "pthread_", "atomic_", "va_", "INT", "UINT") ||
 		strings.HasSuffix(name, "_t") && strings.Count(name, "_") == 1 && len(name) <= len("ptrdiff_t") ||
-		text.IsListed(name, " EOF MAX MIN PATH_MAX SIZE_MAX SSIZE_MAX LONG_MAX LLONG_MAX abort abs accept access alloca asprintf assert atoi"+
-			" basename bind bsearch calloc ceil chdir clock clock_gettime close connect dirname dup exit exp fabs fclose fcntl fflush fileno"+
-			" floor fopen fork fprintf fputs fread free fstat fsync fwrite getenv getline getopt getopt_long getpid gettimeofday"+
-			" gmtime_r inet_ntop inet_pton ioctl isatty isdigit isfinite isinf isnan isspace kill link listen localtime_r log lseek"+
-			" malloc max memchr memcmp memcpy memmem memmove memrchr memset min mkdir mkstemp mmap offsetof open pipe poll pow pread"+
-			" printf puts pwrite qsort qsort_r raise rand random read realloc realpath recv remove rename rmdir round select send setenv"+
-			" shutdown signal sleep snprintf socket sprintf sqrt stat strcasecmp strcat strchr strcmp strcpy strdup strerror strlcat"+
-			" strlcpy strlen strncasecmp strncmp strncpy strndup strnlen strptime strrchr strsep strstr strtod strtok_r strtol strtoll"+
-			" strtoul strtoull swap sync system time timegm tolower toupper truncate umask unlink usleep vasprintf vsnprintf wait write ")
+		builtins.Has(parse.Globals, name) ||
+		text.IsListed(name, " EOF MAX MIN PATH_MAX SIZE_MAX SSIZE_MAX LONG_MAX LLONG_MAX assert ceil exp fabs floor isfinite isinf isnan log max min"+
+			" offsetof pow round sqrt swap ")
 }

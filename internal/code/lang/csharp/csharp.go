@@ -2,12 +2,24 @@
 // a project's global usings to package javalike, which gives what a name means (resolve.go).
 package csharp
 
-import "github.com/dossier/dossier/internal/code/parse"
+import (
+	_ "embed"
+
+	"github.com/dossier/dossier/internal/code/parse"
+)
 
 // Languages is C#, and the templates that hold it.
 var Languages = []*parse.Language{csharp, razorLanguage("razor"), razorLanguage("cshtml")}
 
 var csharp = &parse.Language{
 	Name: "csharp", Fence: "csharp", Family: "csharp", Version: 3, Walk: walkFile,
-	Conventions: parse.Conventions{PackageExtension: ".cs", OverrideWord: "override"},
+	Conventions: parse.Conventions{
+		PackageExtension: ".cs", OverrideWord: "override",
+		Builtins: builtins, BuildFiles: []string{".csproj", ".props", ".targets", "packages.config", "project.json"},
+	},
 }
+
+//go:embed builtins.txt
+var builtinList string
+
+var builtins = parse.NewBuiltins(builtinList)

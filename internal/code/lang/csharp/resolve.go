@@ -31,7 +31,7 @@ func Dialect() *resolve.Dialect {
 		Prelude: prelude, PreludePath: "prelude.cs",
 		List: "List", Package: razorNamespace,
 		Index: []string{indexerName}, Each: []string{"_Each"}, Await: []string{"_Await"},
-		Typed: true, ImplicitThis: true, Overloads: true, Nominal: true,
+		Typed: true, ImplicitThis: true, Overloads: true, Nominal: true, OpenNamespaces: true,
 	}
 }
 
@@ -39,7 +39,8 @@ var rules = &javalike.Rules{
 	Extensions:       javalike.NamespaceExtensions,
 	NestedNamespaces: true, ImportsOnlyNamespaces: true, TypesDifferByArity: true, CapitalizedMembers: true, MethodGroups: true,
 	NarrowsLiterals: true, ImplicitConversions: true, ArraysAreLists: true, InferredIsExact: true,
-	TypeSuffix: "Attribute", NullableValue: "Value", TakesLambda: isDelegateName,
+	DefaultImports: []string{"System", "System.Collections.Generic", "System.IO", "System.Linq", "System.Net.Http", "System.Threading", "System.Threading.Tasks"},
+	TypeSuffix:     "Attribute", NullableValue: "Value", TakesLambda: isDelegateName,
 }
 
 // isDelegateName goes by the conventions for the names of function types.

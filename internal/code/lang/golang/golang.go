@@ -2,10 +2,22 @@
 // Its dialect takes an import path or a name, and gives the package or definition behind it (resolve.go).
 package golang
 
-import "github.com/dossier/dossier/internal/code/parse"
+import (
+	_ "embed"
+
+	"github.com/dossier/dossier/internal/code/parse"
+)
 
 // Languages is Go.
 var Languages = []*parse.Language{{
 	Name: "go", Fence: "go", Family: "go", Version: 2, Walk: walkFile,
-	Conventions: parse.Conventions{PackageExtension: ".go", FolderFiles: []string{"main"}},
+	Conventions: parse.Conventions{
+		PackageExtension: ".go", FolderFiles: []string{"main"},
+		Builtins: builtins,
+	},
 }}
+
+//go:embed builtins.txt
+var builtinList string
+
+var builtins = parse.NewBuiltins(builtinList)

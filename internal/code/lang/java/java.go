@@ -2,10 +2,22 @@
 // the dialect of package kotlin, which serves both languages.
 package java
 
-import "github.com/dossier/dossier/internal/code/parse"
+import (
+	_ "embed"
+
+	"github.com/dossier/dossier/internal/code/parse"
+)
 
 // Languages is Java.
 var Languages = []*parse.Language{{
 	Name: "java", Fence: "java", Family: "jvm", Version: 3, Walk: walkFile,
-	Conventions: parse.Conventions{PackageExtension: ".java", OverrideWord: "override", SuperPrefix: "super."},
+	Conventions: parse.Conventions{
+		PackageExtension: ".java", OverrideWord: "override", SuperPrefix: "super.",
+		Builtins: builtins, BuildFiles: []string{"pom.xml", ".gradle", ".gradle.kts", "versions.toml"},
+	},
 }}
+
+//go:embed builtins.txt
+var builtinList string
+
+var builtins = parse.NewBuiltins(builtinList)

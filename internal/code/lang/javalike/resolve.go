@@ -198,18 +198,6 @@ func (l *Layout) Extends(_ string, owner resolve.Def) bool {
 	return owner.Get().Is(facts.Reopened) || l.rules(owner.File).Extensions == BlockExtensions
 }
 
-// NowFromLibrary holds, where a library's names need no import, unless the file meant the project's by that name and has no new import.
-func (l *Layout) NowFromLibrary(f *resolve.File, r *facts.Reference, before *resolve.File, _ []string) bool {
-	if !l.rules(f).OpenGlobals || f.Exprs[r.Target].Op == facts.OpMember {
-		return false
-	}
-	return before == nil || before.Language != f.Language || len(f.NewImports(before)) > 0 ||
-		!slices.ContainsFunc(before.ReferencesNamed(r.Name), func(i int) bool {
-			old := before.Resolve(i)
-			return before.Exprs[before.References[i].Target].Op != facts.OpMember && len(resolve.Symbols(old.Targets)) > 0
-		})
-}
-
 // Reach keeps what is private to its file.
 func (l *Layout) Reach(d resolve.Def) func(string) bool {
 	if !isPrivate(d) {
@@ -251,6 +239,8 @@ type Rules struct {
 	ArraysAreLists      bool // an array has the interfaces of a list
 	InferredIsExact     bool // a type parameter matches as well as its argument's own type, nearly
 	VarargsLast         bool // a repeated parameter is tried only if no other overload fits
+
+	DefaultImports []string // the namespaces that a build may import for every file
 
 	TypeSuffix    string // may be left off a type's name
 	Applier       string // the method that runs when an object or an instance is called

@@ -301,6 +301,9 @@ func (l *Layout) ofKindNeeded(x resolve.Expr, found resolve.Values) (resolve.Val
 	switch {
 	case e.List == nil:
 		others = others.Prefer(func(v *resolve.Value) bool { return !isType(v) }).Prefer(func(v *resolve.Value) bool { return len(v.Def.Get().TypeParams) == 0 })
+		if rules.TypesDifferByArity {
+			others = others.Filter(func(v *resolve.Value) bool { return !isType(v) || len(v.Def.Get().TypeParams) == 0 })
+		}
 		if rules.MethodGroups {
 			others = others.Or(callables)
 		}

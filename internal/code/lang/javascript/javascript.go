@@ -3,6 +3,8 @@
 package javascript
 
 import (
+	_ "embed"
+
 	"github.com/dossier/dossier/internal/code/parse"
 )
 
@@ -23,6 +25,8 @@ func language(name string, g *parse.Grammar) *parse.Language {
 		Conventions: parse.Conventions{
 			FolderFiles: []string{"index"}, SpecialAffix: "__", OverrideWord: "override", SuperPrefix: "super.",
 			WrongCallSigns: []string{"TypeError", "@ts-expect-error"},
+			Builtins:       builtins, BuildFiles: []string{"package.json"},
+			DynamicSigns: []string{"defineProperty", "defineProperties", "Object.assign(", "new Proxy", ".prototype[", "this["},
 		},
 	}
 }
@@ -32,3 +36,8 @@ func componentLanguage(format string, cut func(*parse.Embedded)) *parse.Language
 	l.Walk, l.NamedByFile = walkComponent(format), true
 	return l
 }
+
+//go:embed builtins.txt
+var builtinList string
+
+var builtins = parse.NewBuiltins(builtinList)

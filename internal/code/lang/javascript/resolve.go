@@ -3,6 +3,7 @@ package javascript
 import (
 	_ "embed"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
@@ -101,6 +102,20 @@ const globals = " Array Boolean Buffer Date Error Event File Function Headers JS
 	" afterEach atob beforeAll beforeEach btoa clearInterval clearTimeout console crypto describe document expect exports" +
 	" fetch globalThis isFinite isNaN it module navigator parseFloat parseInt performance process queueMicrotask require" +
 	" setInterval setTimeout structuredClone test window "
+
+// FromLibrary holds for a package that a manifest names.
+func (l *layout) FromLibrary(f *resolve.File, imp facts.Import) bool {
+	parts := strings.Split(imp.Module, "/")
+	name := path.Join(parts[:min(len(parts), 1+convert.Bit(strings.HasPrefix(imp.Module, "@")))]...)
+	return l.Module(f, imp.Module).Has(resolve.ExternalKind) && l.Outside.Required(f, `"`+name+`":`)
+}
+
+// NowFromLibrary holds in a script for a name that is still defined, since only a page says which scripts are loaded together.
+func (l *layout) NowFromLibrary(f *resolve.File, r *facts.Reference, before *resolve.File, _ []string) bool {
+	isScript := func(f *resolve.File) bool { return len(f.Imports) == 0 && isJavaScript(f.Path) }
+	return isScript(f) && (before == nil || isScript(before)) &&
+		slices.ContainsFunc(l.Files.Definitions(r.Name, f.Family, nil), func(d resolve.Def) bool { return isScript(d.File) && !d.File.ExportsName(r.Name) })
+}
 
 func (l *layout) Extends(file string, owner resolve.Def) bool {
 	return isJavaScript(file) && owner.Get().Kind != facts.Module

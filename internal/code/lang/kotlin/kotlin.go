@@ -2,10 +2,22 @@
 // Kotlin, Java and Scala to package javalike, which gives what a name means in each (resolve.go).
 package kotlin
 
-import "github.com/dossier/dossier/internal/code/parse"
+import (
+	_ "embed"
+
+	"github.com/dossier/dossier/internal/code/parse"
+)
 
 // Languages is Kotlin.
 var Languages = []*parse.Language{{
 	Name: "kotlin", Fence: "kotlin", Family: "jvm", Version: 5, Walk: walkFile,
-	Conventions: parse.Conventions{PackageExtension: ".kt", OverrideWord: "override", SuperPrefix: "super."},
+	Conventions: parse.Conventions{
+		PackageExtension: ".kt", OverrideWord: "override", SuperPrefix: "super.",
+		Builtins: builtins, BuildFiles: []string{"pom.xml", ".gradle", ".gradle.kts", "versions.toml"},
+	},
 }}
+
+//go:embed builtins.txt
+var builtinList string
+
+var builtins = parse.NewBuiltins(builtinList)

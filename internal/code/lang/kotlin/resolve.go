@@ -22,7 +22,7 @@ func Dialect() *resolve.Dialect {
 		Prelude: prelude, PreludePath: "prelude.kt",
 		List:  "List",
 		Index: []string{"get"}, Each: []string{"iterator", "next"}, Call: []string{"invoke"},
-		Typed: true, ImplicitThis: true, Overloads: true, Nominal: true,
+		Typed: true, ImplicitThis: true, Overloads: true, Nominal: true, OpenNamespaces: true,
 		// The prelude leaves out most methods of its other interfaces.
 		Functional: func(iface resolve.Def) bool { return !iface.File.IsPrelude || iface.Get().Name == "Comparator" },
 	}

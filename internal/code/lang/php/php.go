@@ -2,11 +2,24 @@
 // and a name, and gives the class, function or constant behind them (resolve*.go).
 package php
 
-import "github.com/dossier/dossier/internal/code/parse"
+import (
+	_ "embed"
+
+	"github.com/dossier/dossier/internal/code/parse"
+)
 
 // Languages is PHP.
 var Languages = []*parse.Language{{
 	Name: "php", Fence: "php", Family: "php", Version: 4, Walk: walkFile,
-	Except:      ".blade.php", // a template, whose code is not in PHP's tags
-	Conventions: parse.Conventions{FolderFiles: []string{"index"}, OverrideWord: "override", WrongCallSigns: []string{"TypeError"}},
+	Except: ".blade.php", // a template, whose code is not in PHP's tags
+	Conventions: parse.Conventions{
+		FolderFiles: []string{"index"}, OverrideWord: "override", WrongCallSigns: []string{"TypeError"},
+		Builtins: builtins, BuildFiles: []string{"composer.json", "composer.lock"},
+		DynamicSigns: []string{"class_alias("},
+	},
 }}
+
+//go:embed builtins.txt
+var builtinList string
+
+var builtins = parse.NewBuiltins(builtinList)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/parse"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
@@ -17,7 +18,7 @@ func Dialect() *resolve.Dialect {
 	return &resolve.Dialect{
 		NewLayout: func(base resolve.BaseLayout) resolve.Layout { return &layout{BaseLayout: base} },
 		Index:     []string{"offsetGet"}, Call: []string{"__invoke"},
-		Nominal: true,
+		Nominal: true, OpenNamespaces: true,
 	}
 }
 
@@ -204,20 +205,48 @@ func (l *layout) AllowsMisfit(f *resolve.File, r *facts.Reference, d resolve.Def
 func (l *layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool {
 	e := &f.Exprs[r.Target]
 	if global := f.Exprs[e.A].Name; f.Exprs[e.A].Op == facts.OpModule && (strings.HasSuffix(global, " ") || strings.HasSuffix(global, orGlobal)) {
-		return unbound && !isStandardName(r.Name)
+		unbound = unbound && !isStandardName(r.Name) && !l.isGlobalOfLibrary(f, r.Name)
+	}
+	if f.Exprs[e.A].Op == facts.OpModule {
+		return unbound && !l.mayBeAliased(f.Family, r.Name)
 	}
 	// Code outside a class can make a property by assigning to it.
 	return unbound && (e.N != facts.ReadsField || f.Exprs[e.A].Op == facts.OpSelf || !l.Eval.Read(f.At(e.A)).Has(resolve.InstanceKind))
 }
 
-// isStandardName knows the global names of PHP that projects also use in their namespaces and classes, or define for older versions.
+// mayBeAliased reports whether a file that gives classes second names has this one.
+func (l *layout) mayBeAliased(fam *resolve.Family, name string) bool {
+	return resolve.Any(l.Files.Parsed(fam, "class_alias", nil), func(f *resolve.File) bool { return l.Source.Mentions(f.Path, name) })
+}
+
+// isGlobalOfLibrary reports whether a name starts with that of a required extension or package, as those without namespaces do.
+func (l *layout) isGlobalOfLibrary(f *resolve.File, name string) bool {
+	prefix, _, prefixed := strings.Cut(name, "_")
+	return l.Outside.Required(f, `"ext-`+prefix+`"`) || prefixed && l.Outside.Required(f, "/"+prefix+`"`)
+}
+
+// FromLibrary holds for one of PHP's own names, and for a namespace of a required package.
+func (l *layout) FromLibrary(f *resolve.File, imp facts.Import) bool {
+	if imp.Module == "" {
+		return isStandardName(imp.Name) || l.isGlobalOfLibrary(f, imp.Name)
+	}
+	return imp.Name != "" && (l.mayBeAliased(f.Family, imp.Name) || l.isDependency(f, imp.Module))
+}
+
+func (l *layout) isDependency(f *resolve.File, namespace string) bool {
+	return !slices.ContainsFunc(l.manifests(), func(m composerManifest) bool { return m.autoloads(namespace) }) &&
+		l.Outside.InDependency(f, namespace, f.Package)
+}
+
+// NowFromLibrary holds for a name in a namespace of a required package.
+func (l *layout) NowFromLibrary(f *resolve.File, r *facts.Reference, _ *resolve.File, _ []string) bool {
+	owner := &f.Exprs[f.Exprs[r.Target].A]
+	_, namespace, _ := strings.Cut(strings.TrimSuffix(owner.Name, orGlobal), " ")
+	return owner.Op == facts.OpModule && l.isDependency(f, namespace)
+}
+
+// isStandardName also goes by how PHP names things, since each version adds some.
 func isStandardName(name string) bool {
-	return text.HasAnyPrefix(name, "array_", "ctype_", "curl_", "date_", "file_", "filter_", "get_", "hash_", "http_", "idn_", "is_", "json_", "mb_",
-		"ob_", "parse_", "password_", "preg_", "random_", "session_", "str_", "stream_", "Array", "Date", "Json", "Reflection", "Spl", "PHP_",
-		"JSON_", "CURL", "E_") ||
-		strings.HasSuffix(name, "Exception") || strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Iterator") ||
-		text.IsListed(name, " Attribute Closure Countable Directory Generator Locale Normalizer Override PDO Serializable Stringable Throwable"+
-			" Traversable abs assert basename ceil compact copy count current date define defined dirname each empty end explode extract"+
-			" file floor flush getenv glob hash header implode isset join key link list log mail max min mkdir next pack prev range rename"+
-			" reset rewind round serialize setcookie shuffle sleep sort sprintf stat system time touch trim unlink unpack unserialize ")
+	return builtins.Has(parse.Globals, name) || text.HasAnyPrefix(name, "ctype_", "file_", "filter_", "get_", "http_", "is_", "json_", "PHP_", "JSON_", "CURL", "E_") ||
+		text.HasAnySuffix(name, "Exception", "Error", "Iterator") || text.IsListed(name, " empty isset list ")
 }

@@ -2,7 +2,11 @@
 // or a test's parameter, and gives the module or fixture behind it (resolve*.go).
 package python
 
-import "github.com/dossier/dossier/internal/code/parse"
+import (
+	_ "embed"
+
+	"github.com/dossier/dossier/internal/code/parse"
+)
 
 // Languages is Python, and the notebooks that hold it.
 var Languages = []*parse.Language{python, notebooks()}
@@ -12,5 +16,12 @@ var python = &parse.Language{
 	Conventions: parse.Conventions{
 		FolderFiles: []string{"__init__", "tests"}, SpecialAffix: "__", OverrideWord: "override", SuperPrefix: "super().",
 		WrongCallSigns: []string{"TypeError"},
+		Builtins:       builtins,
+		DynamicSigns:   []string{"setattr(", "globals()", "__dict__", "exec("},
 	},
 }
+
+//go:embed builtins.txt
+var builtinList string
+
+var builtins = parse.NewBuiltins(builtinList)

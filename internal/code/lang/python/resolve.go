@@ -11,6 +11,7 @@ import (
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/parse"
 	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
@@ -146,8 +147,8 @@ func (l *layout) Member(m *resolve.Module, name string) resolve.Values {
 	return l.moduleAt(m.Family, path.Join(m.Path, name)).Or(found)
 }
 
-func (l *layout) Visible(_ *resolve.File, name string) resolve.Values {
-	if text.IsListed(name, builtins) {
+func (l *layout) Visible(from *resolve.File, name string) resolve.Values {
+	if builtins.Has(parse.Globals, name) && len(from.Standard(name)) == 0 {
 		return resolve.External
 	}
 	return nil
@@ -168,14 +169,24 @@ func (l *layout) Imported(from *resolve.File, imp facts.Import) []string {
 // standard nor a dependency, and so can only have been the project's.
 func (l *layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool {
 	top, _, qualified := strings.Cut(l.externalName(f, r), ".")
-	if !qualified || isStandardModule(top) {
+	if !qualified {
 		return unbound
 	}
+	return !builtins.Has(parse.StandardModule, top) && !l.isRequired(top)
+}
+
+func (l *layout) isRequired(module string) bool {
 	plain := strings.NewReplacer("-", "", "_", "")
-	return !slices.ContainsFunc(l.manifests, func(manifest string) bool {
+	return slices.ContainsFunc(l.manifests, func(manifest string) bool {
 		content, _ := l.Source.Snapshot().Text(manifest)
-		return strings.Contains(plain.Replace(strings.ToLower(content)), plain.Replace(strings.ToLower(top)))
+		return strings.Contains(plain.Replace(strings.ToLower(content)), plain.Replace(strings.ToLower(module)))
 	})
+}
+
+// FromLibrary holds for a top-level module that the project lacks and a manifest names.
+func (l *layout) FromLibrary(f *resolve.File, imp facts.Import) bool {
+	top, _, _ := strings.Cut(imp.Module, ".")
+	return l.Module(f, imp.Module).Has(resolve.ExternalKind) && l.isRequired(top)
 }
 
 // NowFromLibrary holds for such a module unless the change removed it, since it may be an optional dependency.
@@ -188,6 +199,9 @@ func (l *layout) NowFromLibrary(f *resolve.File, r *facts.Reference, _ *resolve.
 
 // externalName is the dotted name outside the project that a reference leads to, or "".
 func (l *layout) externalName(f *resolve.File, r *facts.Reference) string {
+	if e := &f.Exprs[r.Target]; e.Op == facts.OpMember && l.Eval.Read(f.At(e.A)).Found() && !l.Outside.SelectsFromModule(f, r) {
+		return "" // a member that a library's base may have
+	}
 	if found := l.Eval.Named(f.At(r.Target)); len(found) == 1 && found[0].Kind == resolve.ExternalKind {
 		return found[0].Name
 	}
@@ -195,13 +209,6 @@ func (l *layout) externalName(f *resolve.File, r *facts.Reference) string {
 }
 
 func isStandardModule(module string) bool { return text.IsListed(module, standardModules) }
-
-// builtins are those that the prelude does not declare.
-const builtins = " abs all any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile complex" +
-	" delattr dir divmod eval exec exit float format getattr globals hasattr hash help hex id input int isinstance" +
-	" issubclass len locals memoryview object oct open ord pow print property range repr round setattr slice" +
-	" staticmethod sum type vars Exception BaseException ValueError TypeError KeyError RuntimeError OSError" +
-	" TimeoutError ConnectionError PermissionError FileNotFoundError NotImplementedError Warning "
 
 // standardModules are the standard modules that a project's own file could be mistaken for.
 const standardModules = " __future__ abc argparse array ast asyncio atexit base64 binascii bisect builtins bz2 calendar" +

@@ -15,7 +15,8 @@ import (
 func Dialect() *resolve.Dialect {
 	return &resolve.Dialect{
 		NewLayout: func(base resolve.BaseLayout) resolve.Layout { return &layout{BaseLayout: base} },
-		Nominal:   true, ClassSide: true,
+		Fallback:  "method_missing",
+		Nominal:   true, OpenNamespaces: true, ClassSide: true,
 	}
 }
 
@@ -199,6 +200,12 @@ func (l *layout) dependsOn(module string) bool {
 	return l.gems[strings.ToLower(plain(module))]
 }
 
+// FromLibrary holds for a file of a gem that the project uses.
+func (l *layout) FromLibrary(_ *resolve.File, imp facts.Import) bool {
+	top, _, _ := strings.Cut(imp.Module, "/")
+	return l.dependsOn(top)
+}
+
 // function finds a method that is defined outside any class: in the file, in one that it requires, or else anywhere.
 func (l *layout) function(f *resolve.File, name string) resolve.Values {
 	found := slices.DeleteFunc(l.Files.Definitions(name, f.Family, nil), func(d resolve.Def) bool {
@@ -261,11 +268,19 @@ func (l *layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool
 		return false
 	}
 	if unicode.IsUpper([]rune(r.Name)[0]) {
-		return !isStandardConstant(r.Name)
+		return !isStandardConstant(r.Name) && !l.dependsOn(r.Name) && !l.isGems(f, r)
 	}
 	// A module's methods may call those of whatever includes it.
 	return !slices.ContainsFunc(l.Eval.Read(f.At(f.Exprs[r.Target].A)), func(v *resolve.Value) bool {
 		v = v.WithoutMeta()
 		return v.Kind == resolve.InstanceKind && (v.Super || v.Def.Get().Kind == facts.Module) && len(l.Files.Definitions(r.Name, f.Family, nil)) > 0
+	})
+}
+
+// isGems reports whether a constant is looked for in a module of Ruby's own or of a gem.
+func (l *layout) isGems(f *resolve.File, r *facts.Reference) bool {
+	return slices.ContainsFunc(l.Eval.Named(f.At(r.Target)), func(v *resolve.Value) bool {
+		top, _, nested := strings.Cut(v.Name, "::")
+		return v.Kind == resolve.ExternalKind && nested && (isStandardConstant(top) || l.dependsOn(top))
 	})
 }

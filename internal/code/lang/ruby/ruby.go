@@ -2,12 +2,25 @@
 // or a call, and gives the definition that Ruby's order of lookup leads to (resolve*.go).
 package ruby
 
-import "github.com/dossier/dossier/internal/code/parse"
+import (
+	_ "embed"
+
+	"github.com/dossier/dossier/internal/code/parse"
+)
 
 // Languages is Ruby, and the templates that hold it.
 var Languages = []*parse.Language{ruby, ruby.Inside("erb", cutERB)}
 
 var ruby = &parse.Language{
 	Name: "ruby", Fence: "ruby", Family: "ruby", Version: 6, Walk: walkFile,
-	Conventions: parse.Conventions{SpecialAffix: "__", NameEndings: "?!=", SuperWord: "super", WrongCallSigns: []string{"ArgumentError", "TypeError"}},
+	Conventions: parse.Conventions{
+		SpecialAffix: "__", NameEndings: "?!=", SuperWord: "super", WrongCallSigns: []string{"ArgumentError", "TypeError"},
+		Builtins: builtins, BuildFiles: []string{"Gemfile", ".gemspec"},
+		DynamicSigns: []string{"const_set", "define_method", "class_eval", "module_eval"},
+	},
 }
+
+//go:embed builtins.txt
+var builtinList string
+
+var builtins = parse.NewBuiltins(builtinList)

@@ -2,10 +2,22 @@
 // takes a path, and gives the crate, module, item or macro behind it (resolve*.go).
 package rust
 
-import "github.com/dossier/dossier/internal/code/parse"
+import (
+	_ "embed"
+
+	"github.com/dossier/dossier/internal/code/parse"
+)
 
 // Languages is Rust.
 var Languages = []*parse.Language{{
 	Name: "rust", Fence: "rust", Family: "rust", Version: 4, Walk: walkFile,
-	Conventions: parse.Conventions{FolderFiles: []string{"mod", "lib", "main", "tests"}, DeclaresModules: true},
+	Conventions: parse.Conventions{
+		FolderFiles: []string{"mod", "lib", "main", "tests"}, DeclaresModules: true,
+		Builtins:    builtins,
+	},
 }}
+
+//go:embed builtins.txt
+var builtinList string
+
+var builtins = parse.NewBuiltins(builtinList)

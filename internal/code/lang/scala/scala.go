@@ -2,12 +2,22 @@
 // those of Java and Kotlin, whose classes it can use.
 package scala
 
-import "github.com/dossier/dossier/internal/code/parse"
+import (
+	_ "embed"
+
+	"github.com/dossier/dossier/internal/code/parse"
+)
 
 // Languages is Scala.
 var Languages = []*parse.Language{{
 	Name: "scala", Fence: "scala", Family: "jvm", Version: 2, Walk: walkFile,
 	Conventions: parse.Conventions{
 		PackageExtension: ".scala", OverrideWord: "override", SuperPrefix: "super.",
+		Builtins: builtins, BuildFiles: []string{"pom.xml", ".gradle", ".gradle.kts", "versions.toml", ".sbt", "build.sc", "build.mill", "Dependencies.scala"},
 	},
 }}
+
+//go:embed builtins.txt
+var builtinList string
+
+var builtins = parse.NewBuiltins(builtinList)

@@ -16,12 +16,12 @@ import (
 func Dialect() *resolve.Dialect {
 	return &resolve.Dialect{
 		NewLayout: func(base resolve.BaseLayout) resolve.Layout {
-			return layout{&javalike.Layout{BaseLayout: base, Platform: platform}}
+			return layout{&javalike.Layout{BaseLayout: base, Platform: platform}, &resolve.Memo[string, bool]{}}
 		},
 		Prelude: prelude, PreludePath: "prelude.swift",
 		List: "Array", Initializer: initializer,
 		Index: []string{"subscript"}, Each: []string{"makeIterator", "next"}, Call: []string{"callAsFunction"},
-		Typed: true, ImplicitThis: true, Overloads: true, Nominal: true, Labels: true, Extensions: true,
+		Typed: true, ImplicitThis: true, Overloads: true, Nominal: true, OpenNamespaces: true, Labels: true, Extensions: true,
 	}
 }
 
@@ -33,7 +33,10 @@ var platform = javalike.Platform{
 	}},
 }
 
-type layout struct{ *javalike.Layout }
+type layout struct {
+	*javalike.Layout
+	holds *resolve.Memo[string, bool] // by the name of a target
+}
 
 // Imported gives no files: an import names a whole target.
 func (layout) Imported(*resolve.File, facts.Import) []string { return nil }
@@ -98,6 +101,24 @@ func (l layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool 
 	return unbound && !slices.Contains(provided, r.Name) && !slices.ContainsFunc(l.Files.Definitions(r.Name, f.Family, nil), func(d resolve.Def) bool {
 		owner, ok := l.Hierarchy.Owner(d)
 		return ok && owner.Get().Kind == facts.Interface || !ok && javalike.Extended(d).ID != 0
+	})
+}
+
+// NowFromLibrary also holds for a bare name that was no member, in a file that sees a module which the project does not hold.
+func (l layout) NowFromLibrary(f *resolve.File, r *facts.Reference, before *resolve.File, removed []string) bool {
+	if l.Layout.NowFromLibrary(f, r, before, removed) {
+		return true
+	}
+	return f.IsBare(r) && slices.ContainsFunc(before.Meant(f, r), func(d resolve.Def) bool { return !d.IsMember() }) &&
+		(l.importsLibrary(f) || resolve.Any(l.Files.Parsed(f.Family, "_exported", nil), l.importsLibrary))
+}
+
+// importsLibrary takes a target for the project's if a folder has its name, and leaves out the modules whose names are listed.
+func (l layout) importsLibrary(f *resolve.File) bool {
+	return slices.ContainsFunc(f.Imports, func(imp facts.Import) bool {
+		return !slices.Contains([]string{"Swift", "Foundation", "XCTest"}, imp.Module) && !l.holds.Get(imp.Module, func() bool {
+			return slices.ContainsFunc(l.Source.Files(), func(entry resolve.Entry) bool { return strings.Contains("/"+entry.Path, "/"+imp.Module+"/") })
+		})
 	})
 }
 

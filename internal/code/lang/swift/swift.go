@@ -2,13 +2,25 @@
 // Swift to package javalike, which gives what a name means (resolve.go).
 package swift
 
-import "github.com/dossier/dossier/internal/code/parse"
+import (
+	_ "embed"
+
+	"github.com/dossier/dossier/internal/code/parse"
+)
 
 // Languages is Swift.
 var Languages = []*parse.Language{{
-	Name: "swift", Fence: "swift", Family: "swift", Version: 4, Walk: walkFile,
-	Conventions: parse.Conventions{PackageExtension: ".swift", OverrideWord: "override", SuperPrefix: "super."},
+	Name: "swift", Fence: "swift", Family: "swift", Version: 5, Walk: walkFile,
+	Conventions: parse.Conventions{
+		PackageExtension: ".swift", OverrideWord: "override", SuperPrefix: "super.",
+		Builtins: builtins, BuildFiles: []string{"Package.swift", "Package.resolved", "Podfile", "Cartfile"},
+	},
 }}
 
 // initializer names every constructor.
 const initializer = "init"
+
+//go:embed builtins.txt
+var builtinList string
+
+var builtins = parse.NewBuiltins(builtinList)

@@ -20,8 +20,8 @@ var grammar = parse.Grammar{Load: swiftgrammar.GetLanguage, Gaps: gaps, Comment:
 var gaps = sync.OnceValue(func() []parse.Gap {
 	return []parse.Gap{
 		{Pattern: regexp.MustCompile(`(?m)^[ \t]*(#(?:if|elseif|else|endif)\b.*)`), Text: ""},
-		{Pattern: regexp.MustCompile(`(?m)^(#)[A-Z]\w*(\(.*\))? *\{`), Text: "_"},                            // #Preview
-		{Pattern: regexp.MustCompile(`(#)(?:expect|require|[A-Z]\w*|isolation|externalMacro)\b`), Text: "_"}, // macros, read as calls
+		{Pattern: regexp.MustCompile(`(?m)^(#)[A-Z]\w*(\(.*\))? *\{`), Text: "_"},                             // #Preview
+		{Pattern: regexp.MustCompile(`(#)(?:expect|require|[A-Z_]\w*|isolation|externalMacro)\b`), Text: "_"}, // macros, read as calls
 		{Pattern: regexp.MustCompile(`(?m)(?:[(,:=?]|\breturn|\bin) *(\(\)) *(?:[,)}]|$)`), Text: "0"},
 		{Pattern: regexp.MustCompile(`\bnonisolated(\(\w+\))`), Text: ""},
 		{Pattern: regexp.MustCompile(`(?:: |-> |\()\b(sending|isolated|consuming|borrowing|each|repeat each|repeat) [\w@(\[]`), Text: ""},
