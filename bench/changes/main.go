@@ -1,6 +1,7 @@
 // Command changes measures dossiers and their alerts on real changes.
 //
 //	go run ./bench/changes [-v] [-commits 200] REPO...     each repository's latest commits
+//	go run ./bench/changes [-v] -gate REPO...              those, and the ones that delete most, against the gate alone
 //	go run ./bench/changes [-v] -mutate REPO TRUTH.json...  functions deleted or given a parameter
 //
 // The truth files are those of bench/refs.
@@ -19,6 +20,7 @@ import (
 func main() {
 	commits := flag.Int("commits", 200, "the commits to take from each REPO")
 	mutate := flag.Bool("mutate", false, "break functions on purpose; each REPO is followed by its truth file")
+	gate := flag.Bool("gate", false, "count only the commits that the gate would stop")
 	verbose := flag.Bool("v", false, "list each alert and each miss")
 	flag.Parse()
 	details := io.Discard
@@ -35,6 +37,16 @@ func main() {
 				log.Fatalf("%s: %v", pair[0], err)
 			}
 		}
+		return
+	}
+	if *gate {
+		var total share
+		for _, dir := range flag.Args() {
+			if err := measureGate(ctx, dir, *commits, &total, details); err != nil {
+				log.Fatalf("%s: %v", dir, err)
+			}
+		}
+		fmt.Printf("%-14s stopped %s\n", "all", total)
 		return
 	}
 	for _, dir := range flag.Args() {

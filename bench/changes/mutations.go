@@ -28,15 +28,16 @@ type victim struct {
 
 // A mutation gives the source with one function broken, or "" where it does not apply.
 type mutation struct {
-	name, alert string
-	apply       func(source string, language *parse.Language, def *facts.Definition) string
+	name  string
+	alert alerts.Kind
+	apply func(source string, language *parse.Language, def *facts.Definition) string
 	// breaks reports whether a line that uses the function suffers from it.
 	breaks func(line, name string) bool
 }
 
 var mutations = []mutation{
-	{"deleted", alerts.DanglingReference.Name, deleteFunction, func(string, string) bool { return true }},
-	{"given a parameter", alerts.StaleCall.Name, addParameter, func(line, name string) bool { return strings.Contains(line, name+"(") }},
+	{"deleted", alerts.DanglingReference, deleteFunction, func(string, string) bool { return true }},
+	{"given a parameter", alerts.StaleCall, addParameter, func(line, name string) bool { return strings.Contains(line, name+"(") }},
 }
 
 func measureMutations(ctx context.Context, dir, truthFile string, details io.Writer) error {
@@ -74,11 +75,11 @@ func measureMutations(ctx context.Context, dir, truthFile string, details io.Wri
 			if err != nil {
 				return err
 			}
-			part, err := repo.Dossier(ctx, c, 0)
+			raised, err := repo.Alerts(ctx, c, []alerts.Kind{m.alert})
 			if err != nil {
 				return err
 			}
-			alerted := slices.ContainsFunc(part.Alerts, func(a alerts.Alert) bool { return a.Kind == m.alert })
+			alerted := len(raised) > 0
 			if caught.add(alerted); !alerted {
 				fmt.Fprintf(details, "missed, %s: %s %s, used at %s\n", m.name, v.Name, v.Site, v.References[0])
 			}

@@ -9,9 +9,11 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/bench/internal/measure"
+	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/review"
 	"github.com/dossier/dossier/internal/review/alerts"
+	"github.com/dossier/dossier/internal/review/impact"
 	"github.com/dossier/dossier/internal/sys/change"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
@@ -21,6 +23,8 @@ type Repo struct {
 	*project.Checkout
 	// Last is the project of the latest dossier. It stays open until the next.
 	Last *project.Project
+
+	view *index.View // that of the latest call of Alerts
 }
 
 // Open opens the checkout at dir.
@@ -106,6 +110,7 @@ func Between(ctx context.Context, base string, before, after *snapshot.Snapshot)
 // Dossier runs the main job on a change; a budget of 0 is the default.
 func (r *Repo) Dossier(ctx context.Context, c *change.Change, budget int) (review.Part, error) {
 	r.Last.Done()
+	r.view = nil
 	job := review.ChangeJob(r.Checkout, c, review.ContextRequest{Budget: budget})
 	r.Last = job.Project
 	parts, _, err := job.Build(ctx, false)
@@ -113,4 +118,28 @@ func (r *Repo) Dossier(ctx context.Context, c *change.Change, budget int) (revie
 		return review.Part{}, err
 	}
 	return parts[0], nil
+}
+
+// Alerts raises only those of some kinds, which must need neither rules nor history. Each index
+// is derived from the last, so the first change's config holds for all.
+func (r *Repo) Alerts(ctx context.Context, c *change.Change, kinds []alerts.Kind) (raised []alerts.Alert, err error) {
+	if r.view == nil {
+		r.Last.Done()
+		r.Last = r.LoadChange(c)
+		r.view, err = r.Last.View(ctx)
+	} else {
+		r.view, err = r.view.At(ctx, c.New)
+	}
+	if err != nil {
+		return nil, err
+	}
+	old, err := r.view.At(ctx, c.Old)
+	if err != nil {
+		return nil, err
+	}
+	cfg, err := r.Last.Config()
+	if err != nil {
+		return nil, err
+	}
+	return alerts.FindKinds(ctx, &alerts.Input{Impact: impact.Of(impact.Subject{Change: c}, impact.NewSide(r.view), impact.NewSide(old)), Config: cfg}, kinds).Alerts, nil
 }

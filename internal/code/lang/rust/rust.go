@@ -13,7 +13,7 @@ var Languages = []*parse.Language{{
 	Name: "rust", Fence: "rust", Family: "rust", Version: 4, Walk: walkFile,
 	Conventions: parse.Conventions{
 		FolderFiles: []string{"mod", "lib", "main", "tests"}, DeclaresModules: true,
-		Builtins:    builtins,
+		Builtins: builtins,
 	},
 }}
 
