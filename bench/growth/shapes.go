@@ -26,7 +26,7 @@ type file struct {
 const (
 	function = "\nexport function rate{n}(cents: number) {\n  let fee = rate{n-1}(cents);\n  if (fee < 0) {\n    return 0;\n  }\n  fee += {n};\n  return fee / 7;\n}\n"
 	first    = "export function rate0(cents: number) {\n  return cents;\n}\n"
-	method   = "\n    int rate{n}(int cents) {\n        int fee = cents * {n} + least;\n        fee += 3;\n        fee /= 7;\n        fee -= 1;\n        return fee + 1;\n    }\n"
+	method   = "\n    def rate_{n}(self, cents):\n        fee = cents * {n} + self.least\n        fee += 3\n        fee /= 7\n        fee -= 1\n        fee *= 2\n        return fee + 1\n"
 	goFunc   = "\nfunc Rate{n}(cents int) int {\n\tfee := cents * {n}\n\tif fee < 0 {\n\t\treturn 0\n\t}\n\tfee += 3\n\tfee /= 7\n\treturn fee + 1\n}\n"
 	steps    = "    total += step({n})\n    total -= 1\n    log(total)\n    total *= 2\n    log(total)\n    total //= 3\n    log(total)\n    total %= 97\n"
 )
@@ -44,7 +44,9 @@ var shapes = []shape{
 	{name: "changed signatures", size: 400, files: []file{edited("rates.ts", first, function, "cents: number", "cents: number, tax = 0")}},
 	{name: "changed bodies", size: 400, files: oneFile},
 	{name: "changed methods", size: 400, files: []file{
-		edited("Rates.cs", "namespace Shop;\nclass Base { protected int least; }\n", "partial class Rates : Base {"+method+"}\n", "fee + 1", "fee + 2")}},
+		edited("rates.py", "class Rates:\n    least = 1\n", method, "fee + 1", "fee + 2")}},
+	{name: "decorated signatures", size: 400, files: []file{
+		edited("rates.py", "from functools import cache\n", "\n\n@cache\ndef rate_{n}(cents):\n    return rate_{n-1}(cents)\n", "cents", "cents, tax")}},
 	{name: "hunks in a function", size: 400, files: []file{edited("run.py", "def step(n):\n    return n\n\n\ndef run(total):\n", steps, "+=", "-=")}},
 	{name: "hunks in prose", size: 400, files: []file{edited("guide.md", "# Guide\n", "\n## Step {n}\n\nOpen the valve.\n\nWait.\n\nRead gauge {n}.\n", "Open", "Close")}},
 	{name: "added functions", size: 400, files: []file{{"rates.ts", first, "", function}}},

@@ -28,7 +28,7 @@ func (r *Reader) File(path string) *File {
 	load, _ := r.files.LoadOrStore(path, sync.OnceValue(func() *File {
 		f := &File{Path: path}
 		f.source, f.Err = r.snap.Text(path)
-		f.lines = text.Lines(f.source)
+		f.lines, f.search.Text = text.Lines(f.source), f.source
 		if f.shown = f.lines; notebook.Is(path) {
 			f.shown = strings.Split(notebook.Readable(path, f.source), "\n")
 		}
@@ -48,6 +48,7 @@ type File struct {
 	Err  error
 
 	source string
+	search text.Haystack
 	lines  []string
 	shown  []string // the lines as they are quoted: of a notebook, only its cells' source
 	starts []int
@@ -83,6 +84,21 @@ func (f *File) Unmasked(span facts.Span) string {
 		return ""
 	}
 	return f.source[f.starts[span.Start-1] : f.starts[span.End-1]+len(f.lines[span.End-1])]
+}
+
+// Count is how often the unmasked text has a piece.
+func (f *File) Count(piece string) int { return len(f.search.Offsets(piece)) }
+
+// LinesWith gives the lines that have a piece, unmasked; all of them if it is empty.
+func (f *File) LinesWith(piece string) (lines facts.Spans) {
+	if piece == "" {
+		return facts.Spans{f.All()}
+	}
+	for _, offset := range f.search.Offsets(piece) {
+		line, _ := slices.BinarySearch(f.starts, offset+1)
+		lines = append(lines, facts.At(line))
+	}
+	return slices.Compact(lines)
 }
 
 // UnmaskedLines is all the lines as they are, for analysis. The caller must not change them.

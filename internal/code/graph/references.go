@@ -139,7 +139,7 @@ func (q *search) scan(f *resolve.File, term resolve.SearchTerm) {
 			}
 		}
 	}
-	for _, export := range f.Exports {
+	for _, export := range q.Files.ExportsFor(f, term.Of, names) {
 		q.followExport(f, export.Name, export.Value, names, term.Of)
 	}
 }

@@ -61,11 +61,11 @@ func (f *Finder) EndsOfKind(kind *Kind, path string, spans facts.Spans) []End {
 	if file := f.view.File(path); file == nil || !Counts(file) {
 		return nil
 	}
-	lines, wanted := f.source.File(path).UnmaskedLines(), func(i int) bool { return spans.Covers(i + 1) }
-	return slices.Concat(f.defined(kind, path, lines, wanted), kind.spelled(Uses, path, lines, wanted))
+	lines := f.source.File(path).UnmaskedLines()
+	return slices.Concat(f.defined(kind, path, lines, spans), kind.spelled(Uses, path, lines, spans))
 }
 
-func (f *Finder) defined(kind *Kind, path string, lines []string, wanted func(i int) bool) []End {
+func (f *Finder) defined(kind *Kind, path string, lines []string, wanted facts.Spans) []End {
 	if kind == Route {
 		return slices.Concat(f.derivedIn(kind, path), f.routesIn(path, lines, wanted))
 	}
@@ -115,13 +115,13 @@ func (f *Finder) candidates(end End, role Role) (files []*index.File, all bool) 
 	return files, end.Needle() != ""
 }
 
-// having accepts the lines that have an end's needle. A schema's names are spelled anew in each language.
-func having(end End, lines []string) func(i int) bool {
+// having gives the lines that have an end's needle. A schema's names are spelled anew in each language.
+func (f *Finder) having(end End, path string) facts.Spans {
 	needle := end.Needle()
 	if parts := words.Parts(needle); end.Kind == serialised && len(parts) > 1 {
 		needle = slices.MaxFunc(parts, func(a, b string) int { return len(a) - len(b) })[1:]
 	}
-	return func(i int) bool { return strings.Contains(lines[i], needle) }
+	return f.source.File(path).LinesWith(needle)
 }
 
 // Users lists the uses of a definition.
@@ -135,10 +135,10 @@ func (f *Finder) Users(def End) (users []End) {
 	}
 	for _, file := range files {
 		lines := f.source.File(file.Path).UnmaskedLines()
-		wanted := having(def, lines)
+		wanted := f.having(def, file.Path)
 		ends := convert.Filter(def.Kind.spelled(Uses, file.Path, lines, wanted), func(use End) bool { return def.Kind.Matches(def, use) })
-		for i := 0; def.Kind.mentions != nil && i < len(lines); i++ {
-			if wanted(i) && len(lines[i]) <= longestLine && !isComment(lines[i]) && def.Kind.mentions(def, file.Path, lines, i) {
+		for i := range readable(lines, wanted) {
+			if def.Kind.mentions != nil && def.Kind.mentions(def, file.Path, lines, i) {
 				ends = append(ends, End{Kind: def.Kind, Name: def.Name, Path: file.Path, Line: i + 1})
 			}
 		}
@@ -164,7 +164,7 @@ func (f *Finder) Definers(use End) (definers []End, sure bool) {
 			break
 		}
 		lines := f.source.File(file.Path).UnmaskedLines()
-		matching(f.defined(kind, file.Path, lines, having(use, lines)))
+		matching(f.defined(kind, file.Path, lines, f.having(use, file.Path)))
 	}
 	// These kinds derive names that their files do not spell.
 	if kind == template || kind == Route || kind == routeHelper || kind == translation {

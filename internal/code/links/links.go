@@ -3,6 +3,7 @@
 package links
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/facts"
 )
 
 // End is a name at one end of a link.
@@ -94,8 +96,8 @@ func compiled(expr string) compiledExpr {
 // longestLine is where a line stops being something that a person wrote.
 const longestLine = 600
 
-// spelled lists the ends in a role that the wanted lines of a file, counted from 0, spell out.
-func (k *Kind) spelled(role Role, path string, lines []string, wanted func(i int) bool) (ends []End) {
+// spelled lists the ends in a role that the wanted lines of a file spell out.
+func (k *Kind) spelled(role Role, path string, lines []string, wanted facts.Spans) (ends []End) {
 	patterns := convert.Filter(k.patterns, func(p pattern) bool { return (p.role == role || role == Uses) && p.files(path) })
 	names := func(role Role, line string) (names []string) {
 		for _, p := range patterns {
@@ -105,10 +107,10 @@ func (k *Kind) spelled(role Role, path string, lines []string, wanted func(i int
 		}
 		return convert.Unique(names)
 	}
-	for i := 0; i < len(lines) && len(patterns) > 0; i++ {
-		if !wanted(i) || len(lines[i]) > longestLine || isComment(lines[i]) {
-			continue
-		}
+	if len(patterns) == 0 {
+		return nil
+	}
+	for i := range readable(lines, wanted) {
 		for _, name := range names(role, lines[i]) {
 			// A line that defines a name does not also use it.
 			if role != Uses || !slices.Contains(names(Defines, lines[i]), name) {
@@ -117,6 +119,20 @@ func (k *Kind) spelled(role Role, path string, lines []string, wanted func(i int
 		}
 	}
 	return k.placed(path, ends)
+}
+
+// readable yields the index of each wanted line that is neither a comment nor too long.
+func readable(lines []string, wanted facts.Spans) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		next := 0
+		for _, span := range wanted {
+			for next = max(next, span.Start-1); next < min(span.End, len(lines)); next++ {
+				if len(lines[next]) <= longestLine && !isComment(lines[next]) && !yield(next) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func (k *Kind) placed(path string, ends []End) []End {

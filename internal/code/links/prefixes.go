@@ -76,13 +76,18 @@ func prefixAt(all []prefix, line string, i int) prefix {
 }
 
 // routesIn lists the routes on the wanted lines and under the prefixes on them, each with its prefix.
-func (f *Finder) routesIn(file string, lines []string, wanted func(i int) bool) []End {
+func (f *Finder) routesIn(file string, lines []string, spans facts.Spans) []End {
 	all, known := f.prefixes[file]
 	if !known && isProgram(file) {
 		all = prefixesIn(lines)
 		f.prefixes[file] = all
 	}
-	ends := Route.spelled(Defines, file, lines, func(i int) bool {
+	wanted, within := func(i int) bool { return spans.Covers(i + 1) }, spans
+	if slices.ContainsFunc(all, func(p prefix) bool { return wanted(p.from) }) {
+		within = facts.Spans{{Start: 1, End: len(lines)}}
+	}
+	ends := convert.Filter(Route.spelled(Defines, file, lines, within), func(end End) bool {
+		i := end.Line - 1
 		p := prefixAt(all, lines[i], i)
 		return (wanted(i) || p.path != "" && wanted(p.from)) && !slices.ContainsFunc(all, func(p prefix) bool { return p.from == i })
 	})
@@ -116,7 +121,7 @@ func (f *Finder) mountedUsers(def End) (users []End) {
 	files, _ := f.candidates(End{Kind: Route, Name: def.Name}, Uses)
 	for _, file := range files {
 		lines := f.source.File(file.Path).UnmaskedLines()
-		for _, use := range Route.spelled(Uses, file.Path, lines, having(def, lines)) {
+		for _, use := range Route.spelled(Uses, file.Path, lines, f.having(def, file.Path)) {
 			if len(users) == mostRead || !strings.HasPrefix(start(use.Name), start(def.Name)) || len(f.EndsOfKind(mount, use.Path, facts.Spans{facts.At(use.Line)})) > 0 {
 				continue
 			}

@@ -165,6 +165,9 @@ type File struct {
 	byName map[string][]Def
 	usesOf Memo[string, []int] // of the names that were asked for
 	needs  []need              // by expression
+
+	hasAllUses bool
+	exports    *exportTable
 }
 
 // Folder is "." for the root.
@@ -195,6 +198,16 @@ func (f *File) Named(name string) []Def {
 
 // ReferencesNamed lists the indexes of the file's references that have a name.
 func (f *File) ReferencesNamed(name string) []int {
+	const mostScans = 50 // which cost about as much as a table of every name
+	if len(f.usesOf) == mostScans && !f.hasAllUses {
+		f.usesOf, f.hasAllUses = Memo[string, []int]{}, true
+		for i := range f.References {
+			f.usesOf[f.References[i].Name] = append(f.usesOf[f.References[i].Name], i)
+		}
+	}
+	if f.hasAllUses {
+		return f.usesOf[name]
+	}
 	return f.usesOf.Get(name, func() (found []int) {
 		for i := range f.References {
 			if f.References[i].Name == name {

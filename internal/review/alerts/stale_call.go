@@ -98,7 +98,10 @@ func keepsItsWrapping(in *Input, def *impact.Definition) bool {
 		return false
 	}
 	heading := in.New.Text(def.File.Path, facts.Span{Start: def.Span.Start, End: def.Line})
-	return !slices.ContainsFunc(in.ChangedCode(), func(other *impact.Definition) bool {
-		return other != def && (text.HasIdentifier(heading, other.Name) || other.Owner != "" && text.HasIdentifier(heading, other.Owner))
-	})
+	for name := range text.Identifiers(heading) {
+		if slices.ContainsFunc(in.ChangedCodeNamed(name), func(other *impact.Definition) bool { return other != def }) {
+			return false
+		}
+	}
+	return true
 }

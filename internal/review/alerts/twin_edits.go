@@ -35,13 +35,14 @@ func smallEdits(in *Input) (edits []edit) {
 			added.WriteString(withoutSpaces(in.New.Text(file.Path, span.First(500))))
 		}
 	}
+	kept := &text.Haystack{Text: added.String()}
 	for _, file := range in.Files {
 		if file.Change == nil || file.MachineWritten != "" || !mayHaveTwins(in.New.File(file.Path)) || in.Old.Facts(file.Change.OldPath) == nil {
 			continue
 		}
 		for _, hunk := range file.Change.Hunks {
 			for from, to := range changedRuns(hunk) {
-				if e, ok := editOf(in, file, hunk, from, to); ok && (len(e.old) > 1 || !strings.Contains(added.String(), withoutSpaces(e.old[0]))) {
+				if e, ok := editOf(in, file, hunk, from, to); ok && (len(e.old) > 1 || len(kept.Offsets(withoutSpaces(e.old[0]))) == 0) {
 					edits = append(edits, e)
 				}
 			}

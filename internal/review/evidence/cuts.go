@@ -38,6 +38,22 @@ func (p *Place) ownLines() (own facts.Spans) {
 	return own
 }
 
+// inSight narrows a huge place to the lines around a part's hunks, so that each of many parts does not read all of it.
+func (p *Place) inSight(in *Input) *Place {
+	if in.Part == nil || p.Span.Len() <= impact.HugeDefinition || len(p.changed) == 0 {
+		return p
+	}
+	near := *p
+	near.Span = facts.Span{Start: p.Span.Around(p.changed[0].Start, longestPlace).Start, End: p.Span.Around(p.changed[len(p.changed)-1].End, longestPlace).End}
+	near.members = nil
+	for _, member := range p.members {
+		if within := (facts.Span{Start: max(member.Start, near.Span.Start), End: min(member.End, near.Span.End)}); within.Len() > 0 {
+			near.members = append(near.members, within)
+		}
+	}
+	return &near
+}
+
 // cuts gives the ways to show a place, from all of it to its few hottest lines.
 func (p *Place) cuts() (cuts []cut) {
 	own := p.ownLines()

@@ -83,7 +83,7 @@ func removalsIn(im *impact.Impact, file *impact.File) (removals []removal) {
 	before, after := im.Old.Source.File(file.Change.OldPath), im.New.Source.File(file.Path)
 	isGone := func(line impact.CodeLine) bool {
 		code := strings.TrimSpace(before.Unmasked(facts.At(line.Number)))
-		return strings.Count(before.Unmasked(before.All()), code) == 1 && !strings.Contains(after.Unmasked(after.All()), code) && !im.Old.IsTest(before.Path, line.Number)
+		return before.Count(code) == 1 && after.Count(code) == 0 && !im.Old.IsTest(before.Path, line.Number)
 	}
 	says := func(line impact.CodeLine) int {
 		return len(line.Text) + 1000*convert.Bit(guarding().MatchString(line.Text))

@@ -23,7 +23,7 @@ func offerMap(in *Input, out *Offers) {
 	if in.Change != nil && !in.FullMap {
 		limit = fewEntries
 	}
-	entries := repomap.Near(in.New.View, in.New.Graph, in.New.Source, seeds, limit)
+	entries := in.New.Map(seeds, limit)
 	for i, entry := range entries {
 		out.add(pack.Candidate{
 			Kind: pack.Map, Path: entry.Path, Symbol: entry.Symbol, Reason: "ranked by nearness and use", Language: "text", Score: float64(len(entries) - i),

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
@@ -162,7 +163,10 @@ func traitsOf(in *Input, p *Place, crowd float64) (traits [TraitCount]float64) {
 	file := in.File(p.Path)
 	if file != nil {
 		traits[InChangedFile] = 1
-		for _, span := range file.Shown {
+		// Only the hunks in the place and the one on either side of it can count.
+		first := sort.Search(len(file.Shown), func(i int) bool { return file.Shown[i].End >= p.Span.Start })
+		last := sort.Search(len(file.Shown), func(i int) bool { return file.Shown[i].Start > p.Span.End })
+		for _, span := range file.Shown[max(min(first, last)-1, 0):min(max(first, last)+1, len(file.Shown))] {
 			if within := (facts.Span{Start: max(span.Start, p.Span.Start), End: min(span.End, p.Span.End)}); within.Len() > 0 {
 				p.changed = append(p.changed, within)
 			}
@@ -216,7 +220,7 @@ func offerPlace(in *Input, out *Offers, p *Place) bool {
 	}
 	briefs := p.briefs()
 	if p.Worth > 0 && affords(1, min(p.ownLines().Lines(), shortPlace)) {
-		for _, cut := range p.cuts() {
+		for _, cut := range p.inSight(in).cuts() {
 			if affords(cut.share, cut.spans.Lines()) {
 				// What is due stays, however the place grows.
 				c.Forms, c.Worth = append(c.Forms, quote(p.source, slices.Concat(cut.spans, slices.Concat(briefs...))...)), append(c.Worth, p.Worth*cut.share)

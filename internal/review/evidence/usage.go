@@ -68,8 +68,11 @@ func offerUsage(in *Input, out *Offers) {
 // accessorsOf lists the methods that one line declares to give others a private field.
 func accessorsOf(side *impact.Side, field resolve.Symbol) (accessors []resolve.Symbol) {
 	def := side.Graph.Definition(field)
+	if !def.Is(facts.Assigned) {
+		return nil
+	}
 	for i, other := range side.Facts(field.Path).Definitions {
-		if def.Is(facts.Assigned) && other.Kind == facts.Method && other.Owner == def.Owner && other.Span.Len() == 1 && bareName(&other) == bareName(def) {
+		if other.Kind == facts.Method && other.Owner == def.Owner && other.Span.Len() == 1 && bareName(&other) == bareName(def) {
 			accessors = append(accessors, resolve.Symbol{Path: field.Path, Index: i})
 		}
 	}

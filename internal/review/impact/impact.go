@@ -37,6 +37,7 @@ type Impact struct {
 
 	byPath, byOldPath map[string]*File
 	// These are nil until they are asked for.
+	codeByName   map[string][]*Definition
 	uses         []*Use
 	joins        []Join
 	crossings    []*Crossing
@@ -126,6 +127,18 @@ func (im *Impact) ChangedCode() (defs []*Definition) {
 	return defs
 }
 
+// ChangedCodeNamed lists those of [Impact.ChangedCode] that have a name, or whose owner has.
+func (im *Impact) ChangedCodeNamed(name string) []*Definition {
+	if im.codeByName == nil {
+		im.codeByName = map[string][]*Definition{}
+		for _, def := range im.ChangedCode() {
+			im.codeByName[def.Name] = append(im.codeByName[def.Name], def)
+			im.codeByName[def.Owner] = append(im.codeByName[def.Owner], def)
+		}
+	}
+	return im.codeByName[name]
+}
+
 // NewMembers lists the definitions outside tests that the change adds to a file, or to a type, which was there before.
 func (im *Impact) NewMembers() (members []*Definition) {
 	for _, file := range im.Files {
@@ -143,6 +156,9 @@ func (im *Impact) NewMembers() (members []*Definition) {
 	}
 	return members
 }
+
+// HugeDefinition is the length, in lines, beyond which only what is near the change is read of a definition.
+const HugeDefinition = 3000
 
 // MostTraced bounds the definitions whose references are looked up.
 const MostTraced = 60

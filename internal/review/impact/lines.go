@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/sys/change"
 )
@@ -31,19 +32,29 @@ func (im *Impact) LineAfter(oldPath string, line int) (string, int) {
 
 // across takes a line's number through the hunks; sides gives a hunk line's number here and there.
 func across(hunks []change.Hunk, line int, sides func(change.Line) (from, to int)) int {
-	shift := 0
-	for _, hunk := range hunks {
-		for _, l := range hunk.Lines {
-			switch from, to := sides(l); {
-			case from == line:
-				return to
-			case from > line:
-				return line + shift
-			case from == 0:
-				shift++
-			case to == 0:
-				shift--
-			}
+	// An empty side starts at the line before it.
+	starts := func(h change.Hunk) (from, to int) {
+		return sides(change.Line{Old: h.OldStart + convert.Bit(h.OldLines == 0), New: h.NewStart + convert.Bit(h.NewLines == 0)})
+	}
+	after, _ := slices.BinarySearchFunc(hunks, line+1, func(h change.Hunk, line int) int {
+		from, _ := starts(h)
+		return from - line
+	})
+	if after == 0 {
+		return line
+	}
+	from, to := starts(hunks[after-1])
+	shift := to - from
+	for _, l := range hunks[after-1].Lines {
+		switch from, to := sides(l); {
+		case from == line:
+			return to
+		case from > line:
+			return line + shift
+		case from == 0:
+			shift++
+		case to == 0:
+			shift--
 		}
 	}
 	return line + shift

@@ -1,11 +1,14 @@
 package impact
 
 import (
+	"fmt"
+
 	"github.com/dossier/dossier/internal/code/excerpt"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
 	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/code/links"
+	"github.com/dossier/dossier/internal/code/repomap"
 	"github.com/dossier/dossier/internal/code/resolve"
 )
 
@@ -21,6 +24,7 @@ type Side struct {
 	code       map[string][]CodeLine
 	testFiles  map[string]bool
 	naming     map[string][]*index.File
+	maps       map[string][]repomap.Entry
 }
 
 // NewSide reads nothing yet. Without a view there is no side.
@@ -32,6 +36,7 @@ func NewSide(view *index.View) *Side {
 	return &Side{
 		view, graph.New(view), source, links.NewFinder(view, source),
 		map[resolve.Symbol][]graph.Reference{}, map[string][]*index.File{}, map[string][]CodeLine{}, map[string]bool{}, map[string][]*index.File{},
+		map[string][]repomap.Entry{},
 	}
 }
 
@@ -52,6 +57,11 @@ func (s *Side) References(symbol resolve.Symbol) []graph.Reference {
 // Mentioning lists the files that hold an identifier.
 func (s *Side) Mentioning(name string) []*index.File {
 	return remembered(s.mentions, name, s.View.Mentioning)
+}
+
+// Map is [repomap.Near], which all the parts of one file ask alike.
+func (s *Side) Map(seeds map[string]float64, limit int) []repomap.Entry {
+	return remembered(s.maps, fmt.Sprint(seeds, limit), func(string) []repomap.Entry { return repomap.Near(s.View, s.Graph, s.Source, seeds, limit) })
 }
 
 // Code is the [CodeLines] of a whole file.

@@ -56,24 +56,27 @@ func followNames(in *Input, out *collector, files []*impact.File) {
 
 // followTopic pairs a file with its test, or a test with its subject: of the namesakes, the nearest.
 func followTopic(out *collector, file *impact.File, namesakes []string) {
-	nearest, nearness := 0.0, map[string]float64{}
+	nearest, nearness, isTest := 0.0, map[string]float64{}, classify.Test(file.Path)
 	for _, other := range namesakes {
 		out.lead(other, SameName, 1, "named like "+file.Path)
-		if classify.Test(other) != classify.Test(file.Path) && languageOf(other) == languageOf(file.Path) {
+		if classify.Test(other) != isTest && languageOf(other) == languageOf(file.Path) {
 			nearness[other] = 0.1 + overlap(placeWords(other), placeWords(file.Path))
 			nearest = max(nearest, nearness[other])
 		}
 	}
 	reason := "the test of " + file.Path
-	if classify.Test(file.Path) {
+	if isTest {
 		reason = "tested by " + file.Path
 	}
 	for other, value := range nearness {
+		if value != nearest || !out.isOpen(other) {
+			continue
+		}
 		// A test that has a nearer subject of its own is not this file's.
 		taken := slices.ContainsFunc(namesakes, func(rival string) bool {
 			return classify.Test(other) && !classify.Test(rival) && 0.1+overlap(placeWords(other), placeWords(rival)) > value
 		})
-		if value == nearest && !taken {
+		if !taken {
 			out.lead(other, TestPair, 1, reason)
 		}
 	}

@@ -13,7 +13,11 @@ import (
 	"github.com/dossier/dossier/internal/review/impact"
 )
 
-const mostSnippets = 20
+const (
+	mostSnippets = 20
+	// hugeReach is how many lines either side of a change stand for a huge function.
+	hugeReach = 100
+)
 
 // Match is code that resembles the change.
 type Match struct {
@@ -57,7 +61,11 @@ func snippetsOf(im *impact.Impact) (snippets []search.Snippet, names []string) {
 		}
 		for _, def := range file.Definitions {
 			if def.CodeChanged && (def.Kind.Callable() || def.Kind == facts.TestCase || def.Kind == facts.Variable) {
-				add(file, def.Span, cmp.Or(def.Label(), file.Path))
+				span := def.Span
+				if span.Len() > impact.HugeDefinition {
+					span = span.Around(def.Touched[0], hugeReach)
+				}
+				add(file, span, cmp.Or(def.Label(), file.Path))
 			}
 		}
 		if len(file.Definitions) == 0 {

@@ -40,7 +40,7 @@ var (
 
 // squeezed is a text without its white space.
 type squeezed struct {
-	haystack
+	text.Haystack
 	lineEnds  []int  // the offset in text at which each line ends
 	wordsJoin []bool // by offset: that byte goes on with the word of the one before
 }
@@ -57,7 +57,7 @@ func squeeze(lines []string) *squeezed {
 		}
 		s.lineEnds = append(s.lineEnds, len(all))
 	}
-	s.text, s.wordsJoin = string(all), append(s.wordsJoin, false)
+	s.Text, s.wordsJoin = string(all), append(s.wordsJoin, false)
 	return s
 }
 
@@ -73,11 +73,11 @@ func (s *squeezed) standsApart(at int, piece string, cut bool) bool {
 
 // starts lists the offsets of the first piece from which the rarest could be reached.
 func (s *squeezed) starts(pieces []string) (starts []int) {
-	all, rarest := s.offsets(pieces[0]), s.rarest(pieces)
+	all, rarest := s.Offsets(pieces[0]), rarestIn(&s.Haystack, pieces)
 	if rarest == 0 {
 		return all
 	}
-	for _, at := range s.offsets(pieces[rarest]) {
+	for _, at := range s.Offsets(pieces[rarest]) {
 		earliest := at
 		for _, piece := range slices.Backward(pieces[:rarest]) {
 			earliest = s.lineStart(s.lineAt(earliest)-longestElision) - len(piece)
@@ -98,7 +98,7 @@ func (s *squeezed) lineStart(line int) int {
 // index finds the first place at or after from where a piece stands apart.
 func (s *squeezed) index(piece string, from, to int, cut bool) int {
 	for from < to {
-		at := strings.Index(s.text[from:to], piece)
+		at := strings.Index(s.Text[from:to], piece)
 		if at < 0 {
 			break
 		}
@@ -225,7 +225,7 @@ func pieces(quote string, elided bool) []string {
 	}
 	var kept []string
 	for i, part := range parts {
-		if piece := squeeze([]string{part}).text; piece != "" || kept != nil && i == len(parts)-1 {
+		if piece := squeeze([]string{part}).Text; piece != "" || kept != nil && i == len(parts)-1 {
 			kept = append(kept, piece)
 		}
 	}

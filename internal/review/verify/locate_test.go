@@ -3,7 +3,7 @@ package verify
 import "testing"
 
 func TestAccentsMatchHoweverTheyAreComposed(t *testing.T) {
-	if got, want := squeeze([]string{"apre\u0300s"}).text, squeeze([]string{"apr\u00e8s"}).text; got != want {
+	if got, want := squeeze([]string{"apre\u0300s"}).Text, squeeze([]string{"apr\u00e8s"}).Text; got != want {
 		t.Errorf("got %+q, want %+q", got, want)
 	}
 }

@@ -88,7 +88,7 @@ func FuzzLocate(f *testing.F) {
 			t.Errorf("placed at %v of %d lines", found.span, len(lines))
 		}
 		for i, own := range lines {
-			if found := locate(sides, own, i+1, ""); squeeze(lines[i:i+1]).text != "" && (found == nil || found.span.Start != i+1) {
+			if found := locate(sides, own, i+1, ""); squeeze(lines[i:i+1]).Text != "" && (found == nil || found.span.Start != i+1) {
 				t.Errorf("line %d, %q, is placed at %v", i+1, own, found)
 			}
 		}

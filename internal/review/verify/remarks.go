@@ -12,6 +12,9 @@ import (
 // sameWording is the share of words that makes two messages about one line the same remark.
 const sameWording = 0.6
 
+// mostCompared is where a word is in so many remarks on one line that it says nothing.
+const mostCompared = 100
+
 // remarks is the different things that were said of one line, each by its comment's index.
 type remarks struct {
 	words  map[int]map[string]bool
@@ -33,7 +36,7 @@ func (r *remarks) add(index int, message string) (first int, repeats bool) {
 	rarest := slices.SortedFunc(maps.Keys(words), func(a, b string) int { return cmp.Compare(len(r.byWord[a]), len(r.byWord[b])) })
 	var earlier []int
 	for _, word := range rarest[:min(len(words), len(words)-int(math.Ceil(sameWording*float64(len(words))))+1)] {
-		earlier = append(earlier, r.byWord[word]...)
+		earlier = append(earlier, r.byWord[word][:min(len(r.byWord[word]), mostCompared)]...)
 	}
 	slices.Sort(earlier)
 	for _, other := range slices.Compact(earlier) {

@@ -99,7 +99,7 @@ func isMasked(quote string) bool { return strings.Contains(quote, "[masked]") }
 // holds reports whether the side has a whole word.
 func (s *side) holds(word string) bool {
 	in := s.searchable(word)
-	return slices.ContainsFunc(in.offsets(word), func(at int) bool { return in.standsApart(at, word, false) })
+	return slices.ContainsFunc(in.Offsets(word), func(at int) bool { return in.standsApart(at, word, false) })
 }
 
 // newLineAt is the new side's line just before or after a removed one; 0 if the file is gone.
