@@ -71,7 +71,8 @@ func doubtfulAbove(file string) (folders []string) {
 func comesWithACopy(file string) bool {
 	name := strings.ToLower(path.Base(file))
 	isLicence := text.HasAny(name, "license", "licence", "copying", "copyright") && (Prose(name) || FormatOf(name).Name == "")
-	return isLicence || Manifest(file) || text.HasAnySuffix(name, ".min.js", ".min.css", ".gem") ||
+	isOrigin := strings.HasPrefix(name, "readme.") && FormatOf(name).Name == "" // such as README.chromium
+	return isLicence || isOrigin || Manifest(file) || text.HasAnySuffix(name, ".min.js", ".min.css", ".gem") ||
 		slices.Contains([]string{"modules.txt", "vendor.txt", "autoload.php", "pyvenv.cfg", "activate"}, name)
 }
 

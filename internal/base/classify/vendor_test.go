@@ -15,6 +15,7 @@ func TestOwnFolders(t *testing.T) {
 		"vendor/pad/pad.py":                                           true,
 		"web/vendor/pad/pad.go web/go.mod":                            true,
 		"src/vendor/pad/pad.js src/vendor/pad/LICENSE.md":             true,
+		"src/third_party/pad/pad.h src/third_party/pad/README.shop":   true,
 		"app/static/js/vendor/pad.js":                                 true,
 		"app/vendor/node_modules/pad/pad.js":                          true,
 		"tools/venv/bin/pad.py tools/venv/pyvenv.cfg":                 true,

@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/text"
@@ -44,6 +45,13 @@ func (s *scanner) value(t site, i int) {
 	}
 }
 
+// isMachineWord knows a hexadecimal number of up to 64 bits: a flag or an ioctl, and too short for a key.
+func isMachineWord(word string) bool {
+	digits, isHex := strings.CutPrefix(strings.TrimPrefix(strings.ToLower(word), "-"), "0x")
+	_, err := strconv.ParseUint(strings.TrimRight(strings.ReplaceAll(digits, "_", ""), "ul"), 16, 64)
+	return isHex && err == nil
+}
+
 // bareValue masks an unquoted value at the start of rest. It is tight in name=value.
 func (s *scanner) bareValue(t site, start int, rest string, tight bool) {
 	rest = strings.TrimRight(rest, " \t\r")
@@ -63,6 +71,9 @@ func (s *scanner) bareValue(t site, start int, rest string, tight bool) {
 		stops = " \t\"'`;"
 	}
 	word := strings.TrimRight(rest[:until(rest, from, stops)], ".")
+	if s.syntax == code && t.quote == 0 && isMachineWord(word) {
+		return
+	}
 	value := word[min(from, len(word)):]
 	isExpression := text.HasAny(value, "(", "[", "{") || every(value, isName) && text.HasAny(value, ".", "_") && !some(value, isDigit)
 	inFlow := t.quote == 0 && text.HasAnySuffix(opening, "{", ",")

@@ -145,6 +145,7 @@ func ordinary() map[string][]string {
 			`q = "SET password='" + hash(p, "md5") + "'";`, `  + "AND password = '" + form.get("pw") + "'"`, `run("mysql -p" + password + " db");`,
 			`run("docker login -p " + password + " host");`, `login(user, password)`, `readPassword("Enter it")`, `getCredential("mail", "app")`,
 		},
+		"flags.go":  {"\tLINK_KEY = 0x2000", "\tADD_ENCRYPTION_KEY = 0xc0a17702", "\tGETTOKEN = -0x3e91a6b4"},
 		"query.php": {`$q = "WHERE password='".$pw."'";`, `$q = "WHERE password='$_POST[pw]'";`, `$q = 'WHERE token="' . $t . '"';`},
 		"names.js": {
 			`CHANGE_PASSWORD = "user/CHANGE_PASSWORD"`, `{ newPassword: "NewPasswordPage" }`, `token = "X-CSRF-Token"`, `{ password: "DB_PASSWORD" }`,
