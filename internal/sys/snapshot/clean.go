@@ -7,9 +7,12 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
@@ -56,6 +59,34 @@ func (w *worktree) clean(ctx context.Context, entry File, attributes map[string]
 	return content, nil
 }
 
+// dropIdleFilters forgets each filter that only an edit to .gitattributes names and git's config does not define.
+// Git would store such a file as it is, so a change cannot hide one that way.
+func (w *worktree) dropIdleFilters(ctx context.Context, files []workingFile, attributes map[string]map[string]string) {
+	named := sync.OnceValues(func() (indexed, edited []string) {
+		for _, file := range files {
+			if path.Base(file.Path) != ".gitattributes" {
+				continue
+			}
+			if file.ID != "" {
+				blob, _ := w.repo.Read(ctx, file.ID, MaxTextSize) // what cannot be read names no filter
+				indexed = append(indexed, strings.Fields(string(blob))...)
+			}
+			if file.suspect != nil {
+				content, _ := w.read(file.Path, MaxTextSize)
+				edited = append(edited, strings.Fields(string(content))...)
+			}
+		}
+		return indexed, edited
+	})
+	for _, ofFile := range attributes {
+		if name := ofFile["filter"]; name != "" && w.config["filter."+name+".clean"]+w.config["filter."+name+".process"] == "" {
+			if indexed, edited := named(); slices.Contains(edited, "filter="+name) && !slices.Contains(indexed, "filter="+name) {
+				delete(ofFile, "filter")
+			}
+		}
+	}
+}
+
 // storesLF reports whether git turns the file's CRLF into LF, as gitattributes(5) sets out.
 func (w *worktree) storesLF(content []byte, attributes map[string]string, stored func() []byte) bool {
 	setting := cmp.Or(attributes["text"], attributes["crlf"])
@@ -74,6 +105,9 @@ func (w *worktree) storesLF(content []byte, attributes map[string]string, stored
 
 // reencode returns content, which is in the named encoding, in UTF-8: the stored blob itself if the two read the same.
 func reencode(content, stored []byte, name string) []byte {
+	if strings.HasPrefix(strings.ToUpper(name), "UTF-16") && utf8.Valid(content) && bytes.IndexByte(content, 0) < 0 {
+		return content // it is not what the attribute says, and would become nonsense
+	}
 	if declared, err := htmlindex.Get(strings.TrimSuffix(name, "-BOM")); err == nil {
 		content, _, _ = transform.Bytes(unicode.BOMOverride(declared.NewDecoder()), content) // it replaces, and never fails
 	}

@@ -173,6 +173,7 @@ func (w *worktree) identify(ctx context.Context, files []workingFile) error {
 	if err != nil {
 		return err
 	}
+	w.dropIdleFilters(ctx, files, attributes)
 	InParallel(len(edited), func(i int) {
 		if ctx.Err() != nil {
 			return

@@ -157,6 +157,22 @@ func TestFilteredFilesAreNeverShown(t *testing.T) {
 	wantText(t, working, "old.key", "cipher text\n")
 }
 
+func TestANewAttributeHidesNoFile(t *testing.T) {
+	t.Parallel()
+	r := gittest.New(t)
+	r.Commit("first", map[string]string{"a.py": "a\n"})
+	r.Git("config", "filter.vault.clean", "cat")
+	r.Write(".gitattributes", "a.py filter=none\nb.py filter=lfs\nc.py working-tree-encoding=UTF-16\nd.key filter=vault\n")
+	for _, name := range []string{"a.py", "b.py", "c.py", "d.key"} {
+		r.Write(name, "edited\n")
+	}
+	working := wantEdits(t, r, ".gitattributes", "a.py", "b.py", "c.py")
+	for _, name := range []string{"a.py", "b.py", "c.py"} {
+		wantText(t, working, name, "edited\n")
+	}
+	wantSkipped(t, working, "d.key")
+}
+
 func TestSparseCheckoutKeepsAbsentFiles(t *testing.T) {
 	t.Parallel()
 	r := gittest.New(t)
