@@ -96,11 +96,17 @@ func (r *Repo) Divide(ctx context.Context, req ContextRequest) (*Division, error
 	return review.Divide(ctx, r.checkout, req)
 }
 
+// PostAlerts is [Repo.Context] for a pull request, and posts the alerts to it.
+// If they cannot be posted, it returns both an error and the dossier.
+func (r *Repo) PostAlerts(ctx context.Context, req ContextRequest, to PostRequest) (*Dossier, error) {
+	return review.PostAlerts(ctx, r.checkout, req, to)
+}
+
 // AlertKinds lists the kinds of [Alert], the gravest first.
 func AlertKinds() []string { return alerts.Names() }
 
 // Review sends the dossier to a model, in parts if it is large, and verifies
-// the comments. If a part fails, it returns both an error and what it has.
+// the comments. If a part or the posting fails, it returns both an error and what it has.
 func (r *Repo) Review(ctx context.Context, req ReviewRequest) (*Review, error) {
 	return review.Ask(ctx, r.checkout, req)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/dossier/dossier/internal/project/setup"
 	"github.com/dossier/dossier/internal/review"
 	"github.com/dossier/dossier/internal/review/alerts"
+	"github.com/dossier/dossier/internal/review/forge"
 	"github.com/dossier/dossier/internal/review/pack"
 	"github.com/dossier/dossier/internal/review/query"
 	"github.com/dossier/dossier/internal/review/related"
@@ -72,6 +73,20 @@ type (
 	ReviewRequest = review.Request
 	// Review is a model's comments, verified, with the alerts that need no model.
 	Review = review.Review
+	// Asked is one thing that a model asked to see, and what it was given.
+	Asked = review.Asked
+	// Lines is a range of a file.
+	Lines = review.Lines
+	// PostRequest names a pull request to post to. What is unset comes from the CI's variables, never from the repository.
+	PostRequest = review.PostRequest
+	// PostError says why a result, which is good in itself, is not on the pull request.
+	PostError = review.PostError
+	// Posting is what was written to a pull request, or in a dry run what would be.
+	Posting = forge.Posting
+	// InlineComment is a comment on a line of a pull request's diff.
+	InlineComment = forge.Inline
+	// Remark is an alert or a model's verified comment, as a pull request has it.
+	Remark = forge.Remark
 	// Usage is what a model was sent and what it wrote.
 	Usage = llm.Usage
 	// VerifyRequest asks whether a reviewer's comments fit the code.

@@ -29,12 +29,18 @@ def debit(account, amount):
     return account
 `
 
-// ledger drops a check from debit, renames a file and deletes another.
-func ledger(t *testing.T) (*gittest.Repo, *dossier.Repo) {
+// isolate keeps the user's own settings out of a test.
+func isolate(t *testing.T) {
 	t.Helper()
 	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"} {
 		t.Setenv(name, t.TempDir())
 	}
+}
+
+// ledger drops a check from debit, renames a file and deletes another.
+func ledger(t *testing.T) (*gittest.Repo, *dossier.Repo) {
+	t.Helper()
+	isolate(t)
 	files := gittest.New(t)
 	files.Commit("Start", map[string]string{
 		"AGENTS.md":      "# Money\n\nNever let a balance fall below zero.\n",

@@ -50,8 +50,14 @@ type Comment struct {
 	Rule       string `json:"rule,omitempty"`
 	Symbol     string `json:"symbol,omitempty"`
 	Suggestion string `json:"suggestion,omitempty"`
+	// Replacement is the lines from Line to EndLine with the suggestion applied. It is empty unless that works, and the file still parses.
+	Replacement   string `json:"replacement,omitempty"`
+	BadSuggestion string `json:"bad_suggestion,omitempty"` // why there is no replacement
+	Missing       bool   `json:"missing,omitempty"`        // it is about something that the change lacks
+	// OnChange is true for a comment on edited lines or on something missing, and false for one on code that was there before.
+	OnChange bool `json:"on_change"`
 
-	// Status is ok, moved, outside_change, not_found, duplicate or stale.
+	// Status is ok, moved, outside_change, unquoted, not_found, duplicate or stale.
 	Status      string   `json:"status"`
 	ClaimedLine int      `json:"claimed_line,omitempty"` // the reviewer's line, if it was corrected
 	NearLine    int      `json:"near_line,omitempty"`    // for the old side, the new side's line at that place
@@ -149,6 +155,7 @@ func newComment(v verify.Verdict) Comment {
 	return Comment{
 		ID: v.ID, Path: v.Path, Line: v.Line, EndLine: max(v.Line, v.EndLine), Side: v.Side, Quote: v.Quote, Message: v.Message,
 		Severity: v.Severity, Rule: v.Rule, Symbol: v.Symbol, Suggestion: v.Suggestion,
+		Replacement: v.Replacement, BadSuggestion: v.BadSuggestion, Missing: v.IsMissing(), OnChange: v.OnChange,
 		Status: v.Status, ClaimedLine: v.ClaimedLine, NearLine: v.NearLine, Note: v.Note, Flags: v.Flags,
 	}
 }

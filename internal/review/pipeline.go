@@ -105,9 +105,7 @@ func (j *Job) start(ctx context.Context) (*pipeline, error) {
 		return nil, err
 	}
 	verify.Remember(pl.now.Cache(), j.Files)
-	if j.Change != nil {
-		divideLongHunks(j.Change, pl.options.Budget)
-	}
+	divideLongHunks(j.Change, j.ChangedFiles(), pl.options.Budget)
 	return pl, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/review/alerts"
+	"github.com/dossier/dossier/internal/review/forge"
 	"github.com/dossier/dossier/internal/review/impact"
 	"github.com/dossier/dossier/internal/review/pack"
 	"github.com/dossier/dossier/internal/review/related"
@@ -28,6 +29,8 @@ type Dossier struct {
 	Omitted      []pack.Omitted  `json:"omitted"`
 	Skipped      []snapshot.Skip `json:"skipped"`
 	Coverage     []string        `json:"coverage"` // what was not analysed or not found
+	// Post is what became of the alerts on a pull request, if they were to be posted.
+	Post *forge.Posting `json:"post,omitempty"`
 }
 
 // Dossiers is a change in parts.

@@ -6,12 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
+	"strings"
 
 	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/secrets"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/usage"
 	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/review/alerts"
+	"github.com/dossier/dossier/internal/review/forge"
 	"github.com/dossier/dossier/internal/review/pack"
 	"github.com/dossier/dossier/internal/review/verify"
 	"github.com/dossier/dossier/internal/sys/change"
@@ -25,7 +28,10 @@ type Request struct {
 	Of       ContextRequest
 	LLM      project.LLM
 	Parallel int  // parts with the model at a time; 3 by default
+	Rounds   int  // the most replies for each part; 2 by default, and 1 lets the model ask for nothing
 	DryRun   bool // give what would be sent, and send nothing
+	// Post, if set, has a pull request reviewed, and the review posted to it.
+	Post *PostRequest
 }
 
 // Review is a model's comments, verified, with the alerts that need no model.
@@ -39,21 +45,34 @@ type Review struct {
 	Alerts   []alerts.Alert  `json:"alerts"`
 	Ignores  []alerts.Ignore `json:"ignores"`
 	Comments []Comment       `json:"comments"`
+	// Summary is what the change does, in the model's words.
+	Summary string `json:"summary"`
+	// Asked is what the model asked to see beyond the dossier.
+	Asked []Asked `json:"asked"`
 	// Unreviewed is the files that the model did not judge in full, and why.
 	Unreviewed []snapshot.Skip `json:"unreviewed"`
 	Usage      llm.Usage       `json:"usage"`
 	// Payloads is, for a dry run, each request's body or each command's input.
 	Payloads []string `json:"payloads,omitempty"`
+	// Post is what became of the review on a pull request, if it was to be posted.
+	Post *forge.Posting `json:"post,omitempty"`
 }
 
-// Ask sends the dossier to a model, and verifies the comments. If a part fails, it returns both an error and what it has.
+// Ask sends the dossier to a model, and verifies the comments. If a part or the posting fails, it returns both an error and what it has.
 func Ask(ctx context.Context, c *project.Checkout, req Request) (*Review, error) {
-	if req.Of.NoDiff || req.Parallel < 0 {
-		return nil, usage.Errorf("a review needs the diff, and a --parallel of 1 or more")
+	switch {
+	case req.Of.NoDiff || req.Parallel < 0 || req.Rounds < 0:
+		return nil, usage.Errorf("a review needs the diff, and a --parallel and --rounds of 1 or more")
+	case req.DryRun && req.Post != nil:
+		return nil, usage.Errorf("a review that is not asked for cannot be posted; set the dry run of the posting instead")
 	}
 	model, err := project.Model(req.LLM)
 	if err != nil && !errors.Is(err, llm.ErrNoModel) {
 		return nil, err
+	}
+	r := &reviewer{model: model, parallel: cmp.Or(req.Parallel, DefaultParallel), rounds: cmp.Or(req.Rounds, DefaultRounds)}
+	if req.Post != nil {
+		return r.reviewPull(ctx, c, req)
 	}
 	j, err := newJob(ctx, c, req.Of)
 	if err != nil {
@@ -72,55 +91,62 @@ func Ask(ctx context.Context, c *project.Checkout, req Request) (*Review, error)
 	case req.DryRun:
 		result.Outcome, result.Payloads = "dry_run", convert.All(parts, func(part Part) string {
 			if model == nil {
-				return part.question().Transcript()
+				return r.question(part, nil).Transcript()
 			}
-			return string(model.Payload(part.question()))
+			return string(model.Payload(r.question(part, nil)))
 		})
 	case model == nil:
 		result.Outcome = "no_model"
 	default:
-		return j.askModel(ctx, req, parts, model)
+		r.room = parts[0].Limit / askShare
+		answers, err := r.review(ctx, j, parts)
+		if err != nil {
+			return nil, err
+		}
+		// The user may have gone on editing while the model was at work.
+		reviewed := verify.List(j.Files)
+		if result.Change.Head == "" {
+			if now, err := newJob(ctx, c, req.Of); err == nil {
+				defer now.Done()
+				j = now
+			}
+		}
+		if err := result.take(ctx, j, reviewed, answers, model); err != nil {
+			return nil, err
+		}
+		return result, failureOf(answers)
 	}
 	return result, nil
 }
 
-func (j *Job) askModel(ctx context.Context, req Request, parts []Part, model *llm.Client) (*Review, error) {
-	var notifying sync.Mutex
-	parts, answers, err := reviewer{model, cmp.Or(req.Parallel, DefaultParallel), func(message string) {
-		notifying.Lock()
-		defer notifying.Unlock()
-		j.Notify(message)
-	}}.review(ctx, j, parts)
-	if err != nil {
-		return nil, err
-	}
-	result := j.newReview(parts, model)
+// take verifies a model's answers, and adds them to the review.
+func (result *Review) take(ctx context.Context, j *Job, reviewed *verify.Listing, answers []answer, model *llm.Client) (err error) {
 	result.Outcome, result.Usage = "reviewed", model.Usage()
 	var comments []verify.Comment
-	var failure error
+	var summaries []string
+	for _, answer := range answers {
+		comments, summaries = append(comments, answer.comments...), append(summaries, text.Squeeze(answer.summary))
+		result.Asked = append(result.Asked, answer.asked...)
+		if result.addUnreviewed(answer.part, answer.err); answer.err != nil {
+			result.Outcome = "failed"
+		}
+	}
+	result.Summary = text.Visible(secrets.Mask("", strings.TrimSpace(strings.Join(convert.Unique(summaries), " "))))
+	result.Comments, err = j.check(ctx, verify.Subject{Reviewed: reviewed}, comments)
+	return err
+}
+
+func failureOf(answers []answer) error {
 	for i, answer := range answers {
-		comments = append(comments, answer.Comments...)
-		if answer.Err != nil && failure == nil {
-			result.Outcome, failure = "failed", fmt.Errorf("the review failed at part %d of %d: %w", i+1, len(answers), answer.Err)
-		}
-		result.addUnreviewed(parts[i], answer.Err)
-	}
-	// The user may have gone on editing while the model was at work.
-	reviewed := verify.List(j.Files)
-	if result.Change.Head == "" {
-		if now, err := newJob(ctx, j.Checkout, req.Of); err == nil {
-			defer now.Done()
-			j = now
+		if answer.err != nil {
+			return fmt.Errorf("the review failed at part %d of %d: %w", i+1, len(answers), answer.err)
 		}
 	}
-	if result.Comments, err = j.check(ctx, verify.Subject{Reviewed: reviewed}, comments); err != nil {
-		return nil, err
-	}
-	return result, failure
+	return nil
 }
 
 func (j *Job) newReview(parts []Part, model *llm.Client) *Review {
-	result := &Review{Schema: project.Schema, Change: j.describe(j.Subject), Alerts: []alerts.Alert{}, Ignores: []alerts.Ignore{}, Comments: []Comment{}, Unreviewed: []snapshot.Skip{}}
+	result := &Review{Schema: project.Schema, Change: j.describe(j.Subject), Alerts: []alerts.Alert{}, Ignores: []alerts.Ignore{}, Comments: []Comment{}, Asked: []Asked{}, Unreviewed: []snapshot.Skip{}}
 	for _, part := range parts {
 		result.Alerts = append(result.Alerts, part.Alerts...)
 		result.Ignores = append(result.Ignores, part.Ignores...)

@@ -56,7 +56,7 @@ func (pl *pipeline) divide(whole Part) splitPlan {
 		}
 	}
 	room := pl.options.Budget * partDiffShare / 100
-	groups := fill(cluster(whole.Change.Files, pl.now.Graph, costs, room), costs, room)
+	groups := fill(cluster(whole.ChangedFiles(), pl.now.Graph, costs, room), costs, room)
 	firstGroup := map[string]int{} // an alert about any other file goes in the first of all
 	for i, group := range slices.Backward(groups) {
 		for _, file := range group {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,6 +26,8 @@ With no flag, the change is the working tree against its merge base with the
 target branch or, if that is empty, the last commit. With paths, the dossier is
 about those files as they stand.
 
+` + postHelp + `
+
 Formats: markdown (the default), xml, json and html; for the alerts alone,
 alerts (a line each) and sarif.`,
 		Example: `  dossier context --commit HEAD
@@ -36,6 +39,8 @@ alerts (a line each) and sarif.`,
 	flags.addDossierFlags()
 	split := command.Flags().Bool("split", false, "give a large change as several dossiers, each within the budget")
 	failOn := command.Flags().StringSlice("fail-on", nil, "exit 3 on alerts of these `KINDS`: all, or any of "+strings.Join(dossier.AlertKinds(), ", "))
+	post := addPostFlags(command.Flags(), "the alerts")
+	command.Flags().BoolVar(&post.to.DryRun, "dry-run", false, "with --post, print what would be posted, and post nothing")
 	command.RunE = a.withRepo(func(ctx context.Context, repo *dossier.Repo, paths []string) error {
 		gated, err := alertKinds(*failOn)
 		if err != nil {
@@ -46,6 +51,13 @@ alerts (a line each) and sarif.`,
 			return err
 		}
 		req.Gate, req.XML = len(gated) > 0, a.format == "xml"
+		if to, err := post.request("dry-run"); err != nil {
+			return err
+		} else if to != nil && *split {
+			return argumentError{errors.New("--post needs no --split, since alerts are always of the whole change")}
+		} else if to != nil {
+			return a.postAlerts(ctx, repo, req, *to, gated)
+		}
 		var result any
 		made := report.Dossiers{Split: *split}
 		if *split {
@@ -70,6 +82,18 @@ alerts (a line each) and sarif.`,
 		return gate(made.Alerts(), gated)
 	})
 	return command
+}
+
+func (a *app) postAlerts(ctx context.Context, repo *dossier.Repo, req dossier.ContextRequest, to dossier.PostRequest, gated []string) error {
+	d, failure := repo.PostAlerts(ctx, req, to)
+	if d == nil {
+		return failure
+	}
+	made := report.Dossiers{Parts: []*dossier.Dossier{d}}
+	if err := a.emitPosted(d.Post, failure, func() error { return emitAs(a, report.DossierFormats, d, made) }); err != nil {
+		return err
+	}
+	return a.verdict(gate(made.Alerts(), gated), failure)
 }
 
 // printUsage shows a person where the budget went.

@@ -19,6 +19,7 @@ import (
 	"github.com/dossier/dossier/internal/know/findings"
 	"github.com/dossier/dossier/internal/review"
 	"github.com/dossier/dossier/internal/review/alerts"
+	"github.com/dossier/dossier/internal/review/forge"
 	"github.com/dossier/dossier/internal/review/verify"
 	"github.com/dossier/dossier/internal/sys/llm"
 )
@@ -128,27 +129,48 @@ func addLLMFlags(set *pflag.FlagSet, llm *dossier.LLM) {
 
 const reportFormatsHelp = "Formats: text, markdown, json, sarif, and github for annotations in a workflow."
 
-// severityGate is the value of --fail-on: a severity, or "" for no gate.
-type severityGate string
-
-func addSeverityGate(set *pflag.FlagSet) *severityGate {
-	gate := new(severityGate)
-	set.Var(gate, "fail-on", "exit 3 on a remark of this `SEVERITY` or graver: "+strings.Join(verify.Severities, ", "))
-	return gate
+// severityGate is --fail-on and --fail-scope.
+type severityGate struct {
+	severity severity // "" for no gate
+	scope    failScope
 }
 
-func (g *severityGate) String() string { return string(*g) }
-func (*severityGate) Type() string     { return "severity" }
+type (
+	severity  string
+	failScope string
+)
 
-func (g *severityGate) Set(word string) error {
-	if *g = severityGate(verify.Severity(word)); *g == "" || strings.EqualFold(word, "none") {
+var failScopes = []string{"all", "change"}
+
+func addSeverityGate(set *pflag.FlagSet) *severityGate {
+	g := &severityGate{}
+	set.Var(&g.severity, "fail-on", "exit 3 on a remark of this `SEVERITY` or graver: "+strings.Join(verify.Severities, ", "))
+	set.Var(&g.scope, "fail-scope", "the `REMARKS` that --fail-on counts: all (the default), or change to leave out those on old code")
+	return g
+}
+
+func (s *severity) String() string { return string(*s) }
+func (*severity) Type() string     { return "severity" }
+
+func (s *severity) Set(word string) error {
+	if *s = severity(verify.Severity(word)); *s == "" || strings.EqualFold(word, "none") {
 		return fmt.Errorf("choose from %s", strings.Join(verify.Severities, ", "))
 	}
 	return nil
 }
 
+func (s *failScope) String() string { return string(*s) }
+func (*failScope) Type() string     { return "scope" }
+
+func (s *failScope) Set(word string) error {
+	if *s = failScope(strings.ToLower(word)); !slices.Contains(failScopes, string(*s)) {
+		return fmt.Errorf("choose from %s", strings.Join(failScopes, ", "))
+	}
+	return nil
+}
+
 func (g *severityGate) check(r report.Comments) error {
-	if failure := r.Failure(string(*g)); failure != "" {
+	if failure := r.Failure(string(g.severity), g.scope == "change"); failure != "" {
 		return gateError{errors.New(failure)}
 	}
 	return nil
@@ -163,11 +185,13 @@ func choices(command, flag string) []string {
 		return append(convert.All(alerts.Kinds, func(k alerts.Kind) string { return k.Name + "\t" + k.Description }), "all")
 	}
 	return map[string][]string{
-		"agent":    dossier.Agents(),
-		"cleanup":  harvest.Cleanups,
-		"fail-on":  verify.Severities,
-		"provider": llm.Providers(),
-		"status":   append(convert.All(findings.Statuses, func(s findings.Status) string { return string(s) }), "all"),
+		"agent":      dossier.Agents(),
+		"cleanup":    harvest.Cleanups,
+		"fail-on":    verify.Severities,
+		"fail-scope": failScopes,
+		"forge":      forge.Names(),
+		"provider":   llm.Providers(),
+		"status":     append(convert.All(findings.Statuses, func(s findings.Status) string { return string(s) }), "all"),
 	}[flag]
 }
 
@@ -184,7 +208,7 @@ func formatNames[T any](formats []report.Format[T]) []string {
 
 // completeChoices lets a shell offer the choices of each flag of a command and its subcommands.
 func completeChoices(command *cobra.Command) {
-	for _, flag := range []string{"agent", "cleanup", "fail-on", "format", "provider", "status"} {
+	for _, flag := range []string{"agent", "cleanup", "fail-on", "fail-scope", "forge", "format", "provider", "status"} {
 		// It fails where the command has no such flag, or only inherits it.
 		_ = command.RegisterFlagCompletionFunc(flag, func(asked *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
 			return choices(asked.Name(), flag), cobra.ShellCompDirectiveNoFileComp

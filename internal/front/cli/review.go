@@ -27,17 +27,24 @@ comment against the code. With no model set up, give the alerts alone.
 The model comes from these flags, from DOSSIER_LLM_EXEC, _URL, _PROVIDER, _MODEL
 and _API_KEY, or from your own config.yaml; never from the repository.
 
+` + postHelp + `
+After a push, only what is new is reviewed, and nothing is said twice.
+
 ` + reportFormatsHelp,
 		Example: `  dossier review --exec 'claude -p'
   dossier review --url http://localhost:11434 --model qwen3-coder --budget 8000
   dossier review --provider anthropic --model claude-sonnet-4-5 --format github --fail-on high
-  dossier review --dry-run`,
+  dossier review --dry-run
+  dossier review --post --forge gitea --forge-url https://codeberg.org --pull me/shop#12`,
 	}
 	var req dossier.ReviewRequest
 	addLLMFlags(command.Flags(), &req.LLM)
-	command.Flags().BoolVar(&req.DryRun, "dry-run", false, "print exactly what would be sent, and send nothing")
+	command.Flags().BoolVar(&req.DryRun, "dry-run", false, "print exactly what would be sent, and send nothing; with --post, what would be posted")
+	command.Flags().IntVar(&req.Rounds, "rounds", review.DefaultRounds, "allow `N` replies for each part; after all but the last, the model is shown what it asks for")
 	command.Flags().IntVar(&req.Parallel, "parallel", review.DefaultParallel, "have `N` parts with the model at a time")
 	failOn := addSeverityGate(command.Flags())
+	post := addPostFlags(command.Flags(), "the review")
+	command.Flags().BoolVar(&post.to.Whole, "whole", false, "with --post, review all of the change again")
 	flags := addChangeFlags(command.Flags())
 	flags.addDossierFlags()
 	command.Flags().Lookup("budget").Usage = "the most `TOKENS` of each part"
@@ -46,7 +53,16 @@ and _API_KEY, or from your own config.yaml; never from the repository.
 		if req.Of, err = a.contextRequest(flags, paths); err != nil {
 			return err
 		}
-		req.Of.Gate = *failOn != ""
+		if req.Post, err = post.request("whole"); err != nil {
+			return err
+		}
+		if req.Post != nil {
+			req.Post.DryRun, req.DryRun = req.DryRun, false
+		}
+		if req.Rounds < 1 {
+			return argumentError{errors.New("--rounds must be at least 1")}
+		}
+		req.Of.Gate = failOn.severity != ""
 		result, failure := repo.Review(ctx, req)
 		if result == nil {
 			return failure
@@ -55,10 +71,11 @@ and _API_KEY, or from your own config.yaml; never from the repository.
 			return a.printPayloads(result)
 		}
 		r := report.OfReview(result, failure)
-		if err := emitAs(a, report.CommentFormats, result, r); err != nil || failure != nil {
+		err = a.emitPosted(result.Post, failure, func() error { return emitAs(a, report.CommentFormats, result, r) })
+		if err != nil || result.Outcome == "failed" {
 			return cmp.Or(failure, err)
 		}
-		if err := failOn.check(r); err != nil || result.Outcome != "no_model" {
+		if err := a.verdict(failOn.check(r), failure); err != nil || result.Outcome != "no_model" {
 			return err
 		}
 		if req.Of.Gate {

@@ -40,7 +40,7 @@ not exist is flagged. With paths, the comments are on those files, not on a chan
 		if req.Of, err = a.contextRequest(flags, args[1:]); err != nil {
 			return err
 		}
-		req.Of.Gate = *failOn != ""
+		req.Of.Gate = failOn.severity != ""
 		if req.Comments, err = a.readInput(args[0]); err != nil {
 			return err
 		}

@@ -17,12 +17,15 @@ import (
 // Comments is what review and verify have to say, in any format.
 type Comments struct {
 	title      string
+	summary    string // the model's
 	problem    string // why the absence of comments means nothing
 	alerts     []dossier.Alert
 	ignores    []dossier.Ignore
 	comments   []dossier.Comment
 	unreviewed []dossier.Skipped
 	footer     string
+	asked      []dossier.Asked
+	post       *dossier.Posting
 }
 
 // OfVerification is the report on another reviewer's comments.
@@ -33,13 +36,17 @@ func OfVerification(v *dossier.Verification) Comments {
 // OfReview is the report on a review, which may have ended in a failure.
 func OfReview(result *dossier.Review, failure error) Comments {
 	r := Comments{title: "Review of " + result.Change.Description, alerts: result.Alerts, ignores: result.Ignores, comments: result.Comments, unreviewed: result.Unreviewed}
+	r.summary, r.asked, r.post = result.Summary, result.Asked, result.Post
 	switch result.Outcome {
 	case "failed":
-		r.problem = "INCOMPLETE: " + failure.Error()
+		r.problem = "INCOMPLETE: " + strings.ReplaceAll(failure.Error(), "\n", "; ")
 	case "no_model":
 		r.problem = "Not reviewed, since " + llm.ErrNoModel.Error()
 	case "no_change":
 		r.footer = "Nothing has changed, so nothing was sent."
+		if r.post != nil && r.post.Since != "" {
+			r.footer = "Nothing has changed since the last review, so nothing was sent."
+		}
 	}
 	if usage := result.Usage; usage.Requests > 0 {
 		about := map[bool]string{true: "about "}[usage.Estimated]
@@ -52,7 +59,7 @@ func OfReview(result *dossier.Review, failure error) Comments {
 func (r Comments) sorted() (standing, aside []dossier.Comment) {
 	standing = convert.All(r.alerts, alertComment)
 	for _, c := range r.comments {
-		if c.Status == verify.NotFound || c.Status == verify.Duplicate || c.Status == verify.Stale {
+		if verify.IsSetAside(c.Status) {
 			aside = append(aside, c)
 		} else {
 			standing = append(standing, c)
@@ -66,7 +73,7 @@ func (r Comments) sorted() (standing, aside []dossier.Comment) {
 
 // alertComment has no status, since it needs no checking.
 func alertComment(alert dossier.Alert) dossier.Comment {
-	return dossier.Comment{Path: alert.Path, Line: alert.Line, Severity: alert.Severity(), Rule: alert.Kind, Message: alert.Message}
+	return dossier.Comment{Path: alert.Path, Line: alert.Line, Severity: alert.Severity(), Rule: alert.Kind, Message: alert.Message, OnChange: true}
 }
 
 func rank(severity string) int { return slices.Index(verify.Severities, severity) }
@@ -108,16 +115,28 @@ func remarks(c dossier.Comment) (lines []string) {
 	if c.Side == verify.Old && c.Status != verify.NotFound {
 		lines = append(lines, fmt.Sprintf("On removed code, at line %d of the old file.", c.Line))
 	}
-	if c.Status == verify.OutsideChange {
+	if c.Missing {
+		lines = append(lines, "About something that the change lacks.")
+	} else if c.Status == verify.OutsideChange {
 		lines = append(lines, "Outside the change.")
 	}
 	if c.Rule != "" && c.Status != "" {
 		lines = append(lines, "Rule: "+c.Rule)
 	}
+	if c.BadSuggestion != "" {
+		lines = append(lines, "Do not apply the suggestion: "+c.BadSuggestion+".")
+	}
 	for _, flag := range c.Flags {
 		lines = append(lines, "Doubtful: "+flag)
 	}
 	return lines
+}
+
+// answerTo says what an ask brought, and what that cost.
+func answerTo(ask dossier.Asked) string {
+	places := convert.All(ask.Shown, func(l dossier.Lines) string { return fmt.Sprintf("%s:%d-%d", l.Path, l.StartLine, l.EndLine) })
+	said := []string{text.Count(ask.Tokens, "token"), text.OneLine(text.Some(places, 3)), ask.Note}
+	return strings.Join(slices.DeleteFunc(said, func(s string) bool { return s == "" }), "; ")
 }
 
 // label is a comment's status, or an alert's kind.
@@ -135,6 +154,9 @@ func writeText(out io.Writer, r Comments) {
 		}
 	}
 	fmt.Fprintln(out, text.OneLine(r.title))
+	if r.summary != "" {
+		fmt.Fprintf(out, "\n%s\n", r.summary)
+	}
 	standing, aside := r.sorted()
 	for _, c := range slices.Concat(standing, aside) {
 		fmt.Fprintf(out, "\n%s: %s [%s]\n", place(c), c.Severity, label(c))
@@ -144,7 +166,13 @@ func writeText(out io.Writer, r Comments) {
 		if c.Note != "" {
 			indented("", "Note: "+c.Note)
 		}
-		indented("+ ", c.Suggestion)
+		indented("+ ", cmp.Or(c.Replacement, c.Suggestion))
+	}
+	if len(r.asked) > 0 {
+		fmt.Fprintln(out, "\nThe model asked for:")
+	}
+	for _, ask := range r.asked {
+		indented("", ask.String()+": "+answerTo(ask))
 	}
 	for _, ignore := range r.ignores {
 		fmt.Fprintf(out, "\n%s\n", text.OneLine(fmt.Sprintf("%s:%d: %s", ignore.Path, ignore.Line, ignore.Summary())))
@@ -162,9 +190,15 @@ func writeText(out io.Writer, r Comments) {
 }
 
 // Failure says which remarks reach a severity, or is "". It counts all but the comments whose quote was not found.
-func (r Comments) Failure(severity string) string {
+// On a pull request it counts those that are open there, so that a push which mends nothing does not pass.
+func (r Comments) Failure(severity string, onlyOnChange bool) string {
+	if r.post != nil {
+		r.comments = convert.All(r.post.Open, func(open dossier.Remark) dossier.Comment {
+			return dossier.Comment{Path: open.Path, Line: open.Line, Severity: open.Severity, Message: open.Message, OnChange: open.OnChange}
+		})
+	}
 	failing := slices.DeleteFunc(slices.Concat(r.sorted()), func(c dossier.Comment) bool {
-		return c.Status == verify.NotFound || rank(c.Severity) > rank(severity)
+		return c.Status == verify.NotFound || rank(c.Severity) > rank(severity) || onlyOnChange && !c.OnChange
 	})
 	if len(failing) == 0 {
 		return ""

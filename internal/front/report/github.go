@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -34,6 +35,12 @@ func writeAnnotations(out io.Writer, r Comments) {
 		fmt.Fprintf(out, "::%s %s,title=Dossier (%s)::%s\n", level, properties, title, escapeData.Replace(fullMessage(c)))
 	}
 	summary := append([]string{strings.TrimSpace(r.tally() + " " + r.footer)}, r.leftOut()...)
+	if r.summary != "" {
+		summary = append(summary, r.summary)
+	}
+	for _, ask := range r.asked {
+		summary = append(summary, "Asked for "+ask.String()+": "+answerTo(ask))
+	}
 	fmt.Fprintf(out, "::notice title=Dossier::%s\n", escapeData.Replace(strings.Join(summary, "\n")))
 }
 
@@ -49,7 +56,7 @@ func newLines(c dossier.Comment) (start, end int) {
 func fullMessage(c dossier.Comment) string {
 	lines := append([]string{c.Message}, remarks(c)...)
 	if c.Suggestion != "" {
-		lines = append(lines, "Suggested:", c.Suggestion)
+		lines = append(lines, "Suggested:", cmp.Or(c.Replacement, c.Suggestion))
 	}
 	return strings.Join(lines, "\n")
 }

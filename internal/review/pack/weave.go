@@ -139,6 +139,6 @@ func Hunk(lines Form, oldStart, newStart int, symbol string) Form {
 		olds, news = olds+convert.Bit(line.Mark != '+'), news+convert.Bit(line.Mark != '-')
 	}
 	// An empty side starts at the line before it, as in a unified diff.
-	header := fmt.Sprintf("@@ -%d,%d +%d,%d @@ %s", oldStart-convert.Bit(olds == 0), olds, newStart-convert.Bit(news == 0), news, symbol)
+	header := fmt.Sprintf("@@ -%d,%d +%d,%d @@ %s", max(oldStart-convert.Bit(olds == 0), 0), olds, newStart-convert.Bit(news == 0), news, symbol)
 	return append(Form{{Old: oldStart, Start: newStart, Text: text.OneLine(strings.TrimSuffix(header, " "))}}, lines...)
 }

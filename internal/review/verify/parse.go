@@ -189,6 +189,9 @@ func parseComment(element gjson.Result) Comment {
 	if c.Severity = Severity(word); c.Severity == "" && word != "" {
 		c.Severity, c.oddSeverity = "high", word
 	}
+	if missing := f.get("missing"); missing.IsBool() {
+		c.Missing = new(missing.Bool())
+	}
 	if id := f.get("id"); id.Exists() {
 		c.ID = json.RawMessage(id.Raw)
 	}

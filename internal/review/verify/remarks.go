@@ -51,3 +51,13 @@ func (r *remarks) add(index int, message string) (first int, repeats bool) {
 	}
 	return 0, false
 }
+
+// Likeness is the share of their words that two messages have in common, from 0 to 1.
+func Likeness(a, b string) float64 {
+	if a == b {
+		return 1
+	}
+	first, second := wordSet(a), wordSet(b)
+	shared := convert.Count(slices.Collect(maps.Keys(first)), func(word string) bool { return second[word] })
+	return float64(shared) / float64(max(len(first)+len(second)-shared, 1))
+}

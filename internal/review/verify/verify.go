@@ -32,10 +32,16 @@ const (
 	NotFound      = "not_found"
 	Duplicate     = "duplicate"
 	Stale         = "stale"
+	Unquoted      = "unquoted"
 )
 
 // Statuses lists the statuses, the best first.
-var Statuses = []string{OK, Moved, OutsideChange, Duplicate, Stale, NotFound}
+var Statuses = []string{OK, Moved, OutsideChange, Unquoted, Duplicate, Stale, NotFound}
+
+// IsSetAside reports whether a status keeps a comment from standing in the code.
+func IsSetAside(status string) bool {
+	return status == NotFound || status == Duplicate || status == Stale
+}
 
 // The sides of a diff.
 const (
@@ -54,6 +60,8 @@ type Comment struct {
 	Severity      string // one of Severities, or unstated
 	Rule, Symbol  string
 	Suggestion    string
+	// Missing says that the comment is about what the change lacks, so it need not quote. It is nil if unstated.
+	Missing *bool
 	// FromTool marks a SARIF result: its rule is the tool's own, and it need not quote.
 	FromTool bool
 
@@ -63,11 +71,16 @@ type Comment struct {
 // Verdict is a comment as corrected, with secrets masked.
 type Verdict struct {
 	Comment
-	Status      string
-	ClaimedLine int      // what the reviewer said, where that differs
-	NearLine    int      // for the old side, the new side's line at the same place
-	Note        string   // the reason for the status
-	Flags       []string // what it cites that does not exist
+	Status        string
+	ClaimedLine   int      // what the reviewer said, where that differs
+	NearLine      int      // for the old side, the new side's line at the same place
+	Note          string   // the reason for the status
+	Flags         []string // what it cites that does not exist
+	OnChange      bool     // it is about an edit, or about what the change lacks
+	Replacement   string   // its lines with the suggestion applied, if that is sound
+	BadSuggestion string   // otherwise why it is not
+
+	wholeLines bool // the quote is all of its lines
 }
 
 // Subject is the code that was reviewed.
@@ -126,6 +139,7 @@ func Check(ctx context.Context, subject Subject, comments []Comment) ([]Verdict,
 		if comment.oddSeverity != "" {
 			v.Flags = append(v.Flags, fmt.Sprintf("unknown_severity: %q is taken as %s", text.Clip(secrets.Mask("", comment.oddSeverity), 40), v.Severity))
 		}
+		v.BadSuggestion = c.suggest(ctx, &v)
 		if v.Status != NotFound && v.Status != Stale {
 			place := fmt.Sprint(v.Path, " ", v.Side, v.Line)
 			if confirmed[place] == nil {
@@ -149,6 +163,9 @@ func (c *checker) judge(comment Comment) Verdict {
 		c.place(&v, comment.Side)
 	} else {
 		v.Note = cmp.Or(c.elsewhere(comment), "the project has no such file")
+	}
+	if comment.IsMissing() {
+		c.placeMissing(&v)
 	}
 	if c.Reviewed != nil && comment.Path != "" && c.Reviewed.Differs(c.Files, v.Path) {
 		note := "the file changed since it was reviewed"
@@ -199,6 +216,7 @@ func (c *checker) place(v *Verdict, statedSide string) {
 		v.Status = OutsideChange
 	}
 	v.Side, v.Line, v.EndLine = found.side.name, found.span.Start, found.span.End
+	v.wholeLines, v.OnChange = found.wholeLines, found.side.nearness(found.span) == edited || c.bordersRemoval(v.Path, found.span)
 	if v.Side == Old {
 		v.NearLine = newLineAt(c.changed[v.Path], v.Line)
 	}
@@ -256,6 +274,9 @@ func (c *checker) mask(v *Verdict) {
 		}
 	}
 	v.Quote, v.Suggestion = secrets.Mask(v.Path, v.Quote), secrets.Mask(v.Path, v.Suggestion)
+	if v.Replacement != secrets.Mask(v.Path, v.Replacement) || v.Replacement != text.Visible(v.Replacement) {
+		v.Replacement, v.BadSuggestion = "", "it holds a secret or a hidden character"
+	}
 	v.Message, v.Rule = secrets.Mask("", v.Message), secrets.Mask("", v.Rule)
 	for _, field := range []*string{&v.Quote, &v.Suggestion, &v.Message, &v.Rule, &v.Symbol} {
 		*field = text.Visible(*field)

@@ -82,6 +82,20 @@ type Hunk struct {
 	Lines              []Line
 }
 
+// Slice is the hunk that some of the lines make.
+func (h Hunk) Slice(from, to int) Hunk {
+	// An empty side starts at the line before it, as in a unified diff.
+	part := Hunk{OldStart: h.OldStart - min(h.OldLines, 1), NewStart: h.NewStart - min(h.NewLines, 1), Lines: h.Lines[from:to]}
+	for _, line := range h.Lines[:from] {
+		part.OldStart, part.NewStart = max(part.OldStart, line.Old), max(part.NewStart, line.New)
+	}
+	for _, line := range part.Lines {
+		part.OldLines, part.NewLines = part.OldLines+min(line.Old, 1), part.NewLines+min(line.New, 1)
+	}
+	part.OldStart, part.NewStart = part.OldStart+min(part.OldLines, 1), part.NewStart+min(part.NewLines, 1)
+	return part
+}
+
 // Op is a line's mark in a unified diff.
 type Op byte
 

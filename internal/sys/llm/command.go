@@ -9,12 +9,14 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/sys/userconfig"
 )
 
 var secretVariable = regexp.MustCompile(`(?i)^[^=]*(KEY|TOKEN|SECRET|PASSWORD)=(.+)`)
@@ -43,6 +45,8 @@ func (c command) send(parent context.Context, talk conversation) (reply, error) 
 	stdout, stderr := &limitedBuffer{full: cancel}, &limitedBuffer{full: cancel}
 	cmd := shell(ctx, c.line)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(c.payload(talk)), stdout, stderr
+	// An agent that reads a stranger's change must not be able to post.
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, userconfig.ForgeToken+"=") })
 	cmd.WaitDelay = time.Second // a child left running may hold the pipes open
 	err := cmd.Run()
 	output, _ := text.Decode(stdout.data)

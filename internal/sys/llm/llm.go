@@ -44,6 +44,29 @@ type Request struct {
 	// Schema is the JSON Schema of the object wanted. Services enforce it only if
 	// every object lists all its properties as required and forbids others.
 	Schema json.RawMessage
+	// Enough, if set, lists keys of which any one makes a reply usable, whatever the schema requires.
+	Enough []string
+	// Then is how the conversation went on after the prompt.
+	Then []Exchange
+}
+
+// Exchange is a model's reply, and what it is told next.
+type Exchange struct{ Reply, Prompt string }
+
+func (r Request) decode(answer string, out any) (fault error) {
+	if r.Enough == nil {
+		return Decode(answer, r.Schema, out)
+	}
+	for _, key := range r.Enough {
+		err := Decode(answer, fmt.Appendf(nil, `{"required":[%q]}`, key), out)
+		if fault = cmp.Or(fault, err); err == nil {
+			return nil
+		}
+		if strings.Contains(answer, `"`+key+`"`) {
+			break // a lesser key must not stand in for a broken answer
+		}
+	}
+	return fault
 }
 
 type message struct {
@@ -121,7 +144,7 @@ func (c *Client) JSON(ctx context.Context, req Request, out any) error {
 	if err != nil {
 		return err
 	}
-	fault := Decode(answer, req.Schema, out)
+	fault := req.decode(answer, out)
 	if fault == nil {
 		return nil
 	}
@@ -131,7 +154,7 @@ func (c *Client) JSON(ctx context.Context, req Request, out any) error {
 	if answer, err = c.send(ctx, talk); err != nil {
 		return err
 	}
-	if fault = Decode(answer, req.Schema, out); fault != nil {
+	if fault = req.decode(answer, out); fault != nil {
 		return fmt.Errorf("%s twice gave a reply that cannot be used (%w; it began %q); try a stronger model", c.Name(), fault, errorExcerpt(answer))
 	}
 	return nil
@@ -139,7 +162,11 @@ func (c *Client) JSON(ctx context.Context, req Request, out any) error {
 
 func (r Request) conversation() conversation {
 	system := r.System + "\n\nReply with one JSON object and nothing else. Its JSON Schema:\n" + string(r.Schema)
-	return conversation{system: system, messages: []message{{"user", r.Prompt}}, schema: r.Schema}
+	messages := []message{{"user", r.Prompt}}
+	for _, exchange := range r.Then {
+		messages = append(messages, message{"assistant", exchange.Reply}, message{"user", exchange.Prompt})
+	}
+	return conversation{system: system, messages: messages, schema: r.Schema}
 }
 
 func (c *Client) send(ctx context.Context, talk conversation) (string, error) {

@@ -18,6 +18,9 @@ import (
 	"github.com/dossier/dossier/internal/base/text"
 )
 
+// ForgeToken is the variable that holds the token for posting to a pull request.
+const ForgeToken = "DOSSIER_FORGE_TOKEN"
+
 // Config is the user's settings.
 type Config struct {
 	Embeddings Embeddings

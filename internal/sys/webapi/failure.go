@@ -31,6 +31,7 @@ type failure struct {
 	message    string
 	codes      []string
 	transient  bool
+	limited    bool // by a rate, so the request was not carried out
 	retryAfter time.Duration
 }
 
@@ -51,6 +52,18 @@ func Codes(err error) []string {
 		return failed.codes
 	}
 	return nil
+}
+
+// RateLimited reports whether err is a service's refusal of too many requests.
+func RateLimited(err error) bool {
+	failed, ok := errors.AsType[*failure](err)
+	return ok && failed.limited
+}
+
+// MayPass reports whether err is a fault of the server or the connection, which another attempt may not meet.
+func MayPass(err error) bool {
+	failed, ok := errors.AsType[*failure](err)
+	return ok && failed.transient && !failed.limited
 }
 
 // Errorf makes an error that begins with the service's name and address.
@@ -81,8 +94,16 @@ func (c *Client) refusal(response *http.Response, code int, data []byte) error {
 	fault := errorOrAll(data)
 	delay, _ := time.ParseDuration(fault.Get("details.#.retryDelay|0").Str) // Google's, in place of the header
 	failed := &failure{status: code, message: c.explain(data), codes: codesOf(fault), retryAfter: max(retryAfter(response.Header), delay)}
+	// GitHub answers a rate limit with 403, and if it names no time wants a minute.
+	failed.limited = code == http.StatusTooManyRequests ||
+		code == http.StatusForbidden && (failed.retryAfter > 0 || isSpent(response.Header) || strings.Contains(failed.message, "rate limit"))
+	if strings.Contains(failed.message, "secondary rate limit") && response.Header.Get("Retry-After") == "" {
+		failed.retryAfter = max(failed.retryAfter, longestPause)
+	}
 	var remedy string
 	switch {
+	case failed.limited:
+		remedy, failed.transient = "; try again later", true
 	case code/100 == 3:
 		remedy = "; configure the URL that it redirects to"
 		if to, err := response.Location(); err == nil {
@@ -92,7 +113,7 @@ func (c *Client) refusal(response *http.Response, code int, data []byte) error {
 		remedy = "; check the key"
 	case code == http.StatusNotFound:
 		remedy = "; check the URL and the name asked for"
-	case code == http.StatusRequestTimeout, code == http.StatusTooManyRequests, code >= 500 && code != http.StatusNotImplemented,
+	case code == http.StatusRequestTimeout, code >= 500 && code != http.StatusNotImplemented,
 		code/100 == 2 && slices.ContainsFunc(failed.codes, passing.MatchString):
 		remedy, failed.transient = "; try again later", true
 	}

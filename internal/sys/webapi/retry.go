@@ -19,13 +19,13 @@ import (
 // longestPause is the most that a service may make a command wait at a time.
 const longestPause = time.Minute
 
-func (c *Client) retry(ctx context.Context, attempt func() error) error {
+func (c *Client) retry(ctx context.Context, method string, attempt func() error) error {
 	backoff := c.options.Backoff
 	for n := 1; ; n++ {
 		err := attempt()
 		var failed *failure
 		if !errors.As(err, &failed) || !failed.transient || n >= c.options.Attempts ||
-			c.options.Final != nil && c.options.Final(err) {
+			c.options.PostOnce && method == http.MethodPost && !failed.limited || c.options.Final != nil && c.options.Final(err) {
 			return err
 		}
 		if failed.retryAfter > longestPause {
@@ -40,7 +40,7 @@ func (c *Client) retry(ctx context.Context, attempt func() error) error {
 	}
 }
 
-// retryAfter reads the header in both its forms: seconds, or a date.
+// retryAfter reads the header in both its forms, seconds or a date, or else the time at which GitHub's quota is renewed.
 func retryAfter(header http.Header) time.Duration {
 	value := header.Get("Retry-After")
 	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 {
@@ -49,8 +49,13 @@ func retryAfter(header http.Header) time.Duration {
 	if date, err := http.ParseTime(value); err == nil {
 		return time.Until(date)
 	}
+	if reset, err := strconv.ParseInt(header.Get("X-RateLimit-Reset"), 10, 64); err == nil && isSpent(header) {
+		return time.Until(time.Unix(reset, 0))
+	}
 	return 0
 }
+
+func isSpent(header http.Header) bool { return header.Get("X-RateLimit-Remaining") == "0" }
 
 // watchdog ends an attempt that takes too long, and stands in for its body.
 type watchdog struct {

@@ -34,6 +34,10 @@ type Options struct {
 	MaxReply int64
 	// Final recognises a reply that would be retried but cannot improve.
 	Final func(error) bool
+	// PostOnce repeats a POST only after a rate limit, since any other failure may come after its effect.
+	PostOnce bool
+	// EscapedPaths says that the caller escapes its paths, so that a segment can hold a slash.
+	EscapedPaths bool
 }
 
 // Client talks to one service. It is safe for concurrent use.
@@ -111,7 +115,7 @@ func (c *Client) JSON(ctx context.Context, method, path string, request, reply a
 		}
 	}
 	var data []byte
-	err := c.retry(ctx, func() error {
+	err := c.retry(ctx, method, func() error {
 		response, err := c.send(ctx, method, path, body, false)
 		if err != nil {
 			return err
@@ -136,7 +140,7 @@ func (c *Client) JSON(ctx context.Context, method, path string, request, reply a
 // Open starts a download, which may take any time while bytes keep coming.
 // The caller bounds and closes it.
 func (c *Client) Open(ctx context.Context, path string) (body io.ReadCloser, err error) {
-	err = c.retry(ctx, func() error {
+	err = c.retry(ctx, http.MethodGet, func() error {
 		response, err := c.send(ctx, http.MethodGet, path, nil, true) //nolint:bodyclose // the caller's job
 		if err == nil {
 			body = response.Body
@@ -149,7 +153,7 @@ func (c *Client) Open(ctx context.Context, path string) (body io.ReadCloser, err
 // Head returns the headers that the service itself gives for path, even when
 // it redirects to another host.
 func (c *Client) Head(ctx context.Context, path string) (header http.Header, err error) {
-	err = c.retry(ctx, func() error {
+	err = c.retry(ctx, http.MethodHead, func() error {
 		response, err := c.send(ctx, http.MethodHead, path, nil, false)
 		if err != nil {
 			return err
@@ -164,6 +168,9 @@ func (c *Client) Head(ctx context.Context, path string) (header http.Header, err
 func (c *Client) send(ctx context.Context, method, path string, body []byte, download bool) (*http.Response, error) {
 	target := c.base
 	path, query, _ := strings.Cut(path, "?")
+	if unescaped, err := url.PathUnescape(path); c.options.EscapedPaths && err == nil {
+		target.RawPath, path = target.EscapedPath()+path, unescaped
+	}
 	target.Path += path
 	target.RawQuery = strings.Trim(target.RawQuery+"&"+query, "&")
 
