@@ -141,10 +141,10 @@ func offerNamesakes(in *Input, out *Offers) {
 // spelledIn finds a name in code. Of one whose references are known, only what they leave out is new.
 func spelledIn(side *impact.Side, paths []string, id string, onlyQuoted bool) (references []graph.Reference) {
 	for _, path := range paths {
-		parsed := side.Facts(path)
-		number := 0
-		for line := range strings.Lines(side.Text(path, side.Source.File(path).All())) {
-			if number++; !strings.Contains(line, id) || !text.HasIdentifier(line, id) || impact.IsBlankOrComment(line) || inProse(line, id) || onlyQuoted && !isQuoted(line, id) {
+		parsed, source := side.Facts(path), side.Source.File(path)
+		for _, span := range source.LinesWith(id) {
+			number, line := span.Start, source.Unmasked(span)+"\n"
+			if !text.HasIdentifier(line, id) || impact.IsBlankOrComment(line) || inProse(line, id) || onlyQuoted && !isQuoted(line, id) {
 				continue
 			}
 			if parsed == nil || !slices.ContainsFunc(parsed.Imports, func(i facts.Import) bool { return i.Span.Contains(number) }) {

@@ -2,6 +2,7 @@ package related
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"path"
 	"slices"
@@ -33,6 +34,7 @@ func followNames(in *Input, out *collector, files []*impact.File) {
 			byTopic[topic(file.Path)] = append(byTopic[topic(file.Path)], file.Path)
 		}
 	}
+	maps.DeleteFunc(byTopic, func(_ string, namesakes []string) bool { return !slices.ContainsFunc(namesakes, out.isOpen) })
 	for _, file := range files {
 		neighbours := inFolder[path.Dir(file.Path)]
 		for _, neighbour := range neighbours {
