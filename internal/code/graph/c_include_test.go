@@ -1,6 +1,10 @@
 package graph
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/dossier/dossier/internal/code/facts"
+)
 
 func TestGainsLibrary(t *testing.T) {
 	old := graphOf(t, map[string]string{"a.c": `#include "check.h"`, "check.h": "#include <zlib.h>\n#include \"own.h\"", "own.h": ""})
@@ -9,7 +13,7 @@ func TestGainsLibrary(t *testing.T) {
 	} {
 		g := graphOf(t, map[string]string{"a.c": `#include "check.h"`, "check.h": header})
 		f := g.resolver.Files.File("a.c")
-		if got := f.Layout.NowFromLibrary(f, nil, old.resolver.Files.File("a.c"), nil); got != want {
+		if got := f.Layout.NowFromLibrary(f, &facts.Reference{}, old.resolver.Files.File("a.c"), nil); got != want {
 			t.Errorf("%s: got %v", header, got)
 		}
 	}

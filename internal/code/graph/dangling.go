@@ -66,30 +66,39 @@ func (d *Dangling) Unbound(name string, wasMember bool) (dangling []Reference) {
 // unbinds reports whether it is the change's doing that a reference seems to name nothing, and nothing else may answer to it.
 func (d *Dangling) unbinds(f *resolve.File, r *facts.Reference, wasMember bool) bool {
 	oldPath, old := d.edits.ReferenceBefore(f.Path, r)
-	before, isMember := d.old.resolver.Files.File(oldPath), f.Exprs[r.Target].Op == facts.OpMember
+	before, imported := d.old.resolver.Files.File(oldPath), imports(f, r.Name)
 	fromModule := d.now.resolver.Outside.SelectsFromModule(f, r)
-	var meant []resolve.Def
+	isMember := f.Exprs[r.Target].Op == facts.OpMember && !fromModule
+	stillDefined := isDefined(d.now, f, r.Name)
 	switch {
-	case old >= 0 && d.old.Unbound(oldPath, old):
-		return false
-	case old >= 0:
-		meant = before.OwnTargets(old)
-	case wasMember && !isMember: // a new line may mean a global of that name
-		return false
-	case isMember && !fromModule && len(d.now.view.Defining(r.Name)) > 0: // or a member of another type than it seems
-		return false
-	case before != nil:
-		meant = before.Meant(f, r)
+	case imported && !f.OpenNamespaces && d.now.resolver.Eval.Named(f.At(r.Target)).Has(resolve.UnboundKind):
+		return false // its module does export something, or is not known
+	case stillDefined && !imported && !isMember && !f.OpenNamespaces && f.ImportsWildcard():
+		return false // a chain of wildcards that is not followed may lead to it
 	}
-	// What was not the project's own is only lost with an import.
-	if len(meant) == 0 && (old >= 0 || !d.wasDefined(f, r.Name)) && !fromModule && !imports(f, r.Name) && (isMember || !imports(before, r.Name)) {
-		return false
+	// A name that its file lost the import of need never have been the project's.
+	proven := !isMember && !imported && imports(before, r.Name)
+	var meant []resolve.Def
+	if old >= 0 {
+		if d.old.Unbound(oldPath, old) || d.old.resolver.Eval.Named(before.At(before.References[old].Target)).Missing() {
+			return false
+		}
+		// Nor need one that a module passed on.
+		meant, proven = before.OwnTargets(old), proven || !f.OpenNamespaces && (imported || fromModule)
+	} else {
+		if isMember && stillDefined || wasMember && f.Exprs[r.Target].Op != facts.OpMember {
+			return false // a new line may mean another type's member, or a global of that name
+		}
+		if proven = proven || !stillDefined && isDefined(d.old, f, r.Name); before != nil {
+			meant = before.Meant(f, r)
+		}
 	}
-	return !d.mayBeAnswered(f, r, before, meant)
+	return (proven || len(meant) > 0) && !d.mayBeAnswered(f, r, before, meant)
 }
 
-func (d *Dangling) wasDefined(user *resolve.File, name string) bool {
-	return slices.ContainsFunc(d.old.resolver.Files.Definitions(name, user.Family, nil), resolve.Def.IsOwn)
+// isDefined reports whether a project defines a name in any language that a file could use.
+func isDefined(g *Graph, user *resolve.File, name string) bool {
+	return slices.ContainsFunc(g.resolver.Files.Definitions(name, user.Family, nil), resolve.Def.IsOwn)
 }
 
 func imports(f *resolve.File, name string) bool {

@@ -16,8 +16,18 @@ import (
 func (d *Dangling) mayBeAnswered(f *resolve.File, r *facts.Reference, before *resolve.File, meant []resolve.Def) bool {
 	return d.now.resolver.Outside.Answers(f, r) || f.Layout.NowFromLibrary(f, r, before, d.removed) || d.usesRelease(f) ||
 		slices.ContainsFunc(meant, func(gone resolve.Def) bool {
-			return d.comesFromElsewhere(gone.File) && (!gone.IsMember() || gone.Get().Is(facts.Extension)) || d.madeAtRunTime(gone.File)
+			return d.comesFromElsewhere(gone.File) && (!gone.IsMember() || gone.Get().Is(facts.Extension)) || d.madeAtRunTime(gone.File) ||
+				d.implementedLibrary(gone)
 		})
+}
+
+// implementedLibrary reports whether a method overrode something, in a type with a base from outside the project.
+func (d *Dangling) implementedLibrary(gone resolve.Def) bool {
+	hierarchy := d.old.resolver.Hierarchy
+	owner, ok := hierarchy.Owner(gone)
+	return ok && gone.Get().Kind == facts.Method && d.overrodeLibrary(gone) && slices.ContainsFunc(hierarchy.Ancestors(owner.Instance()), func(t *resolve.Value) bool {
+		return hierarchy.Bases(t).Has(resolve.ExternalKind)
+	})
 }
 
 // usesRelease reports whether a file is in an example with a build of its own, which may take a published version of the project.

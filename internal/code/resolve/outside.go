@@ -105,6 +105,11 @@ func (f *File) ImportOf(r *facts.Reference) (facts.Import, bool) {
 	return facts.Import{}, false
 }
 
+// ImportsWildcard reports whether the file takes every name of some module.
+func (f *File) ImportsWildcard() bool {
+	return slices.ContainsFunc(f.Bindings, func(b facts.Binding) bool { return b.Name == facts.Wildcard })
+}
+
 // Meant lists the project's definitions for which the file uses a name in the way that a reference of another file does.
 func (f *File) Meant(other *File, r *facts.Reference) (defs []Def) {
 	for _, i := range f.ReferencesNamed(r.Name) {

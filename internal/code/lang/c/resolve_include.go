@@ -106,11 +106,19 @@ func (l *layout) isShared(d resolve.Def) bool {
 	return definition.Exported
 }
 
-// NowFromLibrary holds if the file includes a library's header, directly or not, that it did not before.
-func (l *layout) NowFromLibrary(f *resolve.File, _ *facts.Reference, before *resolve.File, _ []string) bool {
+// NowFromLibrary holds if the file includes a library's header, directly or not, that it did not before;
+// or if the name was taken for that of a header which the file never saw.
+func (l *layout) NowFromLibrary(f *resolve.File, r *facts.Reference, before *resolve.File, _ []string) bool {
 	var had map[string]bool
 	if before != nil && before.Language.Family == f.Language.Family {
-		had = before.Layout.(*layout).includedBy(before)
+		old := before.Layout.(*layout)
+		isSeen := func(d resolve.Def) bool {
+			return d.IsMember() || isSourceFile(d.File.Path) || old.seenFrom(before)[d.File.Path]
+		}
+		if meant := before.Meant(f, r); len(meant) > 0 && !slices.ContainsFunc(meant, isSeen) {
+			return true
+		}
+		had = old.includedBy(before)
 	}
 	for header, outside := range l.includedBy(f) {
 		if wasOutside, known := had[header]; outside && (!known || !wasOutside && l.FromLibrary(f, facts.Import{Module: header})) {

@@ -141,9 +141,7 @@ func (l *layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool
 
 // mayBeInStd reports whether namespace std has a name, and the file sees a "using namespace".
 func (l *layout) mayBeInStd(f *resolve.File, r *facts.Reference) bool {
-	return builtins.Has("std", r.Name) && resolve.Any(l.seenWith(f, "std"), func(seen *resolve.File) bool {
-		return slices.ContainsFunc(seen.Bindings, func(b facts.Binding) bool { return b.Name == facts.Wildcard })
-	})
+	return builtins.Has("std", r.Name) && resolve.Any(l.seenWith(f, "std"), (*resolve.File).ImportsWildcard)
 }
 
 // mayBePasted reports whether a macro that the file sees makes names that start or end like this one.

@@ -39,6 +39,8 @@ type layout struct {
 	bundlers map[string][]string     // the paths of their configs, by the folder that they serve
 	aliases  resolve.Memo[string, []*tsconfig]
 	nuxtApps resolve.Memo[string, *nuxtApp]
+
+	madeGlobal resolve.Memo[string, bool]
 }
 
 // resolution is where a specifier leads: to a file, or else perhaps to where one should be.
@@ -110,11 +112,25 @@ func (l *layout) FromLibrary(f *resolve.File, imp facts.Import) bool {
 	return l.Module(f, imp.Module).Has(resolve.ExternalKind) && l.Outside.Required(f, `"`+name+`":`)
 }
 
-// NowFromLibrary holds in a script for a name that is still defined, since only a page says which scripts are loaded together.
+// NowFromLibrary holds for a name that some file makes a global. In a script it holds for any
+// that is still defined, since only a page says which scripts are loaded together.
 func (l *layout) NowFromLibrary(f *resolve.File, r *facts.Reference, before *resolve.File, _ []string) bool {
+	if _, imported := f.ImportOf(r); f.IsBare(r) && !imported && l.isMadeGlobal(f.Family, r.Name) {
+		return true
+	}
 	isScript := func(f *resolve.File) bool { return len(f.Imports) == 0 && isJavaScript(f.Path) }
 	return isScript(f) && (before == nil || isScript(before)) &&
 		slices.ContainsFunc(l.Files.Definitions(r.Name, f.Family, nil), func(d resolve.Def) bool { return isScript(d.File) && !d.File.ExportsName(r.Name) })
+}
+
+func (l *layout) isMadeGlobal(fam *resolve.Family, name string) bool {
+	return l.madeGlobal.Get(name, func() bool {
+		return resolve.Any(l.Files.Parsed(fam, name, nil), func(f *resolve.File) bool {
+			content, _ := l.Source.Snapshot().Text(f.Path) // one that cannot be read makes none
+			assignment := "." + name + " = "
+			return text.HasAny(content, "window"+assignment, "global"+assignment, "globalThis"+assignment)
+		})
+	})
 }
 
 func (l *layout) Extends(file string, owner resolve.Def) bool {
@@ -206,7 +222,7 @@ func (l *layout) withExtension(target string) string {
 	case ".js", ".jsx":
 		stem, extensions = strings.TrimSuffix(target, extension), []string{".ts", ".tsx", extension, ".jsx", ".d.ts"}
 	case ".mjs", ".cjs":
-		stem, extensions = strings.TrimSuffix(target, extension), []string{extension[:2] + "ts", extension}
+		stem, extensions = strings.TrimSuffix(target, extension), []string{extension[:2] + "ts", extension, ".d" + extension[:2] + "ts"}
 	}
 	for _, extension := range extensions {
 		if l.Files.Exists(stem + extension) {

@@ -205,10 +205,10 @@ func (l *layout) AllowsMisfit(f *resolve.File, r *facts.Reference, d resolve.Def
 func (l *layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool {
 	e := &f.Exprs[r.Target]
 	if global := f.Exprs[e.A].Name; f.Exprs[e.A].Op == facts.OpModule && (strings.HasSuffix(global, " ") || strings.HasSuffix(global, orGlobal)) {
-		unbound = unbound && !isStandardName(r.Name) && !l.isGlobalOfLibrary(f, r.Name)
+		unbound = unbound && !isStandardName(e.Name) && !l.isGlobalOfLibrary(f, e.Name)
 	}
 	if f.Exprs[e.A].Op == facts.OpModule {
-		return unbound && !l.mayBeAliased(f.Family, r.Name)
+		return unbound && !l.mayBeAliased(f.Family, e.Name)
 	}
 	// Code outside a class can make a property by assigning to it.
 	return unbound && (e.N != facts.ReadsField || f.Exprs[e.A].Op == facts.OpSelf || !l.Eval.Read(f.At(e.A)).Has(resolve.InstanceKind))
