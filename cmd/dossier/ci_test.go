@@ -3,17 +3,23 @@
 package main
 
 import (
+	"crypto/sha256"
 	"fmt"
+	"maps"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/dossier/dossier/internal/review/forge/forgetest"
 	"github.com/dossier/dossier/internal/sys/git/gittest"
 )
 
@@ -61,8 +67,11 @@ func (a action) run(t *testing.T, id, workspace string, inputs map[string]string
 			"GITHUB_OUTPUT="+temp+"/outputs", "GITHUB_PATH="+temp+"/path", "GITHUB_ENV="+temp+"/env")
 		for name, expression := range step.Env {
 			input, isInput := strings.CutPrefix(strings.TrimSuffix(expression, " }}"), "${{ inputs.")
-			value, given := inputs[input]
 			if !isInput {
+				input = name // a test gives what comes from the event by the variable's name
+			}
+			value, given := inputs[input]
+			if !isInput && !strings.Contains(expression, "${{") {
 				value = expression
 			} else if !given && !strings.HasPrefix(a.Inputs[input].Default, "${{") {
 				value = a.Inputs[input].Default
@@ -75,6 +84,11 @@ func (a action) run(t *testing.T, id, workspace string, inputs map[string]string
 	}
 	t.Fatalf("the action has no step %s", id)
 	return "", "", 0
+}
+
+func pathIn(outputs string) string {
+	path, _, _ := strings.Cut(strings.TrimPrefix(outputs, "path="), "\n")
+	return path
 }
 
 func TestActionOnPullRequest(t *testing.T) {
@@ -93,7 +107,7 @@ func TestActionOnPullRequest(t *testing.T) {
 	if code != 3 || !regexp.MustCompile(`(?s)^::stop-commands::\w{32}\n.*checkout.py:5: stale_call.*\n::\w{32}::\n$`).MatchString(log) {
 		t.Errorf("exit code %d, and the log:\n%s", code, log)
 	}
-	dossier := gjson.Parse(readFile(t, strings.TrimSpace(strings.TrimPrefix(outputs, "path="))))
+	dossier := gjson.Parse(readFile(t, pathIn(outputs)))
 	if intent := dossier.Get(`items.#(kind=="intent").text`).Str; strings.TrimSpace(intent) != title+"\n\n"+description {
 		t.Errorf("the intent is %q", intent)
 	}
@@ -105,7 +119,7 @@ func TestActionOnPullRequest(t *testing.T) {
 		log, outputs, code = a.run(t, "context", filepath.Dir(repo.Dir), map[string]string{
 			"base": base, "head": head, "format": format, "budget": "900", "directory": filepath.Base(repo.Dir),
 		})
-		if code != 0 || !strings.Contains(readFile(t, strings.TrimSpace(strings.TrimPrefix(outputs, "path="))), "stale_call") {
+		if code != 0 || !strings.Contains(readFile(t, pathIn(outputs)), "stale_call") {
 			t.Errorf("%s: exit code %d, and the log:\n%s", format, code, log)
 		}
 	}
@@ -114,6 +128,80 @@ func TestActionOnPullRequest(t *testing.T) {
 	}
 	if log, outputs, code = a.run(t, "source", repo.Dir, nil); code != 0 || !regexp.MustCompile(`^hash=\w{40,}\n$`).MatchString(outputs) {
 		t.Errorf("exit code %d, the outputs %q, and the log:\n%s", code, outputs, log)
+	}
+}
+
+func TestActionTakesARelease(t *testing.T) {
+	a, site := readAction(t), gittest.New(t)
+	released := site.Commit("Release", map[string]string{"dossier": "#!/bin/sh\necho dossier version 1.2.3\n"})
+	site.Git("tag", "--annotate", "--message=Release", "v1.2.3")
+	site.Git("tag", "v1")
+	later := site.Commit("Later", map[string]string{"README": "Later\n"})
+	site.Git("update-server-info")
+	if err := os.Chmod(site.Path("dossier"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	archive, err := exec.CommandContext(t.Context(), "tar", "-C", site.Dir, "-cz", "dossier").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	name := fmt.Sprintf("dossier_1.2.3_%s_%s.tar.gz", runtime.GOOS, runtime.GOARCH)
+	for _, folder := range []string{"download/v1.2.3", "latest/download", "download/v6.6.6"} {
+		site.Write(".git/releases/"+folder+"/checksums.txt", fmt.Sprintf("%x  dossier_1.2.3_plan9_386.tar.gz\n%x  %s\n", sha256.Sum256(nil), sha256.Sum256(archive), name))
+		site.Write(".git/releases/"+folder+"/"+name, string(archive))
+	}
+	site.Write(".git/releases/download/v6.6.6/"+name, string(archive)+"\x00")
+	server := httptest.NewServer(http.FileServer(http.Dir(site.Path(".git"))))
+	defer server.Close()
+	t.Setenv("DOSSIER_RELEASES", server.URL)
+	for _, test := range []struct {
+		ref, version, log string
+		builds            bool
+		code              int
+	}{
+		{"main", "", "version 1.2.3", false, 0},
+		{"v1.2.3", "", "version 1.2.3", false, 0},
+		{"v1", "", "version 1.2.3", false, 0},
+		{released, "", "version 1.2.3", false, 0},
+		{later, "1.2.3", "version 1.2.3", false, 0},
+		{later, "", "no release stands on", true, 0},
+		{"v2.0.0", "", "there is no", true, 0},
+		{"", "", "", true, 0},
+		{"main", "v2.0.0", "there is no", false, 4},
+		{"v6.6.6", "", "does not match its checksum", false, 1},
+	} {
+		log, outputs, code := a.run(t, "release", t.TempDir(), map[string]string{"REF": test.ref, "version": test.version})
+		if code != test.code || !strings.Contains(log, test.log) || (outputs == "missing=true\n") != test.builds {
+			t.Errorf("%+v: exit code %d, the outputs %q, and the log:\n%s", test, code, outputs, log)
+		}
+	}
+}
+
+func TestActionPostsOrAnnotates(t *testing.T) {
+	a, repo := readAction(t), shop(t)
+	repo.Git("switch", "--quiet", "--create", "feature")
+	repo.Commit("Add tax", nil)
+	server := forgetest.New(t, repo)
+	inWorkflow(t, server)
+	t.Setenv("DOSSIER_LLM_EXEC", `echo '{"comments": [{"path": "cart.py", "quote": "* tax", "message": "Not whole cents", "severity": "critical"}]}'`)
+	for _, test := range []struct {
+		inputs         map[string]string
+		log            string
+		code, comments int
+	}{
+		{map[string]string{}, "\n::error file=checkout.py,line=5", 0, 0},
+		{map[string]string{"review": "true", "fail-on-severity": "critical"}, "\n::error file=cart.py,line=2", 3, 0},
+		{map[string]string{"review": "true", "post": "true", "FORK": "true"}, "\n::notice title=Dossier::1 alert.", 0, 0},
+		{map[string]string{"post": "true", "token": "expired-token"}, "\n::error file=checkout.py,line=5", 1, 0},
+		{map[string]string{"post": "true"}, "has the summary", 0, 1},
+		{map[string]string{"review": "true", "post": "true"}, "1 new comment", 0, 2},
+	} {
+		inputs := map[string]string{"base": "main", "token": forgetest.Token, "PULL": "7", "DOSSIER_FILE": filepath.Join(t.TempDir(), "dossier.md")}
+		maps.Copy(inputs, test.inputs)
+		log, _, code := a.run(t, "report", repo.Dir, inputs)
+		if code != test.code || !strings.Contains(log, test.log) || len(server.Comments) != test.comments || test.comments > 0 && strings.Contains(log, "::error") {
+			t.Errorf("%v: exit code %d, %d comments, and the log:\n%s", test.inputs, code, len(server.Comments), log)
+		}
 	}
 }
 
@@ -135,6 +223,8 @@ func TestWorkflowsInTheDocsPassActionlint(t *testing.T) {
 		repo.Write(fmt.Sprintf(".github/workflows/%d-local.yml", i), strings.ReplaceAll(workflow[1], "dossier/dossier@main", "./dossier"))
 	}
 	checks := []*exec.Cmd{exec.CommandContext(t.Context(), bin+"/actionlint", "-shellcheck", bin+"/shellcheck")}
+	script, _ := filepath.Abs("../../scripts/fetch-release")
+	checks = append(checks, exec.CommandContext(t.Context(), bin+"/shellcheck", script))
 	for _, step := range readAction(t).Runs.Steps {
 		check := exec.CommandContext(t.Context(), bin+"/shellcheck", "--shell=bash", "-")
 		check.Stdin = strings.NewReader("set -e\n" + step.Run)

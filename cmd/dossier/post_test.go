@@ -1,11 +1,10 @@
-//go:build unix
-
 package main
 
 import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -14,7 +13,21 @@ import (
 	"github.com/dossier/dossier/internal/sys/git/gittest"
 )
 
+// inWorkflow sets what a runner does for the server's pull request.
+func inWorkflow(t *testing.T, server *forgetest.Server) {
+	t.Helper()
+	for name, value := range map[string]string{
+		"GITHUB_ACTIONS": "true", "GITHUB_SERVER_URL": server.URL, "GITHUB_API_URL": server.URL + "/api/v3", "GITHUB_GRAPHQL_URL": server.URL + "/api/graphql",
+		"GITHUB_REPOSITORY": "acme/shop", "GITHUB_REF": "refs/pull/7/merge", "GITHUB_EVENT_PATH": "", "GITEA_ACTIONS": "", "FORGEJO_ACTIONS": "",
+	} {
+		t.Setenv(name, value)
+	}
+}
+
 func TestPostFromAWorkflow(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the model is a shell script")
+	}
 	repo, dir := gittest.New(t), t.TempDir()
 	repo.Commit("Start", map[string]string{"cart.py": "def total(prices):\n    return sum(prices)\n", "rates.py": "RATE = 0.1\n"})
 	repo.Git("switch", "--quiet", "--create", "tax")
@@ -29,13 +42,10 @@ echo '{"summary": "Adds tax.", "comments": [
   {"path": "rates.py", "line": 1, "quote": "RATE = 0.1", "message": "A float", "severity": "high"}]}'`), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	for name, value := range map[string]string{
-		"XDG_CONFIG_HOME": dir, "DOSSIER_LLM_EXEC": "sh " + model, "DOSSIER_FORGE_TOKEN": forgetest.Token, "GITHUB_ACTIONS": "true",
-		"GITHUB_SERVER_URL": server.URL, "GITHUB_API_URL": server.URL + "/api/v3", "GITHUB_GRAPHQL_URL": server.URL + "/api/graphql",
-		"GITHUB_REPOSITORY": "acme/shop", "GITHUB_REF": "refs/pull/7/merge", "GITHUB_EVENT_PATH": "", "GITEA_ACTIONS": "", "FORGEJO_ACTIONS": "",
-	} {
-		t.Setenv(name, value)
-	}
+	inWorkflow(t, server)
+	t.Setenv("XDG_CONFIG_HOME", dir)
+	t.Setenv("DOSSIER_LLM_EXEC", "sh "+model)
+	t.Setenv("DOSSIER_FORGE_TOKEN", forgetest.Token)
 	run := func(command string, wantCode, wantComments int, wanted ...string) {
 		t.Helper()
 		var out strings.Builder

@@ -31,7 +31,7 @@ about those files as they stand.
 ` + postHelp + `
 
 Formats: markdown (the default), xml, json and html; for the alerts alone,
-alerts (a line each) and sarif.`,
+alerts (a line each), sarif, and github for annotations in a workflow.`,
 		Example: `  dossier context --commit HEAD
   dossier context --base origin/main --intent @description.md --budget 8000
   dossier context src/cart.py:40-80 --format json

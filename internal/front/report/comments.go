@@ -16,16 +16,17 @@ import (
 
 // Comments is what review and verify have to say, in any format.
 type Comments struct {
-	title      string
-	summary    string // the model's
-	problem    string // why the absence of comments means nothing
-	alerts     []dossier.Alert
-	ignores    []dossier.Ignore
-	comments   []dossier.Comment
-	unreviewed []dossier.Skipped
-	footer     string
-	asked      []dossier.Asked
-	post       *dossier.Posting
+	title       string
+	summary     string // the model's
+	problem     string // why the absence of comments means nothing
+	alerts      []dossier.Alert
+	ignores     []dossier.Ignore
+	comments    []dossier.Comment
+	unreviewed  []dossier.Skipped
+	footer      string
+	asked       []dossier.Asked
+	alertsAlone bool // no comment was asked for
+	post        *dossier.Posting
 }
 
 // OfVerification is the report on another reviewer's comments.
@@ -93,7 +94,7 @@ func (r Comments) tally() string {
 	line := text.Count(len(r.comments), "comment")
 	if parts != nil {
 		line += " (" + strings.Join(parts, ", ") + ")"
-	} else if r.problem != "" {
+	} else if r.problem != "" || r.alertsAlone {
 		return text.Count(len(r.alerts), "alert") + "."
 	}
 	if len(r.alerts) > 0 {

@@ -28,6 +28,7 @@ var DossierFormats = []Format[Dossiers]{
 	{"html", writePage},
 	{"alerts", Plain(writeAlerts)},
 	{"sarif", writeAlertsSARIF},
+	{"github", Plain(annotateAlerts)},
 }
 
 // CommentFormats are those of "dossier review" and "dossier verify".

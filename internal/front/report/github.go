@@ -44,6 +44,14 @@ func writeAnnotations(out io.Writer, r Comments) {
 	fmt.Fprintf(out, "::notice title=Dossier::%s\n", escapeData.Replace(strings.Join(summary, "\n")))
 }
 
+func annotateAlerts(out io.Writer, d Dossiers) {
+	r := Comments{alerts: d.Alerts(), alertsAlone: true}
+	for _, part := range d.Parts {
+		r.ignores = append(r.ignores, part.Ignores...)
+	}
+	writeAnnotations(out, r)
+}
+
 // newLines is where a comment shows in the files as they stand.
 func newLines(c dossier.Comment) (start, end int) {
 	if c.Side == verify.Old {
