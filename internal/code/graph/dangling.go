@@ -154,11 +154,9 @@ func (d *Dangling) served(gone resolve.Def, f *resolve.File, index int) bool {
 		return true
 	}
 	isPrototype := f.Prototypes && r.Use == facts.Imported
-	return !isPrototype && !f.Layout.Unbound(f, r, true) || slices.ContainsFunc(found.Defs(), func(now resolve.Def) bool { return now.File.IsPrelude }) ||
-		slices.ContainsFunc(d.now.Uses(f.Path, facts.At(r.Line)), func(use Use) bool {
-			return (use.Certainty == resolve.Resolved || found.Found()) && (d.now.Definition(use.Target).Name == def.Name || use.Index == index) &&
-				(def.Is(facts.Declaration) || d.now.view.Facts(use.Target.Path).StandsAlone(use.Target.Index))
-		})
+	return !isPrototype && !f.Layout.Unbound(f, r, true) || slices.ContainsFunc(f.Resolve(index).Targets, func(now resolve.Def) bool {
+		return now.File.IsPrelude || def.Is(facts.Declaration) || now.File.StandsAlone(now.Index)
+	})
 }
 
 // Imports gives the imports that led to just one removed or moved file and now lead nowhere, with their files' paths.

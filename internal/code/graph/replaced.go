@@ -17,8 +17,14 @@ func (d *Dangling) mayBeAnswered(f *resolve.File, r *facts.Reference, before *re
 	return d.now.resolver.Outside.Answers(f, r) || f.Layout.NowFromLibrary(f, r, before, d.removed) || d.usesRelease(f) ||
 		slices.ContainsFunc(meant, func(gone resolve.Def) bool {
 			return d.comesFromElsewhere(gone.File) && (!gone.IsMember() || gone.Get().Is(facts.Extension)) || d.madeAtRunTime(gone.File) ||
-				d.implementedLibrary(gone)
+				d.implementedLibrary(gone) || d.mayBeMisread(gone)
 		})
+}
+
+// mayBeMisread reports whether a definition's file still has one of its name, which a syntax error may have put in the wrong place.
+func (d *Dangling) mayBeMisread(gone resolve.Def) bool {
+	now := d.now.resolver.Files.File(gone.File.Path)
+	return now != nil && now.Partial && slices.ContainsFunc(now.Named(gone.Get().Name), func(d resolve.Def) bool { return !d.Get().Is(facts.Declaration) })
 }
 
 // implementedLibrary reports whether a method overrode something, in a type with a base from outside the project.

@@ -113,7 +113,7 @@ func (l *layout) NowFromLibrary(f *resolve.File, r *facts.Reference, before *res
 	if before != nil && before.Language.Family == f.Language.Family {
 		old := before.Layout.(*layout)
 		isSeen := func(d resolve.Def) bool {
-			return d.IsMember() || isSourceFile(d.File.Path) || old.seenFrom(before)[d.File.Path]
+			return d.IsMember() && !f.IsBare(r) || isSourceFile(d.File.Path) || old.seenFrom(before)[d.File.Path]
 		}
 		if meant := before.Meant(f, r); len(meant) > 0 && !slices.ContainsFunc(meant, isSeen) {
 			return true
