@@ -8,6 +8,7 @@ import (
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/parse"
 	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/sys/change"
 )
@@ -27,11 +28,15 @@ func (d *Dangling) mayBeMisread(gone resolve.Def) bool {
 	return now != nil && now.Partial && slices.ContainsFunc(now.Named(gone.Get().Name), func(d resolve.Def) bool { return !d.Get().Is(facts.Declaration) })
 }
 
-// implementedLibrary reports whether a method overrode something, in a type with a base from outside the project.
+// implementedLibrary reports whether a method seems to have overridden something, in a type with a base from outside the project.
 func (d *Dangling) implementedLibrary(gone resolve.Def) bool {
 	hierarchy := d.old.resolver.Hierarchy
 	owner, ok := hierarchy.Owner(gone)
-	return ok && gone.Get().Kind == facts.Method && d.overrodeLibrary(gone) && slices.ContainsFunc(hierarchy.Ancestors(owner.Instance()), func(t *resolve.Value) bool {
+	if !ok || gone.Get().Kind != facts.Method {
+		return false
+	}
+	overrode := gone.File.Language.Builtins.Has(parse.StandardMember, gone.Get().Name) || d.overrodeLibrary(gone)
+	return overrode && slices.ContainsFunc(hierarchy.Ancestors(owner.Instance()), func(t *resolve.Value) bool {
 		return hierarchy.Bases(t).Has(resolve.ExternalKind)
 	})
 }

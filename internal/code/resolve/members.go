@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dossier/dossier/internal/code/facts"
 )
@@ -204,7 +205,9 @@ func (m *Members) inheritedMember(receiver, holder *Value, name string) Values {
 			m.searching = m.searching[:len(m.searching)-1]
 		case base.Is(facts.OpFunc) || base.Is(facts.OpCollection) && !holder.Def.File.KeysAreMembers:
 		case base.Kind == ExternalKind && base.Concrete && holder.Def.File.Structural:
-			found = External
+			if base.Name == "" || strings.Contains(base.Name, ".") { // a predeclared type has no methods
+				found = External
+			}
 		default:
 			found = m.Member(base, name)
 		}
