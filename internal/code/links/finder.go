@@ -16,6 +16,9 @@ import (
 // mostRead bounds the files that are read for one name. The index has only hashes, so it says where to look and no more.
 const mostRead = 150
 
+// crowded is how many lines of a file may have a route's last word before that says too little.
+const crowded = 100
+
 // Finder joins the ends of one snapshot. It is not safe for concurrent use.
 type Finder struct {
 	view     *index.View
@@ -121,7 +124,15 @@ func (f *Finder) having(end End, path string) facts.Spans {
 	if parts := words.Parts(needle); end.Kind == serialised && len(parts) > 1 {
 		needle = slices.MaxFunc(parts, func(a, b string) int { return len(a) - len(b) })[1:]
 	}
-	return f.source.File(path).LinesWith(needle)
+	source := f.source.File(path)
+	lines := source.LinesWith(needle)
+	if end.Kind == Route && lines.Lines() > crowded {
+		// Where many routes end alike, each is looked for by what comes before, or all would be held against all.
+		if before := lastLiteral(end.Name[:max(strings.LastIndex(end.Name, needle), 0)]); before != "" && !isBase(before) {
+			return source.LinesWith(before)
+		}
+	}
+	return lines
 }
 
 // Users lists the uses of a definition.
