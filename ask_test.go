@@ -110,6 +110,7 @@ func TestCommentsOnWhatIsMissingArePlaced(t *testing.T) {
 		want string
 	}{
 		{remark{"path": "tests/test_ledger.py"}, "unquoted tests/test_ledger.py:0 true"},
+		{remark{"path": ""}, "unquoted AGENTS.md:2 true"},
 		{remark{"path": "bank/ledger.py"}, "unquoted bank/ledger.py:14 true"},
 		{remark{"path": "bank/ledger.py", "symbol": "credit", "line": 90}, "unquoted bank/ledger.py:6 true"},
 		{remark{"path": "bank/ledger.py", "line": 2, "quote": `404: "gone"`, "missing": true}, "outside_change bank/ledger.py:2 true"},

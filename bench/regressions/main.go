@@ -2,6 +2,7 @@
 //
 //	go run ./bench/regressions -tasks TASKS.json -repos CLONES [-budget N] [-more MINED.json] [-fit] [-without] [-v]
 //	go run ./bench/regressions -tasks TASKS.json -repos CLONES -mine N
+//	go run ./bench/regressions -tasks TASKS.json -repos CLONES -asks DIR
 package main
 
 import (
@@ -40,7 +41,7 @@ type proof struct {
 }
 
 type options struct {
-	clones, more          string
+	clones, more, asks    string
 	budget, mine          int
 	fit, without, verbose bool
 }
@@ -52,6 +53,7 @@ func main() {
 	flag.IntVar(&o.budget, "budget", 0, "the dossiers' budget in `TOKENS`")
 	flag.IntVar(&o.mine, "mine", 0, "print up to `N` further tasks from each repository, and measure nothing")
 	flag.StringVar(&o.more, "more", "", "a `FILE` of mined tasks, to measure apart and to fit to as well")
+	flag.StringVar(&o.asks, "asks", "", "a `DIR` of a model's replies, each COMMIT.json; if it has none, the prompts for a sample are written there")
 	flag.BoolVar(&o.fit, "fit", false, "fit the weights, and measure each repository with weights fitted to the others")
 	flag.BoolVar(&o.without, "without", false, "also measure with each kind of evidence turned off")
 	flag.BoolVar(&o.verbose, "v", false, "list each range that is not quoted")
@@ -77,6 +79,9 @@ func run(ctx context.Context, file string, o options) error {
 	}
 	if o.mine > 0 {
 		return printMined(ctx, tasks, o)
+	}
+	if o.asks != "" {
+		return measureAsks(ctx, tasks, o)
 	}
 	built := evidence.Weights
 	all, err := runAll(ctx, tasks, o, func(string) evidence.Model { return built })
@@ -135,6 +140,7 @@ type result struct {
 	task
 	repo   string
 	quoted []bool // for each proof
+	items  []pack.Item
 	tokens int
 	spent  map[string]int // by kind of item
 	places []weighed
@@ -191,7 +197,7 @@ func runTask(ctx context.Context, repo *replay.Repo, t task, budget int) (result
 	if err != nil {
 		return result{}, err
 	}
-	r := result{task: t, tokens: part.Packed.Used}
+	r := result{task: t, items: part.Packed.Items, tokens: part.Packed.Used}
 	r.spent = map[string]int{}
 	for _, item := range part.Packed.Items {
 		r.spent[item.Kind] += item.Tokens

@@ -21,8 +21,8 @@ import (
 )
 
 const (
-	// A later review's budget is followUpBudget, and followUpFactor times the tokens of the lines that are new.
-	followUpBudget, followUpFactor = 800, 4
+	// followUpFactor is the budget that each token of a new line earns for a later review, over the least that any has.
+	followUpFactor = 8
 	// What a model is told of earlier remarks.
 	mostEarlier, longestEarlier = 20, 160
 )
@@ -80,11 +80,13 @@ func (p *pullJob) followUp(ctx context.Context, pending forge.Pending, budget in
 	for _, file := range pending.Files {
 		for _, hunk := range file.Hunks {
 			for _, line := range hunk.Lines {
-				size += tokens.Count(line.Text) + lineOverhead
+				if line.Op != change.Keep {
+					size += tokens.Count(line.Text) + lineOverhead
+				}
 			}
 		}
 	}
-	p.Part, p.Request.Budget = pending.Files, min(budget, max(pack.MinBudget, followUpBudget+followUpFactor*size))
+	p.Part, p.Request.Budget = pending.Files, min(budget, pack.MinBudget+followUpFactor*size)
 	p.Change.Description = fmt.Sprintf("what is new since %s was reviewed, in %s", git.Short(pending.Since), p.Change.Description)
 	parts, _, err := p.Build(ctx, true)
 	return parts, err

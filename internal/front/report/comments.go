@@ -11,6 +11,7 @@ import (
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/review/verify"
+	"github.com/dossier/dossier/internal/sys/git"
 	"github.com/dossier/dossier/internal/sys/llm"
 )
 
@@ -52,6 +53,10 @@ func OfReview(result *dossier.Review, failure error) Comments {
 	if usage := result.Usage; usage.Requests > 0 {
 		about := map[bool]string{true: "about "}[usage.Estimated]
 		r.footer = fmt.Sprintf("Used %s%d tokens in and %d out, in %s to %s.", about, usage.InputTokens, usage.OutputTokens, text.Count(usage.Requests, "request"), result.Model)
+	}
+	if r.post != nil && r.post.Since != "" {
+		r.title = fmt.Sprintf("Review of what is new since %s in %s", git.Short(r.post.Since), result.Change.Description)
+		r.footer += fmt.Sprintf(" The pull request has %s of the model's.", text.Count(len(r.post.Open), "open remark"))
 	}
 	return r
 }

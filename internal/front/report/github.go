@@ -45,11 +45,7 @@ func writeAnnotations(out io.Writer, r Comments) {
 }
 
 func annotateAlerts(out io.Writer, d Dossiers) {
-	r := Comments{alerts: d.Alerts(), alertsAlone: true}
-	for _, part := range d.Parts {
-		r.ignores = append(r.ignores, part.Ignores...)
-	}
-	writeAnnotations(out, r)
+	writeAnnotations(out, Comments{alerts: d.Alerts(), ignores: d.Ignores(), alertsAlone: true})
 }
 
 // newLines is where a comment shows in the files as they stand.

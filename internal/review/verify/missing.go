@@ -24,6 +24,9 @@ func (c *checker) placeMissing(v *Verdict) {
 	if strings.TrimSpace(v.Quote) != "" {
 		v.Note = "it is about something missing; the file does not hold its quote"
 	}
+	if files := c.ChangedFiles(); strings.TrimSpace(v.Path) == "" && len(files) > 0 {
+		v.Path, v.Line = files[0].Path, 0 // SARIF and annotations need a file
+	}
 	claimed := v.Line
 	v.Path, v.Side, v.Quote, v.Line = text.OneLine(secrets.Mask("", v.Path)), New, "", 0
 	if _, exists := c.Files.Lookup(v.Path); exists {
