@@ -79,7 +79,7 @@ func (r *Repo) Root() string { return r.checkout.Root }
 // Close ends the git processes that the Repo started.
 func (r *Repo) Close() error { return r.checkout.Close() }
 
-// Context builds the dossier for a change, or for named files.
+// Context builds the dossier for a change, a task or named files.
 func (r *Repo) Context(ctx context.Context, req ContextRequest) (*Dossier, error) {
 	return review.Context(ctx, r.checkout, req)
 }
@@ -130,6 +130,12 @@ func (r *Repo) Standards(ctx context.Context, req StandardsRequest) (*Standards,
 // Outline gives a file's imports, signatures, doc comments, members and variables.
 func (r *Repo) Outline(ctx context.Context, name string) (*Outline, error) {
 	return query.OutlineOf(ctx, r.checkout, name)
+}
+
+// Quote gives code as it stands, with secrets masked: for each name, its definitions
+// whole, or the lines of FILE or FILE:FROM-TO, or the definition around FILE:LINE.
+func (r *Repo) Quote(ctx context.Context, names ...string) (*SearchResults, error) {
+	return query.Quote(ctx, r.checkout, names)
 }
 
 // Map ranks definitions: those of the focus files, those that they use, those

@@ -46,6 +46,8 @@ type (
 	Division = review.Division
 	// Change says what a dossier is about.
 	Change = review.Change
+	// Test is a file of tests that a task should extend.
+	Test = review.Test
 	// ChangedFile is one file of a change.
 	ChangedFile = review.ChangedFile
 	// Budget is the ceiling and the exact count of [Dossier.Text], in o200k_base tokens.

@@ -23,6 +23,10 @@ type terminal struct {
 }
 
 func harvestAtTerminal(t *testing.T, dir string, env ...string) *terminal {
+	return atTerminal(t, env, "-C", dir, "harvest")
+}
+
+func atTerminal(t *testing.T, env []string, args ...string) *terminal {
 	fd, err := unix.Open("/dev/ptmx", unix.O_RDWR|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
 	if err != nil {
 		t.Skipf("no pseudo-terminals here: %v", err)
@@ -35,7 +39,7 @@ func harvestAtTerminal(t *testing.T, dir string, env ...string) *terminal {
 	screen, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|syscall.O_NOCTTY, 0)
 	must(t, err)
 	defer screen.Close()
-	command := exec.CommandContext(t.Context(), "dossier", "-C", dir, "harvest")
+	command := exec.CommandContext(t.Context(), "dossier", args...)
 	command.Stdin, command.Stdout, command.Stderr = screen, screen, screen
 	command.Env, command.SysProcAttr = append(os.Environ(), env...), &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	must(t, command.Start())
@@ -108,5 +112,16 @@ func TestHarvestDialogue(t *testing.T) {
 				t.Errorf("exit code %d, and the status is\n%s", code, status)
 			}
 		})
+	}
+}
+
+func TestTheInstructionNeedsAYes(t *testing.T) {
+	for answer, written := range map[string]bool{"y\n": true, "\n": false, "\x04": false} {
+		repo := gittest.New(t)
+		repo.Commit("Start", map[string]string{"CLAUDE.md": "Be brief.\n"})
+		code := atTerminal(t, nil, "-C", repo.Dir, "init", "--agent", "claude").talk("Before you start", "", "[y/N] ", answer, "Added the server", "")
+		if edited := repo.Git("diff", "--stat") != ""; code != 0 || edited != written {
+			t.Errorf("%q: exit code %d, edited: %v", answer, code, edited)
+		}
 	}
 }

@@ -23,6 +23,7 @@ import (
 	"github.com/dossier/dossier/internal/review/impact"
 	"github.com/dossier/dossier/internal/review/pack"
 	"github.com/dossier/dossier/internal/review/related"
+	"github.com/dossier/dossier/internal/review/task"
 	"github.com/dossier/dossier/internal/review/verify"
 	"github.com/dossier/dossier/internal/sys/config"
 	"github.com/dossier/dossier/internal/sys/snapshot"
@@ -66,6 +67,7 @@ type Part struct {
 	Alerts  []alerts.Alert
 	Ignores []alerts.Ignore
 	Leads   related.Leads
+	Task    *task.Found // nil unless it is for one
 	Related related.Files
 	Offers  *evidence.Offers
 	Packed  pack.Dossier
@@ -80,6 +82,10 @@ func (j *Job) Build(ctx context.Context, split bool) (parts []Part, warnings []s
 	pl, err := j.start(ctx)
 	if err != nil {
 		return nil, nil, err
+	}
+	if j.Request.Task != "" {
+		part, err := pl.forTask(ctx, task.Read(j.Request.Task), j.Named)
+		return []Part{part}, pl.warnings(), err
 	}
 	whole, err := pl.gather(ctx, j.Subject, split)
 	if err != nil {
@@ -117,6 +123,7 @@ type pipeline struct {
 	config    *config.Config
 	standards *standards.Set
 	history   *history.History
+	held      held
 
 	options         pack.Options
 	mostSimilar     int
@@ -137,6 +144,9 @@ func (j *Job) newPipeline(ctx context.Context) (*pipeline, error) {
 		rules: j.Rules, config: cfg, options: options,
 		mostSimilar:     *cmp.Or(j.Request.Similar, cfg.Similar.Limit, new(DefaultSimilar)),
 		leastSimilarity: *cmp.Or(j.Request.MinSimilarity, cfg.Similar.MinSimilarity, new(DefaultMinSimilarity)),
+	}
+	if pl.held, err = j.held(); err != nil {
+		return nil, err
 	}
 	var group errgroup.Group
 	group.Go(func() error {
@@ -191,19 +201,26 @@ func (pl *pipeline) gather(ctx context.Context, subject impact.Subject, maySplit
 			return Part{Subject: subject, Alerts: found.Grouped(), Offers: hunks}, nil
 		}
 	}
-	offers, err := evidence.Gather(ctx, &evidence.Input{
-		Impact: changed, Alerted: found.Quotes, Related: ranking, Similar: matches, SearchNotes: pl.search.Notes(),
-		Floor: pl.options.Floor, FullMap: pl.options.Shares[pack.MapSection] > 0, AllRules: pl.options.Shares[pack.StandardsSection] > 0,
-		Rules: pl.rules, Config: pl.config, Standards: pl.standards, History: pl.history, Origins: origins,
-	})
+	in := pl.evidenceInput(changed, ranking)
+	in.Alerted, in.Similar, in.Origins = found.Quotes, matches, origins
+	offers, err := evidence.Gather(ctx, in)
+	pl.held.dropFrom(offers)
 	if offers.Coverage = slices.Concat(found.Notes, offers.Coverage); subject.Change != nil {
 		offers.Coverage = slices.Concat(subject.Change.Notes, offers.Coverage)
 	}
 	return Part{Subject: subject, Alerts: found.Grouped(), Ignores: found.Ignores, Leads: leads, Related: ranking, Offers: offers, unchecked: found.Notes}, err
 }
 
+func (pl *pipeline) evidenceInput(of *impact.Impact, ranking related.Files) *evidence.Input {
+	return &evidence.Input{
+		Impact: of, Related: ranking, SearchNotes: pl.search.Notes(),
+		Floor: pl.options.Floor, FullMap: pl.options.Shares[pack.MapSection] > 0, AllRules: pl.options.Shares[pack.StandardsSection] > 0,
+		Rules: pl.rules, Config: pl.config, Standards: pl.standards, History: pl.history,
+	}
+}
+
 func (p *Part) pack(title string, options pack.Options) {
-	p.Offers.Title, p.Offers.Named = title, p.Change == nil
+	p.Offers.Title, p.Offers.Named, p.Offers.Task = title, p.Change == nil && p.Task == nil, p.Task != nil
 	p.Offers.Alerts = convert.All(p.Alerts, func(a alerts.Alert) pack.Alert {
 		return pack.Alert{Kind: a.Kind, Path: a.Path, Line: a.Line, Message: a.Message}
 	})

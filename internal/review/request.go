@@ -8,11 +8,13 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/usage"
 	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/review/impact"
 	"github.com/dossier/dossier/internal/review/pack"
+	"github.com/dossier/dossier/internal/review/task"
 	"github.com/dossier/dossier/internal/sys/change"
 	"github.com/dossier/dossier/internal/sys/config"
 )
@@ -32,6 +34,8 @@ const longestIntent = 1 << 20 // bytes
 type ContextRequest struct {
 	// Paths names files, folders or PATH:FROM-TO ranges as they stand, in place of a change.
 	Paths []string
+	// Task is work that is yet to be done, in any words, in place of a change. Paths then narrow it.
+	Task string
 
 	Base    string   // the target branch or commit
 	Head    string   // a revision in place of the working tree
@@ -48,6 +52,11 @@ type ContextRequest struct {
 	Gate bool
 	// Intent describes the change, in place of its commit messages.
 	Intent string
+
+	// Have names the files, rule files and PATH:FROM-TO ranges that the caller holds as they stand, and Seen has
+	// items of earlier dossiers. Their lines are left out of all but the diff; those of Seen only if they are unchanged.
+	Have []string
+	Seen []pack.Item
 
 	Budget int  // bounds the whole text
 	NoDiff bool // leave the diff out, for a reader who has it
@@ -81,6 +90,12 @@ func (req ContextRequest) validate() error {
 		return errors.New("--min-similarity is out of range; give a number from 0 to 1")
 	case len(req.Intent) > longestIntent:
 		return errors.New("the description is over 1 MiB; give --intent a shorter one")
+	case len(req.Task) > task.Longest:
+		return fmt.Errorf("the task is over %s; keep its description and the telling part of any log", text.Size(task.Longest))
+	case req.Task != "" && task.Read(req.Task).Text == "":
+		return errors.New("the task is empty; say what is to be done")
+	case req.Task != "" && (req.namesChange() || len(req.Only) > 0 || len(req.Exclude) > 0 || req.Intent != "" || req.Gate):
+		return errors.New("a task has no change yet, so flags that choose, describe or gate one do not apply; to narrow it, name paths")
 	case len(req.Paths) > 0 && (req.namesChange() || len(req.Only) > 0 || len(req.Exclude) > 0):
 		return errors.New("paths name files as they stand, not a change; to narrow a change, use --only GLOB")
 	case slices.ContainsFunc([]*int{req.DocsBudget, req.SimilarBudget, req.ASTBudget, req.MapBudget}, func(n *int) bool { return n != nil && *n < 0 }):
@@ -100,8 +115,9 @@ func (req ContextRequest) packOptions(cfg *config.Config) (pack.Options, error) 
 			options.Shares[section] = *share
 		}
 	}
-	if _, fixed := options.Shares[pack.StructureSection]; !fixed && len(req.Paths) == 0 {
-		options.Floor = pack.DefaultFloor
+	if _, fixed := options.Shares[pack.StructureSection]; !fixed && (len(req.Paths) == 0 || req.Task != "") {
+		// Whoever does a task will open the code that is left out, where a reviewer may do without.
+		options.Floor = pack.DefaultFloor / float64(1+convert.Bit(req.Task != ""))
 	}
 	if req.NoDiff {
 		options.Shares[pack.DiffSection] = 0
@@ -128,11 +144,12 @@ func ChangeJob(c *project.Checkout, changed *change.Change, req ContextRequest) 
 
 // newJob finds the change or the files that a request names.
 func newJob(ctx context.Context, c *project.Checkout, req ContextRequest) (*Job, error) {
+	req.Task, _ = text.Decode([]byte(req.Task))
 	if err := req.validate(); err != nil {
 		return nil, usage.Errorf("%w", err)
 	}
 	req.Intent, _ = text.Decode([]byte(req.Intent))
-	if len(req.Paths) == 0 {
+	if len(req.Paths) == 0 && req.Task == "" {
 		wanted := req.change()
 		var onlyErr, excludeErr error
 		wanted.Only, onlyErr = globsFromRoot(c, req.Only)

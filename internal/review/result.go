@@ -25,12 +25,19 @@ type Dossier struct {
 	Alerts       []alerts.Alert  `json:"alerts"`
 	Ignores      []alerts.Ignore `json:"ignores"`
 	Items        []pack.Item     `json:"items"`
-	RelatedFiles []related.File  `json:"related_files"` // best first
+	RelatedFiles []related.File  `json:"related_files"`   // best first
+	Tests        []Test          `json:"tests,omitempty"` // for a task: those to extend
 	Omitted      []pack.Omitted  `json:"omitted"`
 	Skipped      []snapshot.Skip `json:"skipped"`
 	Coverage     []string        `json:"coverage"` // what was not analysed or not found
 	// Post is what became of the alerts on a pull request, if they were to be posted.
 	Post *forge.Posting `json:"post,omitempty"`
+}
+
+// Test is a file of tests.
+type Test struct {
+	Path    string `json:"path"`
+	Command string `json:"command"` // runs it from the repository's root; empty if that is not known
 }
 
 // Dossiers is a change in parts.
@@ -80,5 +87,6 @@ func (j *Job) newDossier(part Part) *Dossier {
 		Omitted: convert.OrEmpty(part.Packed.Cuts), Skipped: convert.OrEmpty(part.Offers.AllSkipped), Coverage: convert.OrEmpty(part.Offers.Coverage),
 	}
 	d.Change.Description = part.Offers.Title
+	d.Tests = convert.All(part.Offers.Tests, func(f pack.File) Test { return Test{f.Path, f.Remark} })
 	return d
 }

@@ -23,6 +23,9 @@ import (
 const partDiffShare = 45
 
 func (req ContextRequest) checkDivisible() error {
+	if req.Task != "" {
+		return usage.Errorf("--split divides a diff, and a task has none yet")
+	}
 	if len(req.Paths) > 0 || req.NoDiff {
 		return usage.Errorf("--split divides a diff; drop it, or drop the paths and --no-diff")
 	}

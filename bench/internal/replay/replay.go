@@ -109,9 +109,12 @@ func Between(ctx context.Context, base string, before, after *snapshot.Snapshot)
 
 // Dossier runs the main job on a change; a budget of 0 is the default.
 func (r *Repo) Dossier(ctx context.Context, c *change.Change, budget int) (review.Part, error) {
+	return r.build(ctx, review.ChangeJob(r.Checkout, c, review.ContextRequest{Budget: budget}))
+}
+
+func (r *Repo) build(ctx context.Context, job *review.Job) (review.Part, error) {
 	r.Last.Done()
 	r.view = nil
-	job := review.ChangeJob(r.Checkout, c, review.ContextRequest{Budget: budget})
 	r.Last = job.Project
 	parts, _, err := job.Build(ctx, false)
 	if err != nil {
@@ -142,4 +145,10 @@ func (r *Repo) Alerts(ctx context.Context, c *change.Change, kinds []alerts.Kind
 		return nil, err
 	}
 	return alerts.FindKinds(ctx, &alerts.Input{Impact: impact.Of(impact.Subject{Change: c}, impact.NewSide(r.view), impact.NewSide(old)), Config: cfg}, kinds).Alerts, nil
+}
+
+// Task runs the main job on a task, with the project as it was before a change.
+func (r *Repo) Task(ctx context.Context, c *change.Change, task string, budget int) (review.Part, error) {
+	before := &change.Change{Base: c.Base, New: c.Old, Rules: c.Rules}
+	return r.build(ctx, review.TaskJob(r.Checkout, before, review.ContextRequest{Task: task, Budget: budget}))
 }

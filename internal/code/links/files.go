@@ -58,7 +58,7 @@ func isStyle(file string) bool {
 }
 
 func isSettings(file string) bool {
-	return classify.FormatOf(file).Kind == classify.Settings && !isTranslation(file) && !classify.Manifest(file) && !classify.Lockfile(file) && !strings.HasPrefix(file, ".")
+	return classify.FormatOf(file).Kind == classify.Settings && !IsTranslation(file) && !classify.Manifest(file) && !classify.Lockfile(file) && !strings.HasPrefix(file, ".")
 }
 
 func isSettingsCode(file string) bool {
@@ -72,10 +72,11 @@ func isMakefile(file string) bool {
 // IsSetup reports whether a file sets things up or runs them: settings, CI's files, Dockerfiles, Makefiles, manifests and scripts.
 func IsSetup(file string) bool {
 	kind := classify.FormatOf(file).Kind
-	return !isTranslation(file) && (classify.Manifest(file) || kind == classify.Settings || kind == classify.Commands || classify.FormatOf(file).Name == "" && !IsTemplate(file) || Medium(file) == "shell")
+	return !IsTranslation(file) && (classify.Manifest(file) || kind == classify.Settings || kind == classify.Commands || classify.FormatOf(file).Name == "" && !IsTemplate(file) || Medium(file) == "shell")
 }
 
-func isTranslation(file string) bool {
+// IsTranslation reports whether a file holds the texts of one locale.
+func IsTranslation(file string) bool {
 	return text.HasAnySuffix(file, ".json", ".yml", ".yaml", ".properties", ".php", ".toml", ".arb", ".xlf", ".po") && !IsTemplate(file) &&
 		(strings.HasPrefix(path.Base(file), "messages") && strings.HasSuffix(file, ".properties") || slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool {
 			return text.IsListed(folder, " locale locales _locales lang langs languages i18n l10n translations messages ")
@@ -85,7 +86,7 @@ func isTranslation(file string) bool {
 // IsOtherLocale reports whether a file of translations is not the English one, which the others fall back on.
 func IsOtherLocale(file string) bool {
 	pieces := strings.FieldsFunc(path.Base(path.Dir(file))+"/"+classify.Stem(file), func(r rune) bool { return strings.ContainsRune("/._-", r) })
-	return isTranslation(file) && (!slices.Contains(pieces, "en") && path.Base(file) != "messages.properties" ||
+	return IsTranslation(file) && (!slices.Contains(pieces, "en") && path.Base(file) != "messages.properties" ||
 		slices.ContainsFunc(pieces, func(piece string) bool { return len(piece) == 2 && piece == strings.ToUpper(piece) && piece != "US" }))
 }
 

@@ -13,7 +13,7 @@ import (
 
 var translation = &Kind{
 	Noun: "translation", Certainty: Closed, matches: namesMessage, mentions: quotedIn(isCode),
-	home: func(file string) bool { return isTranslation(file) && !IsOtherLocale(file) }, read: messageKeys,
+	home: func(file string) bool { return IsTranslation(file) && !IsOtherLocale(file) }, read: messageKeys,
 	patterns: []pattern{
 		newPattern(Uses, isCode, "t( tc( l( _( trans lang plural Plural Print Message Localized keypath .instant {{ <%",
 			`(?:(?:^|[^\w.]|(?i:i18n|this|root|global|translate|printer|locale)\.)(?:\$?tc?|ll?|__|trans|translate|lang|instant|[pP]lural|Printf?|NewLocalizedError)(?:\(\s*| )|keypath=)`+

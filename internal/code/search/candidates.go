@@ -189,10 +189,10 @@ func (c *corpus) tellingTerms(probes []*probe) (*chunk.TermSet, [][]share) {
 	for p, terms := range telling {
 		total := 0.0
 		for _, term := range terms {
-			total += rarity(inSample(term), sampled)
+			total += Rarity(inSample(term), sampled)
 		}
 		for _, term := range terms {
-			shares[set.Index(term)] = append(shares[set.Index(term)], share{p, float32(rarity(inSample(term), sampled) / total)})
+			shares[set.Index(term)] = append(shares[set.Index(term)], share{p, float32(Rarity(inSample(term), sampled) / total)})
 		}
 	}
 	return set, shares

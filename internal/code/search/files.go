@@ -67,7 +67,7 @@ func (r *ranking) scale(byFile []float64) {
 func (r *ranking) worthInFiles(holders []int) []float64 {
 	worth := make([]float64, len(holders))
 	for term, n := range holders {
-		worth[term] = r.q.weights[term] * rarity(n, r.totals.files)
+		worth[term] = r.q.weights[term] * Rarity(n, r.totals.files)
 	}
 	return worth
 }
@@ -82,7 +82,7 @@ func (r *ranking) asWholes() (whole, head []float64) {
 	whole, head = make([]float64, len(r.files)), make([]float64, len(r.files))
 	mean := r.totals.mean(r.totals.files)
 	for _, h := range r.found {
-		whole[h.file] += worth[h.term] * saturation(h.count, float64(r.tables[h.file].FileLength())/mean)
+		whole[h.file] += worth[h.term] * Saturation(h.count, float64(r.tables[h.file].FileLength())/mean)
 		if h.inHead {
 			head[h.file] += r.shares[h.term]
 		}

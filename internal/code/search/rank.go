@@ -158,7 +158,7 @@ func (r *ranking) addWords() {
 	worth, total := make([]float64, len(holders)), math.SmallestNonzeroFloat32
 	for term, n := range holders {
 		// A guess at a term is worth little in the whole, however rare it is.
-		if worth[term] = rarity(n, max(n, r.totals.chunks)+1) * r.q.weights[term]; n > 0 && r.q.weights[term] > initialsWeight {
+		if worth[term] = Rarity(n, max(n, r.totals.chunks)+1) * r.q.weights[term]; n > 0 && r.q.weights[term] > initialsWeight {
 			total += worth[term]
 		}
 	}
@@ -167,7 +167,7 @@ func (r *ranking) addWords() {
 	for _, h := range r.found {
 		scores := r.scoresOf(h.file)
 		for p := range h.postings.All {
-			scores[p.Chunk] += worth[h.term] * saturation(p.Count, max(leastLength, float64(r.tables[h.file].Length(p.Chunk))/mean))
+			scores[p.Chunk] += worth[h.term] * Saturation(p.Count, max(leastLength, float64(r.tables[h.file].Length(p.Chunk))/mean))
 			best = max(best, scores[p.Chunk])
 		}
 	}

@@ -77,18 +77,18 @@ func (c *corpus) scoreFiles(counts []index.Count, worth []float64) []float64 {
 	lengths := convert.All(c.files, func(file *index.File) float64 { return float64(file.Length()) / all.mean(all.files) })
 	scores := make([]float64, len(c.files))
 	for _, count := range counts {
-		scores[count.File] += worth[count.Term] * saturation(int(count.Times), lengths[count.File])
+		scores[count.File] += worth[count.Term] * Saturation(int(count.Times), lengths[count.File])
 	}
 	return scores
 }
 
-// rarity is BM25's inverse document frequency.
-func rarity(holders, documents int) float64 {
+// Rarity is BM25's inverse document frequency.
+func Rarity(holders, documents int) float64 {
 	return math.Log(1 + (float64(documents-holders)+0.5)/(float64(holders)+0.5))
 }
 
-// saturation is BM25's weight for a term's count in a document of a length relative to the mean.
-func saturation(count int, relativeLength float64) float64 {
+// Saturation is BM25's weight for a term's count in a document of a length relative to the mean.
+func Saturation(count int, relativeLength float64) float64 {
 	const k1, b = 1.2, 0.75
 	return float64(count) * (k1 + 1) / (float64(count) + k1*(1-b+b*relativeLength))
 }
@@ -98,7 +98,7 @@ func (s *Searcher) FileScores(text string) map[string]float64 {
 	set := chunk.NewTermSet(slices.Collect(chunk.Terms(text)))
 	c := &corpus{s.view, s.view.Files()}
 	counts := s.view.Counts(c.files, set)
-	worth := convert.All(holdersOf(counts, len(set.Terms)), func(holders int) float64 { return rarity(holders, len(c.files)) })
+	worth := convert.All(holdersOf(counts, len(set.Terms)), func(holders int) float64 { return Rarity(holders, len(c.files)) })
 	var files []scored
 	for f, score := range c.scoreFiles(counts, worth) {
 		if score > 0 {

@@ -20,13 +20,15 @@ import (
 func (a *app) contextCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "context [PATH[:FROM-TO]...]",
-		Short: "Build the dossier for a change, or for named files",
+		Short: "Build the dossier for a change, a task or named files",
 		Long: `Build the dossier for a change: its diff, the rules that govern it, the code
 around it, callers, tests, similar code and a map, within a hard token budget.
 
 With no flag, the change is the working tree against its merge base with the
 target branch or, if that is empty, the last commit. With paths, the dossier is
-about those files as they stand.
+about those files as they stand. With --task, it is about work that is yet to be
+done: the files and code to change, their tests and rules, and a precedent.
+Paths then narrow it.
 
 ` + postHelp + `
 
@@ -34,11 +36,13 @@ Formats: markdown (the default), xml, json and html; for the alerts alone,
 alerts (a line each), sarif, and github for annotations in a workflow.`,
 		Example: `  dossier context --commit HEAD
   dossier context --base origin/main --intent @description.md --budget 8000
+  dossier context --task "Vouchers should expire after a year" --budget 8000
   dossier context src/cart.py:40-80 --format json
   dossier context --staged --format alerts --fail-on dangling_reference,stale_call,secret`,
 	}
 	flags := addChangeFlags(command.Flags())
 	flags.addDossierFlags()
+	command.Flags().StringVar(&flags.request.Task, "task", "", "work that is yet to be done, in place of a change: `TEXT`, or @FILE")
 	split := command.Flags().Bool("split", false, "give a large change as several dossiers, each within the budget")
 	failOn := command.Flags().StringSlice("fail-on", nil, "exit 3 on alerts of these `KINDS`: all, or any of "+strings.Join(dossier.AlertKinds(), ", "))
 	post := addPostFlags(command.Flags(), "the alerts")

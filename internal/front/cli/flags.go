@@ -102,20 +102,33 @@ func (a *app) contextRequest(f *changeFlags, paths []string) (dossier.ContextReq
 			return req, fmt.Errorf("--diff: %w", err)
 		}
 	}
-	if name, isFile := strings.CutPrefix(req.Intent, "@"); isFile {
-		raw, err := a.readInput(name)
-		if err != nil {
-			return req, fmt.Errorf("--intent: %w", err)
-		}
-		var isText bool
-		if req.Intent, isText = text.Decode(raw); !isText {
-			return req, fmt.Errorf("--intent: %s is binary; name a text file", name)
-		}
-		if text.Doubtful(raw) {
-			a.note("--intent: " + name + " is " + text.NotUnicode)
-		}
+	if req.Intent, err = a.textOrFile("intent", req.Intent); err != nil {
+		return req, err
 	}
-	return req, nil
+	if req.Task, err = a.textOrFile("task", req.Task); err == nil && f.set.Changed("task") && req.Task == "" {
+		err = argumentError{errors.New("--task is empty; say what is to be done")}
+	}
+	return req, err
+}
+
+// textOrFile is a flag's value or, for @FILE, that file's text.
+func (a *app) textOrFile(flag, value string) (string, error) {
+	name, isFile := strings.CutPrefix(value, "@")
+	if !isFile {
+		return value, nil
+	}
+	raw, err := a.readInput(name)
+	if err != nil {
+		return "", fmt.Errorf("--%s: %w", flag, err)
+	}
+	content, isText := text.Decode(raw)
+	if !isText {
+		return "", fmt.Errorf("--%s: %s is binary; name a text file", flag, name)
+	}
+	if text.Doubtful(raw) {
+		a.note("--" + flag + ": " + name + " is " + text.NotUnicode)
+	}
+	return content, nil
 }
 
 // addLLMFlags adds the flags that choose a model. There is none for the key, which other users could see.

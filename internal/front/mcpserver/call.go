@@ -22,8 +22,10 @@ const progressInterval = 250 * time.Millisecond
 // call is one use of a tool.
 type call struct {
 	sharedArguments
-	repo    *dossier.Repo
-	request *mcp.CallToolRequest
+	server   *Server
+	repo     *dossier.Repo
+	request  *mcp.CallToolRequest
+	indexing chan struct{} // set if this call is the first to index its checkout
 
 	mu       sync.Mutex
 	notes    []string
@@ -86,13 +88,14 @@ func (s *Server) open(ctx context.Context, worktree string, options dossier.Opti
 
 // firstPage runs a tool, and keeps its answer if that takes several pages.
 func (s *Server) firstPage(ctx context.Context, request *mcp.CallToolRequest, shared sharedArguments, run func(*call) (reply, error)) (*mcp.CallToolResult, error) {
-	c := &call{sharedArguments: shared, request: request}
+	c := &call{sharedArguments: shared, server: s, request: request}
 	var err error
 	c.repo, err = s.open(ctx, shared.Worktree, dossier.Options{Notify: c.note, Progress: func(done, total int) { c.progress(ctx, done, total) }})
 	if err != nil {
 		return nil, err
 	}
 	defer c.repo.Close()
+	defer func() { c.endIndexing(err) }()
 	given, err := run(c)
 	if err != nil || given.question != nil {
 		return given.question, err

@@ -25,6 +25,9 @@ type refsArguments struct {
 }
 
 func runRefs(ctx context.Context, c *call, in refsArguments) (reply, error) {
+	if err := c.awaitIndex(ctx); err != nil {
+		return reply{}, err
+	}
 	refs, err := c.repo.Refs(ctx, dossier.RefsRequest{Symbol: in.Symbol, Callees: in.Callees, Limit: cmp.Or(in.Limit, defaultReferences)})
 	if err != nil {
 		return reply{}, err

@@ -25,6 +25,9 @@ type searchArguments struct {
 }
 
 func runSearch(ctx context.Context, c *call, in searchArguments) (reply, error) {
+	if err := c.awaitIndex(ctx); err != nil {
+		return reply{}, err
+	}
 	limit := cmp.Or(in.Limit, defaultResults)
 	found, err := c.repo.Search(ctx, dossier.SearchRequest{Query: in.Query, Like: in.Like, In: in.In, Limit: limit})
 	if err != nil {

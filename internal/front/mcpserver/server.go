@@ -8,13 +8,14 @@ package mcpserver
 import (
 	"context"
 	"runtime"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/dossier/dossier"
 )
 
-const instructions = `Call context before you review or commit a change, and verify before you report comments on it. ` +
+const instructions = `Call context with task before you start work, without it before you review or commit a change, and verify before you report comments on it. ` +
 	`Every answer is of the files as they are now. Paths start at the repository's root. ` +
 	`Each tool also takes budget (the most tokens of a reply; 8000), cursor (from a reply that has more) ` +
 	`and worktree (a folder or branch, if you work in another git worktree).`
@@ -25,6 +26,8 @@ type Server struct {
 	protocol *mcp.Server
 	turns    chan struct{} // bounds the calls at work, and so the memory
 	answers  answerStore
+	replies  replyStore
+	indexing sync.Map // by root, a channel that is closed when the first call to index it ends
 }
 
 // New returns the server of the checkout that holds dir.

@@ -28,12 +28,23 @@ func SearchExcerpts(out io.Writer, found *dossier.SearchResults, query string) {
 
 // SearchInFull writes every line of each result, in few tokens.
 func SearchInFull(out io.Writer, found *dossier.SearchResults) {
+	writeResults(out, found, " ", func(start int, lines []string) { writeInFull(out, start, lines) })
+}
+
+// Quotes writes code that was asked for by name.
+func Quotes(out io.Writer, quotes *dossier.SearchResults) {
+	for _, quote := range quotes.Results {
+		fmt.Fprintln(out, text.OneLine(strings.TrimSpace(fmt.Sprintf("%s:%d-%d %s", quote.Path, quote.StartLine, quote.EndLine, quote.Symbol))))
+		writeInFull(out, quote.StartLine, strings.Split(quote.Text, "\n"))
+		fmt.Fprintln(out)
+	}
+}
+
+func writeInFull(out io.Writer, start int, lines []string) {
 	const longestLine = 300
-	writeResults(out, found, " ", func(start int, lines []string) {
-		for n, line := range lines {
-			fmt.Fprintf(out, "%d|%s\n", start+n, text.Clip(line, longestLine))
-		}
-	})
+	for n, line := range lines {
+		fmt.Fprintf(out, "%d|%s\n", start+n, text.Clip(line, longestLine))
+	}
 }
 
 func writeResults(out io.Writer, found *dossier.SearchResults, beforeSymbol string, writeLines func(start int, lines []string)) {

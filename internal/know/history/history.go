@@ -154,6 +154,15 @@ func (h *History) Activity(path string) float64 {
 	return sum
 }
 
+// Lately is how much the last few commits worked on a file.
+func (h *History) Lately(path string) (sum float64) {
+	const few = 5.0
+	for _, at := range h.touches[path] {
+		sum += h.commits[at].Weight * math.Pow(few/(few+float64(at)), 1.5)
+	}
+	return sum
+}
+
 // Partner is a file that has changed together with another. Its counts leave
 // out sweeps, releases and bots' commits.
 type Partner struct {

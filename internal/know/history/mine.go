@@ -19,7 +19,7 @@ import (
 
 const (
 	// ledgerKey changes with the format, and with every rule that decides a record's flags or edits.
-	ledgerKey = "history/commits/1/"
+	ledgerKey = "history/commits/2/"
 	// otherBranchRecords is how many commits of other branches the cache keeps.
 	otherBranchRecords = 3000
 	// firstListing is how many commits are asked for when some are known: most calls find few new ones.
@@ -131,7 +131,7 @@ func (m *miner) learn(ctx context.Context, tips []string, size int) {
 	commits, _ := m.repo.Log(ctx, tips, size) // history ends where git can read no further
 	for _, c := range commits {
 		if m.known[c.ID] == nil {
-			m.known[c.ID] = &record{id: c.ID, parents: c.Parents, time: c.Time, flags: flagsOf(c)}
+			m.known[c.ID] = &record{id: c.ID, parents: c.Parents, time: c.Time, flags: flagsOf(c), terms: termsOf(c.Subject)}
 		}
 	}
 }

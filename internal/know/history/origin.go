@@ -42,14 +42,19 @@ func (h *History) Origins(ctx context.Context, path string, lines []string) map[
 		// Where branches took turns at the file, the version before this one need not be its parent's.
 		r := revisions[lacking-1]
 		if before, known := read(Version{r.record.parents[0], r.path}); known && !holds(before, line) {
-			raw, _ := h.repo.Read(ctx, r.record.id, largestTraced)
-			commit, _ := text.Decode(raw)
-			if _, message, ok := strings.Cut(commit, "\n\n"); ok {
-				origins[line] = Origin{r.record.id, time.Unix(r.record.time, 0).UTC(), message}
+			if origin, ok := h.origin(ctx, r.record); ok {
+				origins[line] = origin
 			}
 		}
 	}
 	return origins
+}
+
+func (h *History) origin(ctx context.Context, r *record) (Origin, bool) {
+	raw, _ := h.repo.Read(ctx, r.id, largestTraced)
+	commit, _ := text.Decode(raw)
+	_, message, ok := strings.Cut(commit, "\n\n")
+	return Origin{r.id, time.Unix(r.time, 0).UTC(), message}, ok
 }
 
 func holds(content, line string) bool {

@@ -11,6 +11,7 @@ type record struct {
 	parents []string
 	time    int64
 	flags   flags
+	terms   string // of its subject, hashed, in four bytes each
 	edits   []edit // none for a merge
 	reached bool   // by this walk; not stored
 }
@@ -54,6 +55,7 @@ func (l cachedLog) encode() []byte {
 	number(len(l.records))
 	for _, r := range l.records {
 		word(r.id)
+		word(r.terms)
 		body = binary.AppendVarint(binary.AppendVarint(body, r.time), int64(r.flags))
 		number(len(r.parents))
 		for _, parent := range r.parents {
@@ -93,7 +95,7 @@ func decodeCachedLog(value []byte) cachedLog {
 	var edits []edit
 	for i := range records {
 		r := &records[i]
-		r.id, r.time, r.flags = d.word(), d.number(), flags(d.number())
+		r.id, r.terms, r.time, r.flags = d.word(), d.word(), d.number(), flags(d.number())
 		r.parents = takeSlice(&parents, d.count())
 		for j := range r.parents {
 			r.parents[j] = d.word()

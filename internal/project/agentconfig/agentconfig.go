@@ -55,9 +55,11 @@ type Edit struct {
 }
 
 // Plan works out the edit for the client of that name, which is one of [Names].
-func Plan(root, name string) (edit Edit, err error) {
+func Plan(root, name string) (Edit, error) { return clients[name].plan(root) }
+
+func (c client) plan(root string) (edit Edit, err error) {
 	var raw []byte
-	for _, edit.Path = range clients[name].paths {
+	for _, edit.Path = range c.paths {
 		if raw, err = safefile.Read(root, edit.Path); !errors.Is(err, fs.ErrNotExist) {
 			edit.Existed = true
 			break
@@ -70,7 +72,7 @@ func Plan(root, name string) (edit Edit, err error) {
 	if edit.Before, isText = text.Decode(raw); !isText || text.Doubtful(raw) {
 		return edit, fmt.Errorf("%s is not text in UTF-8; save it so, or remove it", edit.Path)
 	}
-	if edit.After, err = clients[name].add(edit.Before); err != nil {
+	if edit.After, err = c.add(edit.Before); err != nil {
 		return edit, fmt.Errorf("%s was left as it is, since %w", edit.Path, err)
 	}
 	// Whatever its encoding was, it becomes UTF-8, which is all that the clients read.
@@ -95,7 +97,9 @@ func (e Edit) Apply(root string) error {
 // AgentRequest asks for the MCP server to be added to clients' project configs.
 type AgentRequest struct {
 	Agents []string // each one of [Names]
-	DryRun bool     // give the edits, and make none
+	// Instruct also adds [Instruction] to the file of rules that each client reads.
+	Instruct bool
+	DryRun   bool // give the edits, and make none
 }
 
 // AgentSetup is what [InitAgents] did, or would do.
@@ -110,6 +114,7 @@ type AgentEdit struct {
 	Agent  string `json:"agent"`
 	Path   string `json:"path"`
 	Status string `json:"status"` // created, edited, or kept if it had the server
+	Adds   string `json:"adds"`   // server or instruction
 	Diff   string `json:"diff"`   // unified, with secrets masked
 }
 
@@ -129,20 +134,29 @@ func InitAgents(c *project.Checkout, req AgentRequest) (*AgentSetup, error) {
 		if err != nil {
 			return nil, err
 		}
-		edits, setup.Edits = append(edits, edit), append(setup.Edits, newAgentEdit(name, edit))
+		edits, setup.Edits = append(edits, edit), append(setup.Edits, newAgentEdit(name, "server", edit))
+		if !req.Instruct {
+			continue
+		}
+		if edit, err = planInstruction(c.Root, name); err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(edits, func(e Edit) bool { return e.Path == edit.Path }) {
+			edits, setup.Edits = append(edits, edit), append(setup.Edits, newAgentEdit(name, "instruction", edit))
+		}
 	}
 	if req.DryRun {
 		return setup, nil
 	}
 	for _, edit := range edits {
 		if err := edit.Apply(c.Root); err != nil {
-			return nil, fmt.Errorf("add the server: %w", err)
+			return nil, fmt.Errorf("edit %s: %w", edit.Path, err)
 		}
 	}
 	return setup, nil
 }
 
-func newAgentEdit(name string, edit Edit) AgentEdit {
+func newAgentEdit(name, adds string, edit Edit) AgentEdit {
 	status, from := "edited", "a/"+edit.Path
 	switch {
 	case !edit.Existed:
@@ -152,5 +166,5 @@ func newAgentEdit(name string, edit Edit) AgentEdit {
 	}
 	// Other servers' keys are often the lines next to the edit.
 	diff := udiff.Unified(from, "b/"+edit.Path, secrets.Mask(edit.Path, edit.Before), secrets.Mask(edit.Path, edit.After))
-	return AgentEdit{name, edit.Path, status, diff}
+	return AgentEdit{Agent: name, Path: edit.Path, Status: status, Adds: adds, Diff: diff}
 }

@@ -60,10 +60,13 @@ func (p *Place) cuts() (cuts []cut) {
 	if own.Lines() <= longestPlace {
 		cuts = append(cuts, cut{own, 1})
 	}
-	if own.Lines() <= shortPlace {
+	if own.Lines() <= shortPlace || p.unit == nil {
 		return cuts
 	}
-	heat := Weights.Heat(p.Signs())
+	heat := p.heat
+	if heat == nil {
+		heat = Weights.Heat(p.Signs())
+	}
 	var hottest []int
 	for _, run := range own {
 		for line := run.Start; line <= run.End; line++ {

@@ -76,7 +76,12 @@ func aliasedBy(side *impact.Side, symbol resolve.Symbol) resolve.Symbol {
 }
 
 func tieOfUse(in *Input, use *impact.Use, def *facts.Definition) tie {
-	by := map[bool]string{true: "the named code", false: "the change"}[use.File.Change == nil]
+	by := "the change"
+	if in.Task != nil {
+		by = "the code to change"
+	} else if in.isBrowsing() {
+		by = "the named code"
+	}
 	t := tie{kind: pack.Definition, clue: Named, reason: "used by " + by, due: 0.7 * use.File.Weight}
 	// A helper that half the project calls is known to the reviewer, and seldom at fault.
 	t.strength = use.Nearness * use.File.Weight * math.Pow(float64(len(in.New.Mentioning(def.Name))+1), -0.25)

@@ -12,6 +12,7 @@ import (
 	"github.com/dossier/dossier/internal/review/impact"
 	"github.com/dossier/dossier/internal/review/pack"
 	"github.com/dossier/dossier/internal/review/related"
+	"github.com/dossier/dossier/internal/review/task"
 	"github.com/dossier/dossier/internal/sys/config"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
@@ -42,9 +43,30 @@ var kinds = []func(*Input, *Offers){
 	offerInstructions,
 }
 
+// taskKinds takes its place for a task, which has no diff to explain.
+var taskKinds = []func(*Input, *Offers){
+	offerIntent,
+	offerStandards,
+	offerSpots,
+	offerDefinitions,
+	offerRelated,
+	offerCallers,
+	offerUsage,
+	offerLinks,
+	offerCounterparts,
+	offerTests,
+	offerTestFiles,
+	offerPrecedent,
+	offerKnowledge,
+	offerFindings,
+	offerMap,
+	offerInstructions,
+}
+
 // Input is what the earlier stages found, and what the project has written down.
 type Input struct {
 	*impact.Impact
+	Task        *task.Found // nil for a change or named files
 	Alerted     []alerts.Quote
 	Related     related.Files
 	Similar     []related.Match
@@ -60,6 +82,9 @@ type Input struct {
 	History   *history.History
 	Origins   func() []Origin // from [StartOrigins]
 }
+
+// isBrowsing reports whether the subject is named files, whose reader has no question yet.
+func (in *Input) isBrowsing() bool { return in.Change == nil && in.Task == nil }
 
 // Offers is all that the dossier could show.
 type Offers struct {
@@ -79,8 +104,11 @@ func newOffers(in *Input) *Offers {
 
 // Gather finds everything that a maintainer would know about the subject.
 func Gather(ctx context.Context, in *Input) (*Offers, error) {
-	out := newOffers(in)
-	for _, offer := range kinds {
+	out, offers := newOffers(in), kinds
+	if in.Task != nil {
+		offers = taskKinds
+	}
+	for _, offer := range offers {
 		if ctx.Err() == nil {
 			offer(in, out)
 		}

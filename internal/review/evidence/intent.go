@@ -11,7 +11,7 @@ import (
 // offerIntent offers what the author says the change is for.
 func offerIntent(in *Input, out *Offers) {
 	if description := strings.TrimSpace(in.Intent); description != "" {
-		offerMessage(out, "the author's description", description)
+		offerMessage(out, map[bool]string{true: "as given", false: "the author's description"}[in.Task != nil], description)
 		return
 	}
 	if in.Change == nil {

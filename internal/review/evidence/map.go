@@ -20,7 +20,7 @@ func offerMap(in *Input, out *Offers) {
 		}
 	}
 	limit := min(16+size/8, 70)
-	if in.Change != nil && !in.FullMap {
+	if !in.isBrowsing() && !in.FullMap {
 		limit = fewEntries
 	}
 	entries := in.New.Map(seeds, limit)

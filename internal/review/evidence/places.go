@@ -21,6 +21,9 @@ import (
 // mostPlaces is more than any budget in common use can hold.
 const mostPlaces = 400
 
+// What is tied to code that may not change at all is worth less, and is due only if that code is likely.
+const guessDiscount, leastGuessDue = 0.15, 0.3
+
 // nearLines is how far apart two ties outside any function may be, and be one place.
 const nearLines = 8
 
@@ -80,6 +83,7 @@ type Place struct {
 	source  *excerpt.File
 	names   nameWeights
 	members facts.Spans // of a type, the functions in it, which are places of their own
+	heat    []float64   // by line, if a task gives it
 	changed facts.Spans // its lines that the diff shows
 }
 
@@ -127,7 +131,9 @@ func weigh(in *Input, out *Offers) {
 		p.Span = p.source.Clamp(p.Span)
 		p.members = membersOf(in.New.Facts(p.Path), p.unit)
 		p.Traits = traitsOf(in, p, crowd)
-		p.Worth = Weights.worth(p)
+		if p.Worth = Weights.worth(p); in.Task != nil {
+			p.Worth, p.due = p.Worth*guessDiscount, p.due*float64(convert.Bit(p.due >= leastGuessDue))
+		}
 	}
 	slices.SortStableFunc(out.Places, func(a, b *Place) int {
 		return cmp.Or(convert.Bit(b.due >= alertDue)-convert.Bit(a.due >= alertDue), cmp.Compare(b.Worth, a.Worth))
@@ -213,25 +219,29 @@ func offerPlace(in *Input, out *Offers, p *Place) bool {
 	if p.unit != nil {
 		c.Symbol = p.unit.Label()
 	}
-	// A line takes at least a few tokens, so what fails here is not worth reading and masking.
-	const leastTokens, heading = 7, 20
-	affords := func(share float64, lines int) bool {
-		return p.Worth*share >= in.Floor*float64(leastTokens*lines+heading)
-	}
 	briefs := p.briefs()
-	if p.Worth > 0 && affords(1, min(p.ownLines().Lines(), shortPlace)) {
-		for _, cut := range p.inSight(in).cuts() {
-			if affords(cut.share, cut.spans.Lines()) {
-				// What is due stays, however the place grows.
-				c.Forms, c.Worth = append(c.Forms, quote(p.source, slices.Concat(cut.spans, slices.Concat(briefs...))...)), append(c.Worth, p.Worth*cut.share)
-			}
-		}
-	}
+	p.addCuts(in, &c, slices.Concat(briefs...))
 	c.Forms = append(c.Forms, shrinking(convert.All(briefs, func(spans facts.Spans) pack.Form { return quote(p.source, spans...) }))...)
 	if len(c.Forms) > 0 {
 		out.add(c)
 	}
 	return len(c.Forms) > 0
+}
+
+// addCuts gives a candidate the forms that may be worth their tokens. What is due stays, however the place grows.
+func (p *Place) addCuts(in *Input, c *pack.Candidate, due []facts.Span) {
+	// A line takes at least a few tokens, so what fails here is not worth reading and masking.
+	const leastTokens, heading = 7, 20
+	affords := func(share float64, lines int) bool {
+		return p.Worth*share >= in.Floor*float64(leastTokens*lines+heading)
+	}
+	if p.Worth > 0 && affords(1, min(p.ownLines().Lines(), shortPlace)) {
+		for _, cut := range p.inSight(in).cuts() {
+			if affords(cut.share, cut.spans.Lines()) {
+				c.Forms, c.Worth = append(c.Forms, quote(p.source, slices.Concat(cut.spans, due)...)), append(c.Worth, p.Worth*cut.share)
+			}
+		}
+	}
 }
 
 // reason joins the weightiest two. A definition has one, since a file's definitions share a heading by it.

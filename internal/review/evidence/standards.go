@@ -19,7 +19,7 @@ import (
 func offerStandards(in *Input, out *Offers) {
 	focus := standards.Focus{Paths: in.Paths(), Text: in.Intent + "\n" + focusText(in)}
 	var selection standards.Selection
-	if in.Change == nil || in.AllRules {
+	if in.isBrowsing() || in.AllRules {
 		selection.Sections = in.Standards.Sections(focus)
 	} else {
 		selection = in.Standards.Select(focus, roomForRules(len(focus.Paths)))

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/project"
@@ -17,6 +18,8 @@ type Subject struct {
 	Change *change.Change
 	Named  []project.Selection
 	Intent string // the author's description, in place of commit messages
+	// Likely, for a task, is the files that it will likely change. Named is then the likeliest lines.
+	Likely []string
 	// Part, if set, is the files and hunks of Change to attend to.
 	Part []change.File
 }
@@ -88,6 +91,15 @@ func Of(subject Subject, now, old *Side) *Impact {
 	return im
 }
 
+// OfGuess is the impact of lines that may change, each file's with some chance.
+func OfGuess(subject Subject, code *Side, chance func(path string) float64) *Impact {
+	im := Of(subject, code, nil)
+	for _, file := range im.Files {
+		file.Weight = chance(file.Path)
+	}
+	return im
+}
+
 // File is the subject's file at a path, or nil.
 func (im *Impact) File(path string) *File { return im.byPath[path] }
 
@@ -111,7 +123,7 @@ func (im *Impact) Paths() (paths []string) {
 			paths = append(paths, file.PastPath())
 		}
 	}
-	return paths
+	return convert.Unique(append(paths, im.Likely...))
 }
 
 // ChangedCode lists the definitions outside tests whose code changed, the most urgent first.

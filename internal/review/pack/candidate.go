@@ -47,6 +47,7 @@ type Candidate struct {
 	Reason   string  // why a reviewer should see it
 	Language string  // for the code fence
 	Score    float64 // within a section, the higher is paid first
+	Together bool    // it shares a heading with others of its kind, file and reason
 	Margin   int     // for prose: the lines just above it that say nothing, and so are no elision
 	// Forms run from the fullest to the smallest. For code, after the last
 	// comes a pointer, which is only the path, lines and reason. A map entry
@@ -75,10 +76,12 @@ type File struct {
 type Input struct {
 	Title      string // what the dossier is about, in one line
 	Named      bool   // it is about files as they stand, not about a change
+	Task       bool   // it is about a change that is yet to be made
 	Changed    []File
 	Alerts     []Alert
 	Ignores    []Alert  // the comments that ask to wave one through
 	Related    []File   // best first
+	Tests      []File   // for a task, each with the command that runs it
 	Coverage   []string // what was not analysed or not found, a sentence each
 	Skipped    []File
 	Candidates []Candidate

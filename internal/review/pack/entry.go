@@ -37,6 +37,9 @@ func (c *Candidate) blockKey() blockKey {
 	case Map:
 		return blockKey{kind: Map}
 	}
+	if c.Together {
+		return blockKey{kind: c.Kind, path: c.Path, reason: c.Reason}
+	}
 	return blockKey{kind: c.Kind, alone: c}
 }
 

@@ -14,6 +14,7 @@ const (
 	intentShare   = 10
 	changedShare  = 6
 	relatedShare  = 3
+	toChangeShare = 20
 	coverageShare = 8
 	cutsShare     = 5
 )
@@ -56,6 +57,10 @@ func (p *packer) newFrame(budget int) frame {
 		coverage: p.list("Coverage", "note", coverage, len(coverage), budget*coverageShare/100),
 	}
 	f.alerts += p.list("Ignore comments", "comment", ignores, len(ignores), budget*ignoresShare/100)
+	if in.Task {
+		f.related, f.changed = "", p.list("Files to change, the likeliest first", "file", fileRows(in.Related), len(in.Related), budget*toChangeShare/100)+
+			p.list("Tests to extend", "file", fileRows(in.Tests), len(in.Tests), budget*relatedShare/100)
+	}
 	for limit := 300; p.count(p.format.document(f.title, "", "")) > MinBudget/5; limit /= 2 {
 		f.title = text.Clip(in.Title, limit)
 	}

@@ -133,7 +133,7 @@ func (p *plan) render(f frame) Dossier {
 			}
 		}
 		if blocks.Len() > 0 {
-			body.WriteString(p.format.section(l.title, blocks.String()))
+			body.WriteString(p.format.section(p.input.titleOf(l.kind), blocks.String()))
 		}
 	}
 	d.Text = p.format.document(f.title, p.notice(), body.String())

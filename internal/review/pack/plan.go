@@ -159,7 +159,7 @@ func (p *plan) price(e, held *entry) int {
 		e.cost = p.count(p.format.block(block{e}))
 	}
 	if !p.titled[e.Kind] {
-		e.cost += p.count(p.format.section(e.Kind.layout().title, ""))
+		e.cost += p.count(p.format.section(p.input.titleOf(e.Kind), ""))
 	}
 	return e.cost
 }

@@ -65,6 +65,16 @@ var layouts = []layout{
 // Title is the heading that items of this kind stand under.
 func (k Kind) Title() string { return k.layout().title }
 
+// taskTitles take the place of those that speak of a change.
+var taskTitles = map[Kind]string{Intent: "Task", History: "Precedent", Enclosing: "Code to change", Instructions: "Instructions"}
+
+func (in *Input) titleOf(kind Kind) string {
+	if title, differs := taskTitles[kind]; differs && in.Task {
+		return title
+	}
+	return kind.Title()
+}
+
 func (k Kind) layout() layout {
 	for _, l := range layouts {
 		if l.kind == k {
