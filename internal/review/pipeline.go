@@ -195,10 +195,11 @@ func (pl *pipeline) gather(ctx context.Context, subject impact.Subject, maySplit
 		found.AddAfterRanking(ctx, checked)
 	}
 
+	part := Part{Subject: subject, Alerts: found.Grouped(), Ignores: found.Ignores, Leads: leads, Related: ranking, unchecked: found.Notes}
 	if maySplit {
-		if hunks := evidence.Hunks(changed); pack.Overflows(hunks.Candidates, pl.options.Budget) {
+		if part.Offers = evidence.Hunks(changed); pack.Overflows(part.Offers.Candidates, pl.options.Budget) {
 			origins() // nothing may outlast the call
-			return Part{Subject: subject, Alerts: found.Grouped(), Offers: hunks}, nil
+			return part, nil
 		}
 	}
 	in := pl.evidenceInput(changed, ranking)
@@ -208,7 +209,8 @@ func (pl *pipeline) gather(ctx context.Context, subject impact.Subject, maySplit
 	if offers.Coverage = slices.Concat(found.Notes, offers.Coverage); subject.Change != nil {
 		offers.Coverage = slices.Concat(subject.Change.Notes, offers.Coverage)
 	}
-	return Part{Subject: subject, Alerts: found.Grouped(), Ignores: found.Ignores, Leads: leads, Related: ranking, Offers: offers, unchecked: found.Notes}, err
+	part.Offers = offers
+	return part, err
 }
 
 func (pl *pipeline) evidenceInput(of *impact.Impact, ranking related.Files) *evidence.Input {
