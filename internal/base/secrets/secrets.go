@@ -74,12 +74,19 @@ func MaskLines(path string, lines []string, from, to int) []string {
 
 // Find lists the secrets that Mask would replace, in order, but for those in Markdown's own shapes.
 func Find(path, text string) []Finding {
+	return FindNew(path, text, func(string) bool { return false })
+}
+
+// FindNew is [Find] without the values that are old, unless their format is a known one.
+func FindNew(path, text string, isOld func(value string) bool) []Finding {
 	var found []Finding
 	line, counted := 1, 0
 	for _, s := range scan(path, text) {
 		line += strings.Count(text[counted:s.start], "\n")
 		counted = s.start
-		found = append(found, Finding{Line: line, Rule: s.rule, Certain: s.certain, Stock: !s.certain && isStock(text[s.start:s.end])})
+		if value := text[s.start:s.end]; s.certain || !isOld(value) {
+			found = append(found, Finding{Line: line, Rule: s.rule, Certain: s.certain, Stock: !s.certain && isStock(value)})
+		}
 	}
 	return found
 }

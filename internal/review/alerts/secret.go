@@ -3,6 +3,7 @@ package alerts
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/secrets"
@@ -33,9 +34,10 @@ func checkSecrets(in *Input, out *Found) {
 			}
 		}
 	}
+	wasRemoved := removedSecrets(in)
 	for _, file := range in.Files {
 		if !undiffed[file.Path] {
-			checkDiffed(in, out, file)
+			checkDiffed(in, out, file, wasRemoved)
 		} else if !checkUndiffed(in, out, file) {
 			unread = append(unread, file.Path)
 		}
@@ -45,8 +47,38 @@ func checkSecrets(in *Input, out *Found) {
 	}
 }
 
+// removedSecrets knows the credentials on removed lines. One that is only moved, or whose line is edited, is no new leak.
+func removedSecrets(in *Input) func(value string) bool {
+	values := sync.OnceValue(func() map[string]bool {
+		values := map[string]bool{}
+		for _, file := range in.ChangedFiles() {
+			var removed strings.Builder
+			for _, hunk := range file.Hunks {
+				for _, line := range hunk.Lines {
+					if line.Op == change.Remove {
+						removed.WriteString(line.Text + "\n")
+					}
+				}
+			}
+			// One that leaves a test or a document for the product is a new leak.
+			if !isIllustration(file.OldPath) {
+				secrets.FindNew(file.OldPath, removed.String(), func(value string) bool {
+					values[value] = true
+					return true
+				})
+			}
+		}
+		return values
+	})
+	return func(value string) bool { return values()[value] }
+}
+
+func isIllustration(path string) bool {
+	return classify.Example(path) || classify.Prose(path) || classify.Test(path)
+}
+
 // checkDiffed reads the whole file, since what betrays a secret may lie outside the hunk.
-func checkDiffed(in *Input, out *Found, file *impact.File) {
+func checkDiffed(in *Input, out *Found, file *impact.File, wasRemoved func(string) bool) {
 	added := file.Lines
 	if file.MachineWritten != "" {
 		added = addedLines(file.Change)
@@ -54,7 +86,7 @@ func checkDiffed(in *Input, out *Found, file *impact.File) {
 	if len(added) == 0 {
 		return
 	}
-	for _, finding := range secrets.Find(file.Path, in.New.Text(file.Path, in.New.Source.File(file.Path).All())) {
+	for _, finding := range secrets.FindNew(file.Path, in.New.Text(file.Path, in.New.Source.File(file.Path).All()), wasRemoved) {
 		if added.Covers(finding.Line) {
 			raiseSecret(in, out, file.Path, finding)
 		}
