@@ -277,7 +277,8 @@ func TestLaterPartsAreOfTheFirstPagesSnapshot(t *testing.T) {
 	page := c.ask("context", arguments{"budget": 4000})
 	repo.Remove("orders")
 	repo.Commit("Move on", map[string]string{"cart.py": "", "checkout.py": "", "AGENTS.md": "Other rules.\n"})
-	content := func(page string) string { return page[:strings.LastIndexByte(page, '\n')] }
+	ownNames := regexp.MustCompile(`for have: #\w+|cursor "[\w-]+"`)
+	content := func(page string) string { return ownNames.ReplaceAllString(page, "") }
 	for i, want := range want[1:] {
 		if page = c.ask("context", arguments{"cursor": cursorIn(page)}); content(page) != changedSince+content(want) {
 			t.Fatalf("after the edits, page %d is:\n%s\nwant:\n%s", i+2, page, want)

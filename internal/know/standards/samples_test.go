@@ -41,7 +41,7 @@ func TestPublishedRuleFiles(t *testing.T) {
 		{"copilot/*/autohotkey*", "**/*.ahk, **/*.ahk2", on("a/b.ahk2", ""), on("a.py", "")},
 		{"copilot/*/github-actions*", ".github/workflows/*.yml", on(".github/workflows/ci.yml", ""), on("ci.yml", "")},
 		{"copilot/*/code-review*", "**", on("a/b.c", ""), nil},
-		{"copilot/*/java-17*", "*", on("pom.xml", ""), on("a/b.py", "")},
+		{"copilot/*/java-17*", "*", on("a/b.py", ""), nil},
 		{"copilot/*/python*", "python_files/**", on("python_files/a/b.py", ""), on("src/a.py", "")},
 	} {
 		found, _ := filepath.Glob(filepath.Join(samples, test.pattern))

@@ -51,7 +51,7 @@ func compiled(pattern string) func() *regexp.Regexp {
 }
 
 var (
-	unseen = compiled(`(?s)<!--.*?-->|\x1b\[[\d;]*m`)
+	unseen = compiled(`(?s)<!--.*?-->`)
 	// boilerplate is what a form, a template or git adds: ticked promises, unanswered questions and credits.
 	boilerplate = compiled(`(?i)^\s*(?:[-*] \[[ x]\] (?:I|I've|My|This)\b.*|_no response_|[\w-]+-by: .*|-{3,}|</?details>|<summary>.*|!\[.*\]\(.*\)|git-svn-id: .*)\s*$`)
 	// prompt is a template's heading or label, which says nothing of this task.
@@ -68,7 +68,7 @@ var (
 func Read(pasted string) *Task {
 	t := &Task{}
 	var kept, said []string
-	for _, line := range text.Lines(unseen().ReplaceAllString(pasted, "")) {
+	for _, line := range text.Lines(unseen().ReplaceAllString(text.Pasted(pasted), "")) {
 		if boilerplate().MatchString(line) || markdown.IsBlank(line) && (len(kept) == 0 || markdown.IsBlank(kept[len(kept)-1])) {
 			continue
 		}

@@ -1,0 +1,16 @@
+package text
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;]*m`) })
+
+// Pasted undoes what copying from a terminal, a web page or a Mac does to a text.
+func Pasted(s string) string {
+	return norm.NFC.String(strings.ReplaceAll(colourCode().ReplaceAllString(s, ""), "\u00a0", " "))
+}
