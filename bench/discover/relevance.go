@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -134,7 +135,7 @@ func score(ctx context.Context, dir, source string, entries []entry) ([]float64,
 		return nil, err
 	}
 	defer repo.Close()
-	found, err := repo.Discover(ctx, dossier.DiscoverRequest{Sources: []string{source}, DryRun: true, DoctorRequest: dossier.DoctorRequest{NoModel: true}})
+	found, err := repo.Discover(ctx, dossier.DiscoverRequest{Sources: []string{source}, DryRun: true, Max: math.MaxInt, DoctorRequest: dossier.DoctorRequest{NoModel: true}})
 	if err != nil {
 		return nil, err
 	} else if found.Outcome == dossier.OutcomeBlocked {

@@ -43,7 +43,7 @@ func scale(_ context.Context, repos []string) error {
 			return err
 		}
 		for _, run := range []string{"first", "second"} {
-			sample, out, err := measure.Run(dir, nil, binary, "discover", "--no-model", "--format", "json", source)
+			sample, out, err := measure.Run(dir, nil, binary, "discover", "--no-model", "--max", "100000", "--format", "json", source)
 			if n == 1 {
 				break
 			}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/dossier/dossier/internal/base/convert"
@@ -29,6 +30,9 @@ const (
 	RetryThreshold = 0.5
 )
 
+// DefaultMax is how many findings of a run may wait undecided.
+const DefaultMax = 25
+
 // sourceFolder is where a project keeps its sources.
 const sourceFolder = "findings"
 
@@ -48,6 +52,8 @@ type Result struct {
 	Below           []*findings.Finding // under the threshold, and not stored
 	Closed          []*findings.Finding // met again, and shipped or rejected
 	Shipped         []*findings.Finding // by commits that this run noticed
+	Gone            []*findings.Finding // whose cause this run no longer found
+	Deferred        int                 // would pass, but found no room
 	Sources         []ingest.Report
 	Graph           ClaimGraph
 	Strategy        string // how a model judged, if one did
@@ -90,7 +96,10 @@ type run struct {
 
 	queue      *findings.Queue
 	experience findings.Experience
-	messages   []string
+	messages   []git.Message
+	admissions []*findings.Finding
+	packages   func() inUse
+	tests      func() *reach
 	verdicts   map[string]*verdict // by finding, so that a retry asks nothing twice
 }
 
@@ -102,6 +111,9 @@ func Run(ctx context.Context, c *project.Checkout, req Request) (*Discovery, err
 			return nil, usage.Errorf("%q cannot be the id of a session or finding; give the id alone, without a path", id)
 		}
 	}
+	if req.Max < 0 {
+		return nil, usage.Errorf("--max cannot be negative")
+	}
 	health, err := doctor.Examine(ctx, c, req.DoctorRequest)
 	if err != nil {
 		return nil, err
@@ -111,6 +123,8 @@ func Run(ctx context.Context, c *project.Checkout, req Request) (*Discovery, err
 		Request: req, Report: health, Git: c.Git, Now: time.Now(), verdicts: map[string]*verdict{},
 		Options: ingest.Options{Root: c.Root, Dir: filepath.Join(c.Root, c.Prefix), Fetch: req.Fetch, Confined: req.Confined, Notify: func(message string) { c.Notify(message) }},
 	}
+	r.packages = sync.OnceValue(func() inUse { return packagesOf(r.View.Snapshot()) })
+	r.tests = sync.OnceValue(func() *reach { return newReach(r.View) })
 	r.Data.Root, r.Data.Name = c.DataFolder(req.DataDir)
 	r.Result = &Result{Outcome: Blocked, Threshold: Threshold, Timestamp: record.Timestamp(r.Now)}
 	if health.View != nil {
@@ -176,7 +190,9 @@ func (r *run) read(ctx context.Context) error {
 	}
 	r.Result.Sources = ingest.Read(ctx, sources, r.Options)
 	var err error
-	r.messages, err = relevance.Messages(ctx, r.Git, r.Head)
+	if r.messages, err = relevance.Messages(ctx, r.Git, r.Head); err == nil && r.minesCode() {
+		err = r.findAdmissions(ctx)
+	}
 	return cmp.Or(ctx.Err(), err)
 }
 
@@ -197,6 +213,7 @@ func (r *run) decide(ctx context.Context, session *record.Session) (err error) {
 	if err != nil {
 		return err
 	}
+	candidates = r.retire(candidates)
 	allFailed := r.count(ingest.StatusFailed) > 0 && !slices.ContainsFunc(r.Result.Sources, hadContent)
 	if !allFailed && !r.passes(candidates) {
 		if r.Threshold = RetryThreshold; len(r.Request.Sources) == 0 {
@@ -204,6 +221,7 @@ func (r *run) decide(ctx context.Context, session *record.Session) (err error) {
 			if candidates, err = r.weigh(ctx, own); err != nil {
 				return err
 			}
+			candidates = r.retire(candidates)
 		}
 	}
 	r.admit(candidates)

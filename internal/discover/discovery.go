@@ -28,6 +28,7 @@ type Request struct {
 	// Session and Finding name a pipeline run to join, which must be at stage 1.
 	Session, Finding string
 	DryRun           bool // store nothing
+	Max              int  // how many of the best findings are queued; 0 means 25
 }
 
 // Discovery is what one run found. Each list of findings is ranked.
@@ -41,6 +42,8 @@ type Discovery struct {
 	Below    []Finding `json:"below_threshold"` // not stored
 	Closed   []Finding `json:"closed"`          // met again, and shipped or rejected
 	Shipped  []string  `json:"shipped"`         // the ids that commits have shipped since the last run
+	Gone     []Finding `json:"gone"`            // waited until this run, which found their cause gone
+	Deferred int       `json:"deferred"`        // reach the threshold, but were not among the best
 
 	Threshold        float64             `json:"threshold"`                // 0.6, or after the retry 0.5
 	AboveThreshold   int                 `json:"findings_above_threshold"` // of Findings and Queued
@@ -88,7 +91,7 @@ func newDiscovery(r *Result) *Discovery {
 	return &Discovery{
 		Schema: project.Schema, Outcome: r.Outcome, Reason: r.Reason,
 		Findings: convert.All(r.Added, newFinding), Queued: convert.All(r.Queued, newFinding), Below: convert.All(r.Below, newFinding),
-		Closed: convert.All(r.Closed, newFinding), Shipped: convert.All(r.Shipped, id),
+		Closed: convert.All(r.Closed, newFinding), Shipped: convert.All(r.Shipped, id), Gone: convert.All(r.Gone, newFinding), Deferred: r.Deferred,
 		Threshold: r.Threshold, AboveThreshold: r.Above(), SourcesProcessed: r.Processed(),
 		Sources: convert.All(r.Sources, func(s ingest.Report) SourceReport {
 			return SourceReport{s.Source, s.Adapter, string(s.Status), len(s.Claims), s.Note}
@@ -114,7 +117,7 @@ func healthReport(health *doctor.Report) map[string]any {
 	return report
 }
 
-// artifact is the stage's output. It lists all that waits, since later stages read nothing else.
+// artifact is the stage's output. It lists all that waits.
 type artifact struct {
 	Format    int               `json:"format"`
 	Findings  []artifactFinding `json:"findings"`

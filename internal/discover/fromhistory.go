@@ -1,21 +1,50 @@
 package discover
 
 import (
+	"context"
 	"fmt"
+	"maps"
 	"math"
+	"path/filepath"
+	"slices"
+	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/discover/admitted"
 	"github.com/dossier/dossier/internal/know/findings"
 	"github.com/dossier/dossier/internal/know/history"
 )
 
-// ownSource is the source of the findings that the code gives about itself.
-const ownSource = "git history"
+// The sources of the findings that a project gives about itself.
+const (
+	historySource = "git history"
+	codeSource    = "the code"
+)
 
-// mostOwn bounds each kind. Those that are shipped or rejected make room for the next.
+func isOwn(f *findings.Finding) bool { return f.Source == historySource || f.Source == codeSource }
+
+// minesCode reports whether the run looks for what the code admits, which would crowd out a source that was asked for.
+func (r *run) minesCode() bool { return len(r.Request.Sources) == 0 }
+
+func (r *run) findAdmissions(ctx context.Context) (err error) {
+	p := admitted.Project{Name: filepath.Base(r.Options.Root), View: r.View, History: r.History, Messages: r.messages}
+	if r.Head != "" {
+		const tags = "refs/tags/"
+		refs, err := r.Git.Refs(ctx, tags)
+		if err != nil {
+			return err
+		}
+		p.Tags = convert.All(slices.Sorted(maps.Keys(refs)), func(name string) string { return strings.TrimPrefix(name, tags) })
+	}
+	r.admissions, err = admitted.Find(ctx, p)
+	return err
+}
+
+// mostOwn bounds the pairs and the hotspots. Those that are shipped or rejected make room for the next.
 const mostOwn = 10
 
-// ownFindings are hidden coupling, and hotspots that no test reaches.
+// ownFindings are what the code admits, hidden coupling, and hotspots that no test reaches.
 func (r *run) ownFindings() []*candidate {
 	stored := map[string]*findings.Finding{}
 	for _, f := range r.queue.All {
@@ -30,23 +59,29 @@ func (r *run) ownFindings() []*candidate {
 		} else if old == nil || old.Status.Active() {
 			waiting[f.Category]++
 		}
-		f.Status, f.Source, f.Parts.Novelty = findings.New, ownSource, 1
-		f.Sources = []findings.Mention{{Source: ownSource, Summary: f.Summary, Digest: f.ID}}
+		if f.Status, f.Source, f.Parts.Novelty = findings.New, historySource, 1; f.Evidence[0].Kind == findings.File {
+			f.Source = codeSource
+		}
+		f.Sources = []findings.Mention{{Source: f.Source, Summary: f.Summary, Digest: f.ID}}
 		if old != nil {
 			updated := *old
-			updated.Detail, updated.Evidence, updated.Parts = f.Detail, f.Evidence, f.Parts
+			updated.Summary, updated.Detail, updated.Evidence, updated.Parts = f.Summary, f.Detail, f.Evidence, f.Parts
 			f = updated
 		}
 		found = append(found, newCandidate(f, old))
+	}
+	for _, f := range r.admissions {
+		if f.Parts.Relevance >= RetryThreshold {
+			offer(*f)
+		}
 	}
 	for _, f := range couplingFindings(r.Activity.Pairs) {
 		if waiting[hiddenCoupling] < mostOwn {
 			offer(*f)
 		}
 	}
-	tests := newReach(r.View)
 	for _, file := range r.Activity.Files {
-		if file.Hot && file.Commits >= leastShared && waiting[untestedHotspot] < mostOwn && tests.misses(file.Path) {
+		if file.Hot && file.Commits >= leastShared && waiting[untestedHotspot] < mostOwn && r.tests().misses(file.Path) {
 			offer(hotspotFinding(file, r.Activity))
 		}
 	}
@@ -93,7 +128,7 @@ func couplingFinding(pair history.Pair) findings.Finding {
 		Summary:  fmt.Sprintf("%s and %s change together, but neither imports the other", pair.A, pair.B),
 		Detail:   "Nothing in the code says that these files depend on each other, so whoever changes one can miss the other.",
 		Evidence: []findings.Evidence{changedWith(pair.A, pair.B, pair.Shared, pair.CommitsA), changedWith(pair.B, pair.A, pair.Shared, pair.CommitsB)},
-		Parts:    findings.Parts{Relevance: 0.4 + 0.6*pair.Weight/(pair.Weight+0.7), Impact: 0.6 * math.Sqrt(aToB*bToA)},
+		Parts:    findings.Parts{Relevance: 0.4 + 0.3*pair.Weight/(pair.Weight+0.7), Impact: 0.3 * math.Sqrt(aToB*bToA)},
 	}
 }
 
@@ -107,6 +142,6 @@ func hotspotFinding(file Churn, activity Activity) findings.Finding {
 			Kind: findings.History, Path: file.Path, Commits: file.Commits,
 			Text: fmt.Sprintf("has %s, and is in the busiest tenth of %s", text.Count(file.Commits, "commit"), text.Count(len(activity.Files), "source file")),
 		}},
-		Parts: findings.Parts{Relevance: 0.4 + 0.6*file.Activity/(file.Activity+3), Impact: 0.3 + 0.3*float64(file.Lines)/float64(file.Lines+300)},
+		Parts: findings.Parts{Relevance: 0.45 + 0.2*file.Activity/(file.Activity+3), Impact: 0.3 + 0.2*float64(file.Lines)/float64(file.Lines+300)},
 	}
 }

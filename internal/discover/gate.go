@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,7 +15,7 @@ import (
 
 // wanted reports whether the candidate would enter the queue, given a score that is high enough.
 func (c *candidate) wanted() bool {
-	return c.stored == nil || c.stored.Status == findings.Rejected && len(c.newEvidence()) > 0
+	return c.stored == nil || c.stored.Status == findings.Gone || c.stored.Status == findings.Rejected && len(c.newEvidence()) > 0
 }
 
 // passes reports whether anything, new or waiting, reaches the threshold.
@@ -24,12 +25,37 @@ func (r *run) passes(candidates []*candidate) bool {
 		slices.ContainsFunc(candidates, func(c *candidate) bool { return (c.wanted() || c.stored.Status.Active()) && reaches(c.Finding) })
 }
 
+// deferred gives the candidates that pass but are not among the best. Those that wait undecided keep their
+// places, so that a second run adds nothing until decisions make room.
+func (r *run) deferred(candidates []*candidate) map[*candidate]bool {
+	ranked := convert.Filter(candidates, func(c *candidate) bool {
+		return r.Focus.Holds(c.Finding) && (c.wanted() && c.Score >= r.Threshold || c.stored != nil && c.stored.Status == findings.New)
+	})
+	score := func(c *candidate) float64 {
+		if c.wanted() {
+			return c.Score
+		}
+		return max(c.Score, c.stored.Score)
+	}
+	slices.SortFunc(ranked, func(a, b *candidate) int {
+		return cmp.Or(cmp.Compare(score(b), score(a)), convert.Bit(a.wanted())-convert.Bit(b.wanted()), strings.Compare(a.ID, b.ID))
+	})
+	deferred := map[*candidate]bool{}
+	for _, c := range ranked[min(len(ranked), cmp.Or(r.Max, DefaultMax)):] {
+		if c.wanted() {
+			deferred[c] = true
+		}
+	}
+	return deferred
+}
+
 // admit changes the queue, in memory, and sorts the findings into the result.
 func (r *run) admit(candidates []*candidate) {
-	added := map[*findings.Finding]bool{}
+	added, deferred := map[*findings.Finding]bool{}, r.deferred(candidates)
+	r.Deferred = len(deferred)
 	for _, c := range candidates {
 		switch {
-		case !r.Focus.Holds(c.Finding):
+		case !r.Focus.Holds(c.Finding), deferred[c]:
 		case c.stored != nil && c.stored.Status.Active():
 			if c.grew() {
 				*c.stored = *c.Finding
@@ -40,7 +66,11 @@ func (r *run) admit(candidates []*candidate) {
 		case c.Score < r.Threshold:
 			r.Below = append(r.Below, c.Finding)
 		case c.stored != nil:
-			c.Record(findings.Event{Status: findings.New, At: r.Now, Reason: "back after its rejection, with new evidence: " + strings.Join(c.newEvidence(), "; ")})
+			reason := "its cause is back"
+			if c.stored.Status == findings.Rejected {
+				reason = "back after its rejection, with new evidence: " + strings.Join(c.newEvidence(), "; ")
+			}
+			c.Record(findings.Event{Status: findings.New, At: r.Now, Reason: reason})
 			*c.stored, added[c.stored] = *c.Finding, true
 			r.queue.Touch(c.stored)
 		default:
@@ -56,7 +86,7 @@ func (r *run) admit(candidates []*candidate) {
 			r.Queued = append(r.Queued, f)
 		}
 	}
-	for _, list := range [][]*findings.Finding{r.Added, r.Queued, r.Below, r.Closed} {
+	for _, list := range [][]*findings.Finding{r.Added, r.Queued, r.Below, r.Closed, r.Gone} {
 		findings.Rank(list)
 	}
 }

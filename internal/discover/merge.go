@@ -114,7 +114,7 @@ func statementsOf(list []*findings.Finding) []*claimgraph.Statement {
 
 // merge gives a candidate for each stored finding and for each new problem among the claims.
 func merge(queue *findings.Queue, claims []*ingest.Claim) []*candidate {
-	stored := convert.Filter(queue.All, func(f *findings.Finding) bool { return f.Source != ownSource })
+	stored := convert.Filter(queue.All, func(f *findings.Finding) bool { return !isOwn(f) })
 	var all []*candidate
 	var index claimgraph.Index
 	byDigest := map[string]*candidate{}
@@ -161,7 +161,7 @@ func merge(queue *findings.Queue, claims []*ingest.Claim) []*candidate {
 
 // duplicatePair finds two waiting findings that say the same, as two merged branches may leave, or gives nil.
 func duplicatePair(list []*findings.Finding) []*findings.Finding {
-	list = convert.Filter(list, func(f *findings.Finding) bool { return f.Source != ownSource && f.Status.Active() })
+	list = convert.Filter(list, func(f *findings.Finding) bool { return !isOwn(f) && f.Status.Active() })
 	var index claimgraph.Index
 	for i, statement := range statementsOf(list) {
 		if same := index.Match(statement).Same; same >= 0 {

@@ -15,7 +15,7 @@ import (
 // Finding is a problem with its evidence.
 type Finding struct {
 	ID       string              `json:"id"`
-	Status   string              `json:"status"` // new, open (accepted), shipped or rejected
+	Status   string              `json:"status"` // new, open (accepted), shipped, rejected or gone
 	Summary  string              `json:"summary"`
 	Detail   string              `json:"detail"`
 	Category string              `json:"category"`

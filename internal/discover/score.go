@@ -22,11 +22,15 @@ const (
 	churnBoost      = 0.1
 )
 
+// inPassing is what is left of the relevance of a manual's words, which are always about its project.
+const inPassing = 0.6
+
 // mostEvidence bounds what one finding keeps.
 const mostEvidence = 16
 
 // weigh turns the sources read so far into scored candidates, and adds the code's own.
 func (r *run) weigh(ctx context.Context, own []*candidate) ([]*candidate, error) {
+	r.dropSpared()
 	var claims []*ingest.Claim
 	isSource := map[string]bool{}
 	for _, source := range r.Result.Sources {
@@ -65,7 +69,7 @@ func (r *run) weigh(ctx context.Context, own []*candidate) ([]*candidate, error)
 func (r *run) relate(ctx context.Context, candidates []*candidate, excluded func(string) bool) error {
 	// Nothing changes for a finding that waits or has shipped, unless a source says more about it.
 	candidates = slices.DeleteFunc(candidates, func(c *candidate) bool {
-		return c.stored != nil && c.stored.Status != findings.Rejected && !c.grew() && !slices.ContainsFunc(c.claims, func(claim *ingest.Claim) bool { return claim.Evidence != nil })
+		return c.stored != nil && c.stored.Status != findings.Rejected && c.stored.Status != findings.Gone && !c.grew() && !slices.ContainsFunc(c.claims, func(claim *ingest.Claim) bool { return claim.Evidence != nil })
 	})
 	var reports []relevance.Report
 	for _, c := range candidates {
@@ -81,6 +85,9 @@ func (r *run) relate(ctx context.Context, candidates []*candidate, excluded func
 		var evidence []findings.Evidence
 		sources := len(convert.UniqueBy(c.Sources, func(m findings.Mention) string { return m.Source }))
 		for i, claim := range c.claims {
+			if claim.InPassing {
+				scores[i].Relevance *= inPassing
+			}
 			c.Parts.Relevance, c.Parts.Impact = max(c.Parts.Relevance, scores[i].Relevance), max(c.Parts.Impact, impactOf(claim, sources))
 			c.Category = cmp.Or(c.Category, claim.Category)
 			evidence = joinEvidence(evidence, scores[i].Evidence)

@@ -63,6 +63,13 @@ func (d *Discovery) Text(limit int) string {
 			out.add("      %s", f.History[len(f.History)-1].Reason)
 		}
 	})
+	if d.Deferred > 0 {
+		out.heading("Not queued: %d more that reach %g. Decide on these to make room, or raise --max.", d.Deferred, d.Threshold)
+	}
+	if len(d.Gone) > 0 {
+		out.heading("Gone:")
+		some(&out, d.Gone, limit, func(f Finding) { out.add("%s  %s (%s)", f.ID, f.Summary, f.History[len(f.History)-1].Reason) })
+	}
 	if len(d.Queued) > 0 {
 		out.heading("Already in the queue:")
 		some(&out, d.Queued, limit, func(f Finding) { out.add("%s", f.row()) })

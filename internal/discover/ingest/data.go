@@ -15,10 +15,10 @@ import (
 var (
 	summaryKeys  = []string{"title", "summary", "headline", "label", "problem", "finding", "claim", "name", "subject", "message"}
 	detailKeys   = []string{"description", "detail", "details", "body", "text", "content", "desc", "summary", "notes"}
-	idKeys       = []string{"id", "findingid", "nodeid", "key", "number"}
-	categoryKeys = []string{"category", "relevancecategory", "sourcecategory", "type", "kind", "domain"}
+	idKeys       = []string{"id", "findingid", "nodeid", "issuekey", "key", "number", "issueid", "iid"}
+	categoryKeys = []string{"category", "relevancecategory", "sourcecategory", "type", "issuetype", "kind", "domain"}
 	pathKeys     = []string{"affectedmodules", "affectedfiles", "files", "file", "paths", "path", "modules", "module", "location"}
-	urlKeys      = []string{"sourceurl", "htmlurl", "url", "link", "source"}
+	urlKeys      = []string{"sourceurl", "htmlurl", "weburl", "url", "link", "source"}
 	listKeys     = []string{"findings", "finding"}
 	// otherListKeys count only in a file that is known to hold findings.
 	otherListKeys = []string{"issues", "items", "problems", "results", "entries", "nodes", "claims", "bugs", "data"}
@@ -41,12 +41,14 @@ var relationKinds = map[string]string{
 	Blocks: Blocks, Implies: Implies, "implements": "implements", "tests": "tests",
 }
 
-// readData reads findings in YAML or JSON, TechnicalVeil's included. A strict
+// readData reads findings in YAML, JSON or CSV, TechnicalVeil's included. A strict
 // reading wants the key "findings", or a bare list that is plainly of findings.
 func readData(source, ext string, strict bool) (result, error) {
 	found, parse := result{adapter: "json"}, parseJSON
 	if classify.FormatOf(ext).Name == "yaml" {
 		found.adapter, parse = "yaml", parseYAML
+	} else if isTable(ext) {
+		found.adapter, parse = "csv", parseTable
 	}
 	documents, err := parse(source)
 	if err != nil {
@@ -58,10 +60,11 @@ func readData(source, ext string, strict bool) (result, error) {
 			found.adapter = veilAdapter
 		}
 		entries, keyed := entriesOf(document, strict)
-		listed = listed || keyed
+		listed = listed || keyed || !strict && document != nil && document.isList && len(document.items) == 0
 		first := len(found.claims)
-		for _, entry := range entries {
+		for _, entry := range convert.All(pagesJoined(entries), plainEntry) {
 			switch claim := claimOf(entry); {
+			case isPullRequest(entry):
 			case isClosed(entry):
 				closed++
 			case claim.Detail == "" && isURL(cmp.Or(claim.Summary, claim.URL)):
@@ -95,6 +98,8 @@ func entriesOf(document *node, strict bool) (entries []*node, keyed bool) {
 	list := document.get(listKeys...)
 	if list == nil && !strict {
 		list = document.get(otherListKeys...)
+	} else if issues := document.get("issues").list(); list == nil && len(issues) > 0 && issues[0].get("fields") != nil {
+		return issues, true // Jira's
 	}
 	switch {
 	case list == nil || list.text != "":
@@ -121,10 +126,6 @@ func entriesOf(document *node, strict bool) (entries []*node, keyed bool) {
 	return entries, true
 }
 
-func isClosed(entry *node) bool {
-	return slices.Contains([]string{"closed", "resolved", "fixed", "done", "shipped", "rejected", "wontfix"}, keyOf(entry.get("status", "state").String()))
-}
-
 func claimOf(entry *node) Claim {
 	if entry.fields == nil && isURL(entry.String()) {
 		return Claim{URL: entry.String(), Line: entry.line}
@@ -134,7 +135,7 @@ func claimOf(entry *node) Claim {
 	c := Claim{
 		Summary: entry.get(summaryKeys...).String(), Detail: entry.get(detailKeys...).String(), Line: entry.line,
 		StatedID: entry.get(idKeys...).String(), Category: entry.get(categoryKeys...).String(),
-		Priority: priorityOf(entry), NodeType: keyOf(entry.get("nodetype").String()), Evidence: entry.get("evidence").strings(),
+		Affects: affectsOf(entry), Priority: priorityOf(entry), NodeType: keyOf(entry.get("nodetype").String()), Evidence: entry.get("evidence").strings(),
 	}
 	if c.Detail == c.Summary {
 		c.Detail = ""
@@ -191,13 +192,19 @@ func addEdges(claims []Claim, edges *node) {
 	}
 }
 
-// priorityOf is how much the source thinks a finding matters, or 0 if it does not say.
-func priorityOf(entry *node) float64 {
-	level := keyOf(entry.get("priority", "severity", "impact").String())
+func levelOf(squashed string) float64 {
 	for i, names := range []string{"critical blocker urgent highest p0", "high major p1", "medium moderate normal p2", "low minor p3", "trivial lowest info p4"} {
-		if slices.Contains(strings.Fields(names), level) {
+		if slices.Contains(strings.Fields(names), squashed) {
 			return []float64{1, 0.8, 0.5, 0.25, 0.1}[i]
 		}
+	}
+	return 0
+}
+
+// priorityOf is how much the source thinks a finding matters, or 0 if it does not say.
+func priorityOf(entry *node) float64 {
+	if level := levelOf(keyOf(entry.get("priority", "severity", "impact").String())); level > 0 {
+		return level
 	}
 	if importance := fraction(entry.get("importance").String(), 10); importance > 0 {
 		return importance

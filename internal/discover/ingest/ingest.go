@@ -1,4 +1,4 @@
-// Package ingest takes sources: findings files in YAML or JSON, Markdown, TechnicalVeil digests, web pages and
+// Package ingest takes sources: findings files in YAML, JSON or CSV, Markdown, TechnicalVeil digests, web pages and
 // PDFs, each with an adapter in one file. It gives their claims, and a report of how each was read.
 package ingest
 
@@ -31,12 +31,15 @@ type Claim struct {
 	Summary, Detail string
 	Source          string
 	Line, Page      int
+	// InPassing marks a claim from a manual that a scan came across.
+	InPassing bool
 
 	// The rest is what the source states, if it does.
 	StatedID  string
 	Category  string
 	URL       string
 	Priority  float64 // above 0, up to 1
+	Affects   string  // a package and a range of its versions
 	Paths     []string
 	Evidence  []string
 	NodeType  string
@@ -71,6 +74,8 @@ type Report struct {
 	Status  Status
 	Note    string // the cause of a failure or skip, or what was left out
 	Claims  []Claim
+	// Partial means that a problem may be open although the source, as it was read, does not state it.
+	Partial bool
 }
 
 // Options say where sources are and what may be reached.
@@ -110,6 +115,7 @@ type result struct {
 	claims  []Claim
 	links   []string // URLs that stand in place of a claim
 	note    string
+	partial bool
 }
 
 // skipError is a reason to pass a source over.
@@ -164,6 +170,7 @@ func (r *reader) readAll(ctx context.Context, sources []Source) (reports []Repor
 func (r *reader) read(ctx context.Context, source Source) (Report, []string) {
 	found, err := r.adapt(ctx, source)
 	report := Report{Source: source.name, Adapter: found.adapter, Status: StatusRead, Note: found.note}
+	report.Partial = found.partial || found.adapter == veilAdapter || isURL(source.name) // a digest or a page moves on
 	_, skipped := errors.AsType[skipError](err)
 	switch {
 	case errors.Is(err, errNoFindings) && source.incidental:
@@ -215,7 +222,7 @@ func readText(source Source, c content) (result, error) {
 	decoded = normalize(decoded)
 	switch kind := kindOf(c.ext); {
 	case !ok:
-		return result{}, errors.New("is not text; give YAML, JSON, Markdown, HTML, PDF or a URL")
+		return result{}, errors.New("is not text; give YAML, JSON, CSV, Markdown, HTML, PDF or a URL")
 	case kind == dataKind:
 		found, err := readData(decoded, c.ext, source.incidental)
 		if err != nil && source.incidental && !strings.Contains(strings.ToLower(decoded+source.name), "finding") {
@@ -224,6 +231,8 @@ func readText(source Source, c content) (result, error) {
 		return found, err
 	case kind == shortcutKind:
 		return readShortcut(decoded)
+	case source.incidental && isWorkSummary(source.name, decoded):
+		return result{}, skipError{errors.New("is an account of finished work, which dossier harvest reads")}
 	}
 	return readMarkdown(decoded), nil
 }
@@ -248,7 +257,14 @@ var kinds = map[string]kind{
 	"html": pageKind, "pdf": pdfKind, "shortcut": shortcutKind,
 }
 
-func kindOf(ext string) kind { return kinds[classify.FormatOf(ext).Name] }
+func isTable(ext string) bool { return ext == ".csv" || ext == ".tsv" }
+
+func kindOf(ext string) kind {
+	if isTable(ext) {
+		return dataKind
+	}
+	return kinds[classify.FormatOf(ext).Name]
+}
 
 // cleaned masks and bounds a claim, since it goes into files that are committed.
 func (c Claim) cleaned() Claim {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"html"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -20,6 +21,10 @@ func readMarkdown(source string) result {
 	}
 	stated := claimOf(cmp.Or(front, &node{}))
 	found := result{adapter: "markdown"}
+	if isClosed(front) {
+		found.note = "left out 1 closed item"
+		return found
+	}
 	if stated.Summary != "" && (stated.StatedID != "" || stated.Priority > 0) { // the file is one finding
 		whole := section{blocks: blocks}
 		stated.Detail, stated.Line = strings.TrimSpace(stated.Detail+"\n\n"+whole.text()), 1
@@ -52,6 +57,7 @@ func markdownBlocks(lines []string) []block {
 	var blocks []block
 	for _, top := range markdown.Parse(lines) {
 		b := block{line: top.From, level: top.Level, item: top.Kind == markdown.Item, code: top.Kind == markdown.Code}
+		b.done = (b.item || b.level > 0) && isMarkedDone(lines[top.From-1])
 		var parts []string
 		markdown.Walk([]markdown.Block{top}, func(part *markdown.Block) {
 			own := []string{part.Text}
@@ -62,7 +68,7 @@ func markdownBlocks(lines []string) []block {
 				parts = append(parts, part.Lines...)
 				return
 			case markdown.Table:
-				own = part.Lines
+				own = slices.DeleteFunc(slices.Clone(part.Lines), isMarkedDone)
 			case markdown.Paragraph: // each line may be a field
 				own = lines[part.From-1 : part.To]
 			}

@@ -26,6 +26,7 @@ type block struct {
 	link       string // the first in it
 	level      int    // of a heading
 	item, code bool
+	done       bool // ticked, struck out or labelled so
 	line, page int
 }
 
@@ -81,7 +82,7 @@ func sectionsOf(title string, blocks []block) []section {
 		case droppedBelow > 0:
 		case b.level == 0:
 			last.blocks = append(last.blocks, b)
-		case slices.Contains(droppedHeadings, name):
+		case slices.Contains(droppedHeadings, name) || b.done || isDoneHeading(b.text):
 			droppedBelow = b.level
 		case slices.Contains(partHeadings, name) && last.heading.text != "" && b.level > last.heading.level:
 		default:
@@ -142,6 +143,10 @@ func (s section) claims() []Claim {
 	if s.isList() {
 		return s.itemClaims()
 	}
+	if slices.ContainsFunc(s.blocks, statesClosed) {
+		return nil
+	}
+	s.blocks = slices.DeleteFunc(s.blocks, func(b block) bool { return b.done })
 	stated := s.takeFields()
 	heading := withoutNumber(text.Squeeze(s.heading.text))
 	if len(s.blocks) == 0 && wordCount(heading) <= tellingWords && stated.Priority == 0 {
@@ -168,6 +173,15 @@ func (s section) claims() []Claim {
 		}
 	}
 	return claims
+}
+
+// statesClosed knows a line such as "Status: fixed in 2.1".
+func statesClosed(b block) bool {
+	return !b.code && slices.ContainsFunc(text.Lines(b.text), func(line string) bool {
+		label, value, _ := strings.Cut(line, ":")
+		words := append(letterRuns(value), "")
+		return slices.Contains([]string{"status", "state", "resolution"}, keyOf(label)) && (isClosedState(value) || isClosedState(words[0]))
+	})
 }
 
 // lead is the sentence that stands for a section: its first, or in a long one the first that states a problem.
@@ -197,7 +211,7 @@ func (s section) lead() string {
 func (s section) itemClaims() []Claim {
 	var claims []Claim
 	for _, b := range s.blocks {
-		if b.item && !strings.HasPrefix(strings.ToLower(b.text), "[x]") {
+		if b.item && !b.done && !isMarkedDone(b.text) {
 			c := Claim{Detail: strings.TrimPrefix(b.text, "[ ] "), Line: b.line, Page: b.page}
 			if c.Detail = text.Squeeze(c.Detail); isURL(b.link) {
 				c.URL = b.link

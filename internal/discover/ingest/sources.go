@@ -22,7 +22,7 @@ import (
 var notSources = []string{
 	"readme", "license", "licence", "copying", "notice", "patents", "changelog", "contributing", "contributors", "authors",
 	"maintainers", "codeofconduct", "governance", "support", "citation", "pullrequesttemplate", "issuetemplate", "thirdparty",
-	"troubleshooting", "faq", "releaseprocess", "releasenotes", "gettingstarted", "quickstart",
+	"troubleshooting", "faq", "releaseprocess", "releasenotes", "gettingstarted", "quickstart", "upgrading", "upgrade", "migrating", "migration", "breakingchanges",
 }
 
 // alsoNotSources are whole names, since a longer one, such as security-audit.md, may be a report.
@@ -59,18 +59,21 @@ func (o Options) named(name string) []Source {
 	}
 	sources := o.walk(at, true, false)
 	if len(sources) == 0 {
-		return []Source{failing(at.shown(), errors.New("holds no YAML, JSON, Markdown, HTML, PDF or .url file; name another folder"))}
+		return []Source{failing(at.shown(), errors.New("holds no YAML, JSON, CSV, Markdown, HTML, PDF or .url file; name another folder"))}
 	}
 	return sources
 }
 
-// Scan finds the sources in the repository's root and below the folders, which hold findings.
+// beadsIssues is where the tracker Beads keeps a project's issues.
+const beadsIssues = ".beads/issues.jsonl"
+
+// Scan finds the sources in the repository's root, in its tracker and below the folders, which hold findings.
 func Scan(options Options, folders ...string) []Source {
 	sources := options.walk(place{base: options.Root, name: "."}, false, true)
 	for _, folder := range folders {
 		sources = append(sources, options.walk(place{base: options.Root, name: folder}, true, false)...)
 	}
-	return sources
+	return append(sources, options.walk(place{base: options.Root, name: beadsIssues}, false, false)...)
 }
 
 // ScanDocs finds the sources below docs/.
@@ -171,15 +174,9 @@ func (o Options) wanted(at place, incidental bool) bool {
 	}
 	return kindOf(ext) != pageKind && ext != ".txt" && ext != ".rst" &&
 		!classify.Changelog(base) && !classify.Lockfile(base) && !classify.Manifest(base) && !slices.Contains(alsoNotSources, stem) &&
-		!strings.HasSuffix(stem, "guide") && !strings.HasSuffix(stem, "tutorial") && !isWorkSummary(base) &&
+		!strings.HasSuffix(stem, "guide") && !strings.HasSuffix(stem, "tutorial") && !namesWorkSummary(base) &&
 		!text.HasAnyPrefix(stem, notSources...) &&
 		(o.PassOver == nil || !o.PassOver(at.name))
-}
-
-// isWorkSummary knows an account of finished work, whose problems are solved.
-func isWorkSummary(name string) bool {
-	words := letterRuns(classify.Stem(name))
-	return convert.Shares(words, "summary", "session", "handoff", "complete", "completed") && !convert.Shares(words, reportWords...)
 }
 
 func failing(name string, err error) Source {

@@ -19,21 +19,20 @@ import (
 )
 
 // Messages reads, oldest first, the commit messages that a project's vocabulary takes in. An empty head has none.
-func Messages(ctx context.Context, repo *git.Repo, head string) ([]string, error) {
+func Messages(ctx context.Context, repo *git.Repo, head string) ([]git.Message, error) {
 	const newest = 3000
 	if head == "" {
 		return nil, nil
 	}
 	commits, err := repo.Messages(ctx, "", head, newest)
-	commits = slices.DeleteFunc(commits, func(commit git.Message) bool { return commit.Merge })
-	return convert.All(commits, func(commit git.Message) string { return commit.Text }), err
+	return slices.DeleteFunc(commits, func(commit git.Message) bool { return commit.Merge }), err
 }
 
 // Corpus is what a report is weighed against.
 type Corpus struct {
 	View     *index.View
 	History  *history.History
-	Messages []string // oldest first
+	Messages []git.Message // oldest first
 	// Excluded marks files that must not vouch for a report, such as the one that it came from. It may be nil.
 	Excluded func(path string) bool
 }

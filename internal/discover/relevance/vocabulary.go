@@ -64,8 +64,8 @@ func newVocabulary(corpus Corpus, files []*index.File, texts []wording) *vocabul
 	}
 	const halfLife = 300 // commits
 	for i, message := range corpus.Messages {
-		v.addWords(inMessages, keywords.Of(message), 1)
-		subject, _, _ := strings.Cut(message, "\n")
+		v.addWords(inMessages, keywords.Of(message.Text), 1)
+		subject, _, _ := strings.Cut(message.Text, "\n")
 		v.addWords(inRecentSubjects, keywords.Of(subject), math.Exp2(float64(i-len(corpus.Messages))/halfLife))
 	}
 	return v

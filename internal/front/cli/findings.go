@@ -34,7 +34,7 @@ func (a *app) findingsListCommand() *cobra.Command {
 			return repo.Findings(ctx, req)
 		}),
 	}
-	command.Flags().StringSliceVar(&req.Statuses, "status", nil, "list those with this `STATUS`: new, open, shipped, rejected or all (default new,open)")
+	command.Flags().StringSliceVar(&req.Statuses, "status", nil, "list those with this `STATUS`: new, open, shipped, rejected, gone or all (default new,open)")
 	command.Flags().StringVar(&req.Focus, "focus", "", "keep to a file, a folder or a `TOPIC`")
 	command.Flags().IntVar(&req.Limit, "limit", 0, "show at most `N` findings; 0 gives all")
 	return command

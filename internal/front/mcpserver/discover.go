@@ -11,14 +11,14 @@ import (
 func init() {
 	register(tool{
 		name: "discover",
-		description: "Problems worth building against, ranked, with evidence: from the sources, hidden coupling and untested hotspots. " +
+		description: "Problems worth building against, ranked, with evidence: from the sources, TODOs, skipped tests and the history. " +
 			"Adds new ones to the queue in .dossier/findings, and lists those that wait there.",
 		writes: true, reachesOut: true,
 	}, runDiscover)
 }
 
 type discoverArguments struct {
-	Sources []string `json:"sources,omitempty" jsonschema:"Files or folders in the repository (YAML, JSON, Markdown, HTML, PDF), or URLs. Default: its root and findings/"`
+	Sources []string `json:"sources,omitempty" jsonschema:"Files or folders in the repository (YAML, JSON, CSV, Markdown, HTML, PDF), or URLs. Default: its root and findings/"`
 	Fetch   bool     `json:"fetch,omitempty" jsonschema:"Fetch URLs, from public addresses only"`
 	Focus   string   `json:"focus,omitempty" jsonschema:"Only a file, folder or topic"`
 	DryRun  bool     `json:"dry_run,omitempty" jsonschema:"Store nothing"`

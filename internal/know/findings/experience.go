@@ -64,7 +64,7 @@ func (f *Finding) tags() []string {
 func (q *Queue) Patterns() []Pattern {
 	patterns := map[string]Pattern{}
 	for _, f := range q.All {
-		if f.Status == New || len(f.History) == 0 {
+		if f.Status == New || f.Status == Gone || len(f.History) == 0 {
 			continue
 		}
 		kind, verb, at := success, "accepted or shipped", f.History[len(f.History)-1].At

@@ -32,10 +32,11 @@ const (
 	Open     Status = "open" // accepted
 	Shipped  Status = "shipped"
 	Rejected Status = "rejected"
+	Gone     Status = "gone" // a run saw that its cause is no longer there
 )
 
 // Statuses lists them.
-var Statuses = []Status{New, Open, Shipped, Rejected}
+var Statuses = []Status{New, Open, Shipped, Rejected, Gone}
 
 // ParseStatus reads a status in any letter case. "Accepted" is another word for open.
 func ParseStatus(s string) (Status, error) {
@@ -43,7 +44,7 @@ func ParseStatus(s string) (Status, error) {
 	if status == "accepted" {
 		return Open, nil
 	} else if !slices.Contains(Statuses, status) {
-		return "", fmt.Errorf("unknown status %q; choose from new, open, shipped, rejected", s)
+		return "", fmt.Errorf("unknown status %q; choose from new, open, shipped, rejected, gone", s)
 	}
 	return status, nil
 }
@@ -183,7 +184,8 @@ func Rank(list []*Finding) {
 //   - Any other change raises Format. An earlier release then leaves the file alone.
 //
 // 1: the first.
-const Format = 1
+// 2: the status "gone". A file with another status is still written as 1.
+const Format = 2
 
 // Folder holds the files, each named after its id.
 const Folder = ".dossier/findings"
@@ -251,7 +253,7 @@ func decode(raw []byte) (*Finding, error) {
 }
 
 func encode(f *Finding) ([]byte, error) {
-	compact, err := text.JSON(file{Format, f}, "")
+	compact, err := text.JSON(file{1 + convert.Bit(f.Status == Gone), f}, "")
 	if err != nil {
 		return nil, err
 	}

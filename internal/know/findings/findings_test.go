@@ -49,7 +49,7 @@ func TestAnUnreadableFileCostsOnlyItself(t *testing.T) {
 	repo := gittest.New(t)
 	repo.Write(name, stored)
 	faults := map[string]string{
-		"later release": `{"format": 2, "status": {}}`, "merge conflict": "{\n<<<<<<< HEAD\n", "damaged": stored[:50], "unknown status": `{"status": "maybe"}`,
+		"later release": `{"format": 3, "status": {}}`, "merge conflict": "{\n<<<<<<< HEAD\n", "damaged": stored[:50], "unknown status": `{"status": "maybe"}`,
 	}
 	for cause, content := range faults {
 		repo.Write(Path(ID(cause)), content)

@@ -1,0 +1,140 @@
+// Package admitted takes a project's code and history. It gives the problems that they admit: notes such as TODO,
+// tests that are switched off, functions fixed again and again or without a test, and fixes that were reverted.
+package admitted
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/dossier/dossier/internal/base/secrets"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/know/findings"
+	"github.com/dossier/dossier/internal/know/history"
+	"github.com/dossier/dossier/internal/sys/git"
+)
+
+// The categories.
+const (
+	Note          = "todo"
+	SkippedTest   = "skipped_test"
+	RepeatedFixes = "repeated_fixes"
+	UntestedFix   = "untested_fix"
+	RevertedFix   = "reverted_fix"
+)
+
+const year = 365 * 24 * time.Hour
+
+// Project is what is searched.
+type Project struct {
+	Name     string
+	View     *index.View
+	History  *history.History
+	Messages []git.Message // oldest first
+	Tags     []string
+}
+
+// Find gives every admission, the best first. The relevance of each says how surely there is something to do.
+func Find(ctx context.Context, p Project) ([]*findings.Finding, error) {
+	fixed, err := p.fixedFunctions(ctx)
+	if err != nil {
+		return nil, err
+	}
+	notes, skips := p.readCode(ctx)
+	found := slices.Concat(p.noteFindings(ctx, notes), p.skipFindings(ctx, skips), fixed, p.revertedFixes(ctx))
+	for _, f := range found {
+		const longestSummary, longestText = 200, 1000
+		f.Summary, f.Detail = text.Clip(secrets.Mask("", f.Summary), longestSummary), text.Clip(secrets.Mask("", f.Detail), longestText)
+		for i := range f.Evidence {
+			f.Evidence[i].Text = text.Clip(secrets.Mask("", f.Evidence[i].Text), longestText)
+		}
+	}
+	return spread(found), ctx.Err()
+}
+
+// spread ranks the findings, and lowers each by those before it in its file and of its kind, so that the best few differ.
+func spread(found []*findings.Finding) []*findings.Finding {
+	const sameFile, sameKind = 0.92, 0.985
+	best := func(a, b *findings.Finding) int {
+		return cmp.Or(cmp.Compare(b.Parts.Relevance, a.Parts.Relevance), strings.Compare(a.ID, b.ID))
+	}
+	slices.SortStableFunc(found, best)
+	seen, inFile, ofKind := map[string]bool{}, map[string]float64{}, map[string]float64{}
+	found = slices.DeleteFunc(found, func(f *findings.Finding) bool {
+		repeated := seen[f.ID]
+		seen[f.ID] = true
+		return repeated
+	})
+	for _, f := range found {
+		const mostCounted = 10 // or a long list of one kind could never be worked through
+		file := f.Evidence[0].Path
+		f.Parts.Relevance = min(max(f.Parts.Relevance, 0), 1) * math.Pow(sameFile, min(inFile[file], 3)) * math.Pow(sameKind, min(ofKind[f.Category], mostCounted))
+		inFile[file]++
+		ofKind[f.Category]++
+	}
+	slices.SortStableFunc(found, best)
+	return found
+}
+
+// A clue is words that make it more or less likely that there is something to do.
+type clue struct {
+	words  func() *regexp.Regexp
+	weight float64
+}
+
+func weigh(clues []clue, s string) (sum float64) {
+	for _, c := range clues {
+		if c.words().MatchString(s) {
+			sum += c.weight
+		}
+	}
+	return sum
+}
+
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+// anyOf matches whole words in any letter case.
+func anyOf(alternatives string) func() *regexp.Regexp {
+	return pattern(`(?i)\b(?:` + alternatives + `)\b`)
+}
+
+var grave = anyOf(`crash\w*|panic\w*|segfault\w*|deadlock\w*|hangs?|corrupt\w*|races?|racy|leak\w*|overflow\w*|underflow\w*|infinite|` +
+	`vulnerab\w*|security|insecure|unsafe|injection|bypass\w*|data loss|out of bounds|npe|undefined behaviou?r`)
+
+func impactOf(said string, otherwise float64) float64 {
+	if grave().MatchString(said) {
+		return 0.75
+	}
+	return otherwise
+}
+
+// age is how long before the newest commit a date lies.
+func (p Project) age(date time.Time) time.Duration { return max(p.History.Date.Sub(date), 0) }
+
+// standing says since when a line has stood, and gives from 0 to 1 how much its file has been worked on meanwhile.
+func (p Project) standing(ctx context.Context, path, line string) (said string, busy float64) {
+	edits := p.History.EditsWith(ctx, path, line)
+	if len(edits) == 0 {
+		return "is not committed yet", 0
+	}
+	first, later, lately := edits[len(edits)-1], edits[:len(edits)-1], 0
+	for _, e := range later {
+		if !e.Routine && p.age(e.Date) < year {
+			lately++
+		}
+	}
+	said = fmt.Sprintf("has stood since %s (%s)", first.Date.Format(time.DateOnly), git.Short(first.Commit))
+	if len(later) > 0 {
+		said += fmt.Sprintf(", through %s to the file, %d in the last year", text.Count(len(later), "commit"), lately)
+	}
+	return said, float64(lately) / float64(lately+3)
+}

@@ -1,0 +1,165 @@
+package admitted
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/code/chunk"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/know/findings"
+	"github.com/dossier/dossier/internal/know/history"
+	"github.com/dossier/dossier/internal/sys/git/gittest"
+	"github.com/dossier/dossier/internal/sys/snapshot"
+)
+
+func sourceOf(name, content string) *source { return newSource(name, content, chunk.SyntaxOf(name)) }
+
+func TestANoteIsAMarkerThatOpensAComment(t *testing.T) {
+	for content, want := range map[string]string{
+		"// TODO(ann): check the\n// length first\n\n// Other words.\nf()": "check the length first",
+		"f() // FIXME - wrong for zero\n// Other words.\n":                 "wrong for zero",
+		"/*\n * @todo escape the name\n * @param name\n */":                "escape the name",
+		`s := "// TODO: in a string"`:                                      "",
+		"ctx := context.TODO()":                                            "",
+		"// This lists each TODO in a file.":                               "",
+	} {
+		got := convert.All(sourceOf("a.go", content).notes(), func(n note) string { return n.text })
+		if strings.Join(got, "|") != want {
+			t.Errorf("%q gives %q, want %q", content, got, want)
+		}
+	}
+}
+
+func TestOnlyATestThatIsOffEverywhereIsSkipped(t *testing.T) {
+	for _, test := range []struct{ name, content, want string }{
+		{"a_test.go", "func TestA(t *testing.T) {\n\tt.Skip(\"flaky\")\n}", "/flaky"},
+		{"a_test.go", "func TestA(t *testing.T) {\n\tif short {\n\t\tt.Skip(\"flaky\")\n\t}\n}", ""},
+		{"a.test.js", "// fails at midnight\nit.skip('adds', () => {})", "adds/fails at midnight"},
+		{"a.test.js", "const s = `\nit.skip('adds', f)\n`", ""},
+		{"test_a.py", "@pytest.mark.skip(reason='broken')\ndef test_a(): pass", "/broken"},
+		{"test_a.py", "@pytest.mark.skipif(WIN, reason='paths')\ndef test_a(): pass", ""},
+		{"a_spec.rb", "it 'adds' do\n  skip 'broken'\nend", "adds/broken"},
+		{"a_spec.rb", "it 'adds' do\n  skip 'broken' if jruby?\nend", ""},
+		{"ATest.java", "@Disabled(\"hangs\")\nvoid a() {}", "/hangs"},
+		{"ATest.java", "@DisabledOnOs(WINDOWS)\nvoid a() {}", ""},
+		{"ATest.cs", "[Fact(Skip = \"hangs\")]\nvoid A() {}", "/hangs"},
+		{"a.rs", "#[test]\n#[ignore = \"hangs\"]\nfn a() {}", "/hangs"},
+		{"a_test.cc", "TEST(Cart, DISABLED_Adds) {}", "DISABLED_Adds/"},
+		{"ATest.php", "public function testA()\n{\n  $this->markTestSkipped('hangs');\n}", "/hangs"},
+	} {
+		got := convert.All(sourceOf(test.name, test.content).skips(), func(k skip) string { return k.name + "/" + k.reason })
+		if strings.Join(got, "|") != test.want {
+			t.Errorf("%q gives %q, want %q", test.content, got, test.want)
+		}
+	}
+}
+
+func TestANoteThatCanBeDoneNowOutranksOneThatWaitsOrWonders(t *testing.T) {
+	p := Project{Name: "shop", Tags: []string{"v2.0.0"}}
+	var err error
+	if p.View, err = index.InMemory(t.Context(), snapshot.FromMap(nil)); err != nil {
+		t.Fatal(err)
+	}
+	for said, now := range map[string]bool{
+		"Check the length before the copy":               true,
+		"Remove this alias in shop 2.0":                  true,
+		"Remove this alias in shop 3.0":                  false,
+		"Remove this alias in Python 2.0":                false,
+		"Use the new parser once it is released":         false,
+		"Should the length be checked before the copy?":  false,
+		"Maybe there is a better way to order all these": false,
+	} {
+		if worth, _ := p.worth(note{path: "a.go", marker: "TODO", text: said}); worth >= 0.65 != now {
+			t.Errorf("%q is worth %.2f", said, worth)
+		}
+	}
+}
+
+// admissionsOf lists each finding as its summary and its evidence.
+func admissionsOf(t *testing.T, r *gittest.Repo) []string {
+	t.Helper()
+	repo, head := r.Open(), strings.TrimSpace(r.Git("rev-parse", "HEAD"))
+	var p Project
+	snap, err := snapshot.Commit(t.Context(), repo, head)
+	if err == nil {
+		p.View, err = index.InMemory(t.Context(), snap)
+	}
+	if err == nil {
+		p.History, err = history.Load(t.Context(), repo, nil, head, history.Options{})
+	}
+	if err == nil {
+		p.Messages, err = repo.Messages(t.Context(), "", head, 100)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	found, err := Find(t.Context(), p)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return convert.All(found, func(f *findings.Finding) string {
+		return fmt.Sprint(f.Summary, " @", f.Evidence[0].Place(), " ", f.Evidence[0].Text)
+	})
+}
+
+func want(t *testing.T, got []string, starts ...string) {
+	t.Helper()
+	for _, start := range starts {
+		if len(got) != len(starts) || !slices.ContainsFunc(got, func(s string) bool { return strings.HasPrefix(s, start) }) {
+			t.Fatalf("got %q, want %q", got, starts)
+		}
+	}
+}
+
+func returning(value string) string {
+	return "def other():\n    pass\n\ndef total(prices):\n    return " + value + "\n"
+}
+
+func TestFixesAreCountedByFunction(t *testing.T) {
+	r := gittest.New(t)
+	r.Commit("Start", map[string]string{"cart.py": returning("sum(prices)")})
+	for i, subject := range []string{"Fix the total of refunds", "Fix a typo", "Fix the total of gifts", "Fix the total of coupons"} {
+		r.Git("commit", "--allow-empty", "-m", "Wait")
+		r.Write("cart.py", returning(fmt.Sprint("sum(prices) + ", i)))
+		commit := r.Command("commit", "-am", subject)
+		commit.Env = append(commit.Environ(), fmt.Sprintf("GIT_COMMITTER_DATE=2030-01-1%dT12:00:00Z", i))
+		if out, err := commit.CombinedOutput(); err != nil {
+			t.Fatal(string(out))
+		}
+	}
+	want(t, admissionsOf(t, r), "total in cart.py was fixed 3 times since January 2030 @cart.py:4 has 2 lines, and 3 fixes; 1 rewrote")
+	r.Commit("Start afresh", map[string]string{"cart.py": returning("math.fsum(prices)")})
+	want(t, admissionsOf(t, r))
+}
+
+func TestARevertedFixCountsUntilItIsMadeAgain(t *testing.T) {
+	r := gittest.New(t)
+	r.Commit("Start", map[string]string{"cart.py": returning("sum(prices)")})
+	r.Commit("Fix the total of refunds", map[string]string{"cart.py": returning("abs(sum(prices))")})
+	r.Git("revert", "--no-edit", "HEAD")
+	want(t, admissionsOf(t, r), "A fix was reverted and not made again: Fix the total of refunds @cart.py:4")
+	r.Commit("Clamp it", map[string]string{"cart.py": returning("max(sum(prices), 0)")})
+	want(t, admissionsOf(t, r))
+}
+
+func TestAFixWithoutATestCountsWhereOthersHaveOne(t *testing.T) {
+	r := gittest.New(t)
+	names, files := strings.Fields("cart tax post stock mail"), map[string]string{}
+	for _, name := range names {
+		files[name+".py"] = returning("sum(prices)")
+	}
+	r.Commit("Start", files)
+	for _, name := range names {
+		files := map[string]string{name + ".py": returning("abs(sum(prices))")}
+		if name != "mail" {
+			files["test_"+name+".py"] = "def test_total():\n    pass\n"
+		}
+		r.Commit("Fix the total of refunds in "+name, files)
+	}
+	want(t, admissionsOf(t, r), "A fix to total came without a test: Fix the total of refunds in mail @mail.py:4")
+	r.Commit("Cover refunds", map[string]string{"test_mail.py": "def test_total():\n    pass\n"})
+	want(t, admissionsOf(t, r))
+}

@@ -1,0 +1,187 @@
+package admitted
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/discover/relevance"
+	"github.com/dossier/dossier/internal/know/history"
+	"github.com/dossier/dossier/internal/sys/change"
+	"github.com/dossier/dossier/internal/sys/snapshot"
+)
+
+const (
+	// window is how far back fixes and reverts count.
+	window = 5 * year
+	// mostFixes bounds the versions of files that are read and parsed, the newest first.
+	mostFixes = 250
+	// A fix of more files or functions than these says little about any one.
+	widestFix, mostFunctions = 3, 3
+)
+
+var (
+	saysFix   = anyOf(`fix|fixe[sd]|bugfix|hotfix|regression|crash|prevent|correctly`)
+	closesBug = pattern(`(?i)\bfix(?:e[sd])?:? (?:#|https?://)`)
+	// noBug knows the subjects of what mends no behaviour.
+	noBug = pattern(`(?i)^\W*(?:add|feat|chore|refactor|perf|revert|support|implement|introduce|allow|improve|update|bump|remove|use)|\b(?:typos?|spell\w*|docs?|\w+docs?|documentation|comments?|` +
+		`lint\w*|\w+lint|clippy|vet|go fix|\w*fmt|style|cs|formatting|indent\w*|warnings?|tests?|ci|build\w*|compil\w+|types?|typing\w*|imports?|deprecat\w+|nits?|review|merge|` +
+		`changelog|wording|grammar|names?|naming|messages?|cleanup|unused|static analysis|performance|allocations?|revert\w*|simplif\w+|refactor\w*|generics?|ambigu\w+)\b`)
+)
+
+func subjectOf(message string) string {
+	subject, _, _ := strings.Cut(message, "\n")
+	return strings.TrimSpace(subject)
+}
+
+func isFix(message string) bool {
+	subject := subjectOf(message)
+	return (saysFix().MatchString(subject) || closesBug().MatchString(message)) && !noBug().MatchString(subject)
+}
+
+// A fix is what a commit that mends a bug did to one file.
+type fix struct {
+	history.Edit
+	file    string // today's path
+	subject string
+	tested  bool
+}
+
+// A mend is the part of a fix that lies in one function.
+type mend struct {
+	*fix
+	added, removed []string
+}
+
+type function struct{ file, name string }
+
+func (p Project) isProduct(path string) bool {
+	file := p.View.File(path)
+	return file != nil && relevance.IsProduct(file) && !classify.Tooling(path)
+}
+
+// recentFixes lists them, the newest first.
+func (p Project) recentFixes() []*fix {
+	subjects, undone := map[string]string{}, map[string]bool{}
+	for _, m := range p.Messages {
+		if isFix(m.Text) {
+			subjects[m.Commit] = subjectOf(m.Text)
+		}
+		undone[revertedBy(m.Text)] = true
+	}
+	var fixes []*fix
+	for _, file := range p.View.Files() {
+		if file.Language == nil || !p.isProduct(file.Path) {
+			continue
+		}
+		for _, e := range p.History.Edits(file.Path) {
+			if subject := subjects[e.Commit]; subject != "" && !undone[e.Commit] && !e.Routine && p.age(e.Date) < window && convert.Count(e.Files, p.isProduct) <= widestFix {
+				fixes = append(fixes, &fix{e, file.Path, subject, slices.ContainsFunc(e.Files, classify.Test)})
+			}
+		}
+	}
+	slices.SortStableFunc(fixes, func(a, b *fix) int { return b.Date.Compare(a.Date) })
+	return convert.UniqueBy(fixes[:min(len(fixes), mostFixes)], func(f *fix) [2]string { return [2]string{f.file, f.subject} }) // a fix may be picked twice
+}
+
+// creditLaterTests counts a fix as tested if its test came in a commit of its own: one beside it,
+// or one within a month that changes a test named after the file and no product code.
+func (p Project) creditLaterTests(fixes []*fix) {
+	const beside, sameDay, month = 3, 24 * time.Hour, 30 * 24 * time.Hour
+	place := map[string]int{}
+	for i, m := range p.Messages {
+		place[m.Commit] = i
+	}
+	for _, file := range p.View.Files() {
+		if !classify.Test(file.Path) {
+			continue
+		}
+		subject := classify.Subject(file.Path)
+		for _, e := range p.History.Edits(file.Path) {
+			if e.Routine || p.age(e.Date) > window {
+				continue
+			}
+			alone := !slices.ContainsFunc(e.Files, p.isProduct)
+			for _, f := range fixes {
+				apart, named := e.Date.Sub(f.Date).Abs(), strings.EqualFold(subject, classify.Stem(f.file))
+				near := max(place[e.Commit]-place[f.Commit], place[f.Commit]-place[e.Commit]) <= beside && apart < sameDay
+				f.tested = f.tested || near && (alone || named) || alone && named && apart < month
+			}
+		}
+	}
+}
+
+// changedLines gives the lines that differ between two texts. A removed line has the place of the line before it.
+func changedLines(ctx context.Context, before, after string) (changed []change.Line) {
+	diff, err := change.Between(ctx, snapshot.FromMap(map[string]string{"file": before}), snapshot.FromMap(map[string]string{"file": after}))
+	if err != nil || len(diff.Files) == 0 {
+		return nil
+	}
+	for _, hunk := range diff.Files[0].Hunks {
+		at := hunk.NewStart
+		for _, line := range hunk.Lines {
+			at = cmp.Or(line.New, at)
+			if line.New, line.Text = at, text.Squeeze(line.Text); line.Op != change.Keep {
+				changed = append(changed, line)
+			}
+		}
+	}
+	return changed
+}
+
+// mendsOf finds the functions that the fixes changed, in the files as each fix left them.
+func (p Project) mendsOf(ctx context.Context, fixes []*fix) (map[function][]mend, error) {
+	name := func(f *fix) string { return f.Commit + "/" + f.file }
+	versions := map[string]string{}
+	for _, f := range fixes {
+		versions[name(f)] = p.History.Text(ctx, f.Version)
+	}
+	then, err := p.View.At(ctx, snapshot.FromMap(versions))
+	if err != nil {
+		return nil, err
+	}
+	mends := map[function][]mend{}
+	for _, f := range fixes {
+		parsed, before := then.Facts(name(f)), p.History.Text(ctx, f.Before)
+		if parsed == nil || before == "" {
+			continue
+		}
+		syntax := p.View.Syntax(f.file)
+		old, now := newSource(f.file, before, syntax), newSource(f.file, versions[name(f)], syntax)
+		parts := map[string]mend{}
+		for _, line := range changedLines(ctx, before, versions[name(f)]) {
+			d := functionAt(parsed, line.New)
+			if f.tested = f.tested || parsed.InTest(line.New); d == nil || parsed.InTest(line.New) || !strings.Contains(before, d.Name) {
+				continue
+			}
+			switch part := parts[d.Qualified()]; {
+			case line.Old > 0 && old.hasCode(line.Old-1):
+				parts[d.Qualified()] = mend{f, part.added, append(part.removed, line.Text)}
+			case line.Old == 0 && now.hasCode(line.New-1):
+				parts[d.Qualified()] = mend{f, append(part.added, line.Text), part.removed}
+			}
+		}
+		for name, part := range parts {
+			if key := (function{f.file, name}); len(parts) <= mostFunctions {
+				mends[key] = append(mends[key], part)
+			}
+		}
+	}
+	return mends, nil
+}
+
+// functionAt is the outermost function around a line, or nil.
+func functionAt(parsed *facts.File, line int) (found *facts.Definition) {
+	for at := parsed.DefinitionAt(line); at >= 0; at = parsed.Definitions[at].Parent {
+		if d := &parsed.Definitions[at]; d.Kind.Callable() {
+			found = d
+		}
+	}
+	return found
+}

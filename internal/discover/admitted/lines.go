@@ -1,0 +1,118 @@
+package admitted
+
+import (
+	"context"
+	"path"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/chunk"
+	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/sys/snapshot"
+)
+
+// source is a file that can tell its comments and strings from its code. Its lines count from 0.
+type source struct {
+	path   string
+	lines  []string
+	starts []int
+	tokens []chunk.Token
+}
+
+func newSource(name, content string, syntax chunk.Syntax) *source {
+	s := &source{path: name, lines: strings.Split(content, "\n"), tokens: syntax.AppendTokens(nil, content)}
+	at := 0
+	for _, line := range s.lines {
+		s.starts, at = append(s.starts, at), at+len(line)+1
+	}
+	return s
+}
+
+// tokenFrom gives the first token that ends after a place, and how far after the place it starts.
+func (s *source) tokenFrom(line, column int) (distance int, found bool) {
+	offset := s.starts[line] + column
+	i := sort.Search(len(s.tokens), func(i int) bool { return int(s.tokens[i].To) > offset })
+	if i == len(s.tokens) {
+		return 0, false
+	}
+	return int(s.tokens[i].From) - offset, true
+}
+
+func (s *source) inComment(line, column int) bool {
+	distance, found := s.tokenFrom(line, column)
+	return !found || distance > 0
+}
+
+func (s *source) startsToken(line, column int) bool {
+	distance, found := s.tokenFrom(line, column)
+	return found && distance == 0
+}
+
+func (s *source) hasCode(line int) bool {
+	if line < 0 || line >= len(s.lines) {
+		return false
+	}
+	distance, found := s.tokenFrom(line, 0)
+	return found && distance < len(s.lines[line])
+}
+
+// comment is the words of a line that holds nothing but a comment.
+func (s *source) comment(line int) string {
+	if line < 0 || line >= len(s.lines) || s.hasCode(line) {
+		return ""
+	}
+	return withoutMarks(s.lines[line])
+}
+
+func withoutMarks(comment string) string {
+	comment, _, _ = strings.Cut(comment, "*/")
+	return strings.TrimSpace(strings.TrimSuffix(strings.TrimLeft(strings.TrimSpace(comment), "/*#!-"), `"""`))
+}
+
+// readCode finds the notes and the skipped tests in the code that people write.
+func (p Project) readCode(ctx context.Context) ([]note, []skip) {
+	files := slices.DeleteFunc(slices.Clone(p.View.Files()), func(file *index.File) bool {
+		return !file.Syntax().IsProgram() || file.Generated || classify.Fixture(file.Path) || classify.Example(file.Path) || strings.HasPrefix(file.Path, "docs/")
+	})
+	notes, skips := make([][]note, len(files)), make([][]skip, len(files))
+	snapshot.InParallel(len(files), func(i int) {
+		if ctx.Err() != nil {
+			return
+		}
+		content, _ := p.View.Snapshot().Text(files[i].Path) // what cannot be read admits nothing
+		mayNote := text.HasAny(content, noteSigns...)
+		maySkip := (classify.Test(files[i].Path) || strings.Contains(content, "#[ignore")) && text.HasAny(content, skipSigns...)
+		if !mayNote && !maySkip {
+			return
+		}
+		s := newSource(files[i].Path, content, files[i].Syntax())
+		if mayNote {
+			notes[i] = s.notes()
+		}
+		if maySkip {
+			skips[i] = s.skips()
+		}
+	})
+	return slices.Concat(notes...), slices.Concat(skips...)
+}
+
+// around names the definition that holds a line, counted from 1, or else the file.
+func (p Project) around(file string, line int) string {
+	if parsed := p.View.Facts(file); parsed != nil {
+		for at := parsed.DefinitionAt(line); at >= 0; at = parsed.Definitions[at].Parent {
+			if d := &parsed.Definitions[at]; d.Label() != "" && d.Kind != facts.Module {
+				return d.Label()
+			}
+		}
+	}
+	return path.Base(file)
+}
+
+func (p Project) inTest(file string, line int) bool {
+	parsed := p.View.Facts(file)
+	return classify.Test(file) || parsed != nil && parsed.InTest(line)
+}

@@ -1,0 +1,154 @@
+package admitted
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/know/findings"
+)
+
+// A note is a comment that leaves something to do.
+type note struct {
+	path   string
+	line   int
+	first  string // its first line, as the file has it
+	marker string // empty for a promise to remove something
+	text   string
+}
+
+var (
+	noteSigns = []string{"TODO", "FIXME", "XXX", "HACK", "BUG", "todo", "Todo", "fixme", "be removed"}
+	// A marker opens its comment or sentence, so that prose about such notes is none.
+	marker  = pattern(`(?:^|[/*#.;(-])\s*@?((?i:todo|fixme)|XXX|HACK|BUG)\b(?:\s*\([^)]*\))?([:!,\s-]*)`)
+	promise = anyOf(`(?:will|to) be removed`)
+)
+
+func (s *source) notes() []note {
+	const mostLines = 6
+	var found []note
+	for i, line := range s.lines {
+		if !text.HasAny(line, noteSigns...) {
+			continue
+		}
+		n := note{path: s.path, line: i + 1, first: line}
+		if at := marker().FindStringSubmatchIndex(line); at != nil && s.inComment(i, at[2]) && (at[5] > at[4] || at[1] == len(line)) {
+			n.marker, n.text = strings.ToUpper(line[at[2]:at[3]]), withoutMarks(line[at[1]:])
+		} else if n.text = s.comment(i); !promise().MatchString(n.text) {
+			continue
+		}
+		for next := i + 1; next < i+mostLines && !s.hasCode(i) && !strings.Contains(s.lines[next-1], "*/"); next++ {
+			more := s.comment(next)
+			if more == "" || more[0] == '@' || marker().MatchString(more) {
+				break
+			}
+			n.text += " " + more
+		}
+		n.text = text.Squeeze(n.text)
+		found = append(found, n)
+	}
+	return found
+}
+
+var markerWeights = map[string]float64{"TODO": 0.55, "FIXME": 0.65, "BUG": 0.65, "XXX": 0.35, "HACK": 0.25}
+
+var noteClues = []clue{
+	{grave, 0.1},
+	{anyOf(`wrong\w*|incorrect\w*|broken|breaks|bug|buggy|fails?|missing|ignor(?:es|ed)|inconsistent|quadratic|slow|inefficient|duplicat\w+|unused|` +
+		`(?:does|do|is|are)(?: not|n't) (?:\w+ )?(?:work|handle|support|check|correct|test|implement|respect|account|validat)\w*`), 0.15},
+	{pattern(`(?i)^(?:(?:we |this )?(?:should|must|needs? to) )?(?:also )?(?:add|allow|avoid|cache|check|convert|dedup\w*|delete|document|don't|drop|escape|extract|fix|handle|` +
+		`implement|make|merge|move|pass|reject|remove|rename|replace|report|return|split|stop|support|switch|test|use|validate|verify)\b`), 0.15},
+	{anyOf(`should|needs? to|must|instead`), 0.05},
+	{pattern("`|\\w\\(\\)|[a-z][A-Z_][a-z]"), 0.05}, // it names code
+	{pattern(`\?(?:\s|$|\))`), -0.3},
+	{anyOf(`maybe|perhaps|possibly|probably|consider|might|could|ideally|someday|eventually|future|nice|not sure|unclear|somehow|figure out|think|investigate|` +
+		`revisit|decide|whether|better way|if needed|if necessary`), -0.25},
+}
+
+// waits knows a note that depends on something outside the code.
+var waits = anyOf(`once|until|as soon as|blocked|upstream|msrv|(?:crate|library|package|api) (?:does not|doesn't|lacks)|(?:next|a) (?:major|breaking|release|version)|breaking change|v\d+|` +
+	`(?:in|for|after|with|before) (?:\w+ )?\d+\.[\dx]+|` +
+	`(?:when|after|if)\b.*\b(?:drop\w*|available|releas\w+|land\w*|fixed|merged|stabl\w+|stabiliz\w+|support\w*|upgrad\w+|requir\w+|minimum|migrat\w+|remov\w+|resolved|switch\w*|\d+\.\d+)`)
+
+var deadline = pattern(`(?i)\b(?:in|for|by|before|with) (?:([a-z][\w-]*) )?v?(\d+\.\d+|\d+\b)`)
+
+// overdue gives the project's own release that a note names as its time, if that is out.
+func (p Project) overdue(said string) string {
+	for _, m := range deadline().FindAllStringSubmatch(said, -1) {
+		if m[1] != "" && !strings.EqualFold(m[1], p.Name) && !text.IsListed(strings.ToLower(m[1]), " version release ") {
+			continue
+		}
+		if !strings.Contains(m[2], ".") && m[1] == "" && !strings.HasSuffix(strings.ToLower(m[0]), "v"+m[2]) {
+			continue // a count
+		}
+		for _, tag := range p.Tags {
+			if number := tag[max(strings.IndexAny(tag, "0123456789"), 0):]; number == m[2] || number == m[2]+".0" || number == m[2]+".0.0" {
+				return tag
+			}
+		}
+	}
+	return ""
+}
+
+var dueWork = anyOf(`remov\w+|drop|delete|make|change|switch|deprecate|rename`)
+
+// worth says how surely a note asks for something that can be done now, and gives the release that it has outlived.
+func (p Project) worth(n note) (worth float64, outlived string) {
+	worth = markerWeights[n.marker] + weigh(noteClues, n.text)
+	if dueWork().MatchString(n.text) {
+		outlived = p.overdue(n.text)
+	}
+	switch length := len(strings.Fields(n.text)); {
+	case outlived != "":
+		worth = max(worth, 0.7) + 0.15
+	case n.marker == "" || length < 3:
+		return 0, ""
+	case waits().MatchString(n.text):
+		worth -= 0.45
+	case length < 5:
+		worth -= 0.15
+	}
+	if p.inTest(n.path, n.line) || classify.Tooling(n.path) {
+		worth -= 0.1
+	}
+	return worth, outlived
+}
+
+// mostDated bounds the lines of each kind whose age is looked up.
+const mostDated = 80
+
+// noteFindings gives one for all the notes with the same words.
+func (p Project) noteFindings(ctx context.Context, notes []note) []*findings.Finding {
+	const mostPlaces = 6
+	var found []*findings.Finding
+	byID, firstLine := map[string]*findings.Finding{}, map[string]string{}
+	for _, n := range notes {
+		id := findings.ID(Note, n.text)
+		if f := byID[id]; f != nil {
+			if len(f.Evidence) < mostPlaces {
+				f.Evidence = append(f.Evidence, findings.Evidence{Kind: findings.File, Path: n.path, Line: n.line, Text: "has the same note"})
+			}
+			continue
+		}
+		worth, outlived := p.worth(n)
+		f := &findings.Finding{
+			ID: id, Category: Note, Summary: fmt.Sprintf("%s in %s: %s", cmp.Or(n.marker, "Overdue"), p.around(n.path, n.line), n.text), Detail: n.text,
+			Evidence: []findings.Evidence{{Kind: findings.File, Path: n.path, Line: n.line, Text: "has the note"}},
+			Parts:    findings.Parts{Relevance: worth, Impact: impactOf(n.text, 0.5)},
+		}
+		if outlived != "" {
+			f.Evidence = append(f.Evidence, findings.Evidence{Kind: findings.File, Path: n.path, Line: n.line, Text: "is overdue: " + outlived + " is released"})
+		}
+		found, byID[id], firstLine[id] = append(found, f), f, n.first
+	}
+	slices.SortStableFunc(found, func(a, b *findings.Finding) int { return cmp.Compare(b.Parts.Relevance, a.Parts.Relevance) })
+	for _, f := range found[:min(len(found), mostDated)] {
+		said, busy := p.standing(ctx, f.Evidence[0].Path, firstLine[f.ID])
+		f.Evidence[0].Text, f.Parts.Relevance = said, f.Parts.Relevance+0.12*busy
+	}
+	return found
+}

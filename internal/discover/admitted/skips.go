@@ -1,0 +1,128 @@
+package admitted
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/know/findings"
+)
+
+// A skip is a test that is switched off everywhere.
+type skip struct {
+	path   string
+	line   int
+	first  string
+	name   string // if the line gives it
+	reason string
+}
+
+var (
+	skipSigns = []string{"skip", "Skip", "xit", "xtest", "xdescribe", "xcontext", "xfail", "ignore", "Ignore", "Disabled", "DISABLED_", "pending", "fixme", "expectedFailure", "Incomplete"}
+
+	// namingSkip also declares the test, so that its string is a name.
+	namingSkip = pattern(`^(?:(?:(?:it|test|describe|context|suite)\.(?:skip|fixme)|x(?:it|test|describe|context)|ignore)[( ]\s*["'` + "`" + `]|test\(".*"\.ignore\)|TEST\w*\(.*\bDISABLED_)`)
+	// markingSkip stands above the test.
+	markingSkip = pattern(`^(?:@(?:Test\s+@)?(?:Ignore|Disabled)\b|#\[ignore\b|\[(?:Ignore\b|(?:Fact|Theory)\(.*\bSkip\s*=)|@(?:pytest\.mark\.|unittest\.)?(?:skip|expectedFailure)\b|` +
+		`@pytest\.mark\.xfail(?:\s*$|\((?:reason|strict|raises)))`)
+	// callingSkip counts only as the first statement of a test, where no condition guards it.
+	callingSkip = pattern(`^(?:\w+\.Skip(?:f|Now)?\(|(?:skip|pending)(?:\s*$|[( ]\s*["'])|(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)\(|` +
+		`(?:pytest\.skip|self\.skipTest|this\.skip|GTEST_SKIP|throw XCTSkip)\()`)
+	testStart = pattern(`^(?:func [tT]est|(?:async )?def test|(?:public )?function test|(?:it|test|specify)[( ]|@test |TEST\w*\(|\w+\.Run\()`)
+	guard     = pattern(`\s(?:if|unless)\s|\|\||&&`)
+	quoted    = pattern("\"((?:[^\"\\\\]|\\\\.)*)\"|'([^']*)'|`([^`]*)`")
+	disabled  = pattern(`DISABLED_\w+`)
+)
+
+func firstString(line string) string {
+	if m := quoted().FindStringSubmatch(line); m != nil {
+		return m[1] + m[2] + m[3]
+	}
+	return ""
+}
+
+func (s *source) skips() []skip {
+	var found []skip
+	for i, line := range s.lines {
+		code := strings.TrimSpace(line)
+		if !text.HasAny(code, skipSigns...) || !s.startsToken(i, strings.Index(line, code)) {
+			continue
+		}
+		k := skip{path: s.path, line: i + 1, first: line}
+		switch {
+		case namingSkip().MatchString(code):
+			k.name = cmp.Or(firstString(code), disabled().FindString(code))
+		case markingSkip().MatchString(code):
+			if k.reason = firstString(code); strings.HasSuffix(code, "(") && i+1 < len(s.lines) {
+				k.reason = firstString(s.lines[i+1])
+			}
+		case callingSkip().MatchString(code) && !guard().MatchString(quoted().ReplaceAllString(code, "")) && testStart().MatchString(s.codeBefore(i)):
+			k.name, k.reason = firstString(s.codeBefore(i)), firstString(code)
+		default:
+			continue
+		}
+		_, beside, _ := strings.Cut(quoted().ReplaceAllString(code, ""), "//")
+		k.reason = cmp.Or(k.reason, strings.TrimSpace(beside), strings.TrimSpace(s.comment(i-2)+" "+s.comment(i-1)))
+		found = append(found, k)
+	}
+	return found
+}
+
+// codeBefore is the nearest line above that has more than a brace.
+func (s *source) codeBefore(line int) string {
+	for line--; line >= 0; line-- {
+		if code := strings.TrimSpace(s.lines[line]); s.hasCode(line) && code != "{" {
+			return code
+		}
+	}
+	return ""
+}
+
+var skipClues = []clue{
+	{anyOf(`flak\w+|fail\w*|broken|bug|fixme|todo|crash\w*|hangs?|regress\w*|intermittent\w*|temporar\w+|for now|(?:not|n't) work\w*`), 0.12},
+	// It is meant to run only on request, or somewhere else.
+	{anyOf(`slow|manual\w*|bench\w*|perf|performance|expensive|long|takes|requires?|needs?|network|internet|only|on demand|locally|example|helper|by design|` +
+		`(?:not |n't |un)support\w*|not applicable|cannot|deprecated|environment`), -0.45},
+	{waits, -0.2},
+}
+
+// skipFindings gives one for the tests of a file that are off for the same reason.
+func (p Project) skipFindings(ctx context.Context, skips []skip) []*findings.Finding {
+	const mostPlaces = 8
+	groups := map[[2]string][]skip{}
+	key := func(k skip) [2]string { return [2]string{k.path, k.reason} }
+	for _, k := range skips {
+		k.name = cmp.Or(k.name, p.around(k.path, k.line))
+		groups[key(k)] = append(groups[key(k)], k)
+	}
+	var found []*findings.Finding
+	for _, first := range convert.UniqueBy(skips, key) {
+		group := groups[key(first)]
+		first = group[0]
+		f := &findings.Finding{
+			ID: findings.ID(SkippedTest, path.Base(first.path), first.reason), Category: SkippedTest,
+			Summary: fmt.Sprintf("The test %q is switched off", first.name),
+			Detail:  "No condition lets it run or count, so what it checks can break unseen.",
+			Parts:   findings.Parts{Relevance: 0.75 + weigh(skipClues, first.reason), Impact: impactOf(first.reason, 0.5)},
+		}
+		if len(group) > 1 {
+			f.Summary = fmt.Sprintf("%d tests in %s are switched off", len(group), path.Base(first.path))
+		}
+		if first.reason != "" {
+			f.Summary += ": " + first.reason
+		}
+		for _, k := range group[:min(len(group), mostPlaces)] {
+			f.Evidence = append(f.Evidence, findings.Evidence{Kind: findings.File, Path: k.path, Line: k.line, Text: fmt.Sprintf("switches off %q", k.name)})
+		}
+		if len(found) < mostDated {
+			said, busy := p.standing(ctx, first.path, first.first)
+			f.Evidence[0].Text, f.Parts.Relevance = f.Evidence[0].Text+", and "+said, f.Parts.Relevance+0.08*busy
+		}
+		found = append(found, f)
+	}
+	return found
+}
