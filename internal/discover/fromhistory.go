@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/discover/admitted"
@@ -81,7 +82,7 @@ func (r *run) ownFindings() []*candidate {
 		}
 	}
 	for _, file := range r.Activity.Files {
-		if file.Hot && file.Commits >= leastShared && waiting[untestedHotspot] < mostOwn && r.tests().misses(file.Path) {
+		if file.Hot && !classify.Tooling(file.Path) && file.Commits >= leastShared && waiting[untestedHotspot] < mostOwn && r.tests().misses(file.Path) {
 			offer(hotspotFinding(file, r.Activity))
 		}
 	}
@@ -142,6 +143,6 @@ func hotspotFinding(file Churn, activity Activity) findings.Finding {
 			Kind: findings.History, Path: file.Path, Commits: file.Commits,
 			Text: fmt.Sprintf("has %s, and is in the busiest tenth of %s", text.Count(file.Commits, "commit"), text.Count(len(activity.Files), "source file")),
 		}},
-		Parts: findings.Parts{Relevance: 0.45 + 0.2*file.Activity/(file.Activity+3), Impact: 0.3 + 0.2*float64(file.Lines)/float64(file.Lines+300)},
+		Parts: findings.Parts{Relevance: 0.47 + 0.2*file.Activity/(file.Activity+3), Impact: 0.3 + 0.2*float64(file.Lines)/float64(file.Lines+300)},
 	}
 }

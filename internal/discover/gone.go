@@ -15,7 +15,7 @@ import (
 // causes tells why a stored finding no longer holds. It says nothing of what this run did not look at.
 type causes struct {
 	*run
-	met        map[string]bool // by id: a source or the code shows it in this run
+	met        map[string]bool // by id and digest: a source or the code shows it in this run
 	exhaustive map[string]bool // the sources whose silence counts
 	renamed    func() map[string]string
 }
@@ -25,6 +25,9 @@ func (r *run) retire(candidates []*candidate) []*candidate {
 	c := causes{r, map[string]bool{}, map[string]bool{}, sync.OnceValue(r.History.Names)}
 	for _, candidate := range candidates {
 		c.met[candidate.ID] = true
+		for _, claim := range candidate.claims {
+			c.met[digestOf(claim)] = true
+		}
 	}
 	for _, f := range r.admissions {
 		c.met[f.ID] = true
@@ -68,10 +71,10 @@ func (c causes) gone(f *findings.Finding) string {
 	case len(symbols) > 0 && !defined && !c.met[f.ID]:
 		return symbols[0].Name + " is no longer defined"
 	}
-	if why := spared(c.packages, f.Summary, f.Detail); why != "" && !c.met[f.ID] {
+	if _, why := checkVersions(c.packages, f.Summary, f.Detail); why != "" && !c.met[f.ID] {
 		return why
 	}
-	if !c.met[f.ID] && len(f.Sources) > 0 && !slices.ContainsFunc(f.Sources, func(m findings.Mention) bool { return !c.exhaustive[m.Source] }) {
+	if !c.met[f.ID] && len(f.Sources) > 0 && !slices.ContainsFunc(f.Sources, func(m findings.Mention) bool { return !c.exhaustive[m.Source] || c.met[m.Digest] }) {
 		return f.Sources[0].Source + " no longer lists it as open"
 	}
 	return ""

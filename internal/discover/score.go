@@ -22,8 +22,11 @@ const (
 	churnBoost      = 0.1
 )
 
-// inPassing is what is left of the relevance of a manual's words, which are always about its project.
+// inPassing is what is left of the relevance of words that name no definition, in a document that may be a manual.
 const inPassing = 0.6
+
+// affectedInUse is the least relevance of a notice about a version that is in use.
+const affectedInUse = 0.8
 
 // mostEvidence bounds what one finding keeps.
 const mostEvidence = 16
@@ -85,8 +88,14 @@ func (r *run) relate(ctx context.Context, candidates []*candidate, excluded func
 		var evidence []findings.Evidence
 		sources := len(convert.UniqueBy(c.Sources, func(m findings.Mention) string { return m.Source }))
 		for i, claim := range c.claims {
-			if claim.InPassing {
+			if claim.InPassing && !slices.ContainsFunc(scores[i].Evidence, func(e findings.Evidence) bool { return e.Kind == findings.Symbol }) {
 				scores[i].Relevance *= inPassing
+			}
+			if hit, _ := r.checkVersions(claim); hit != nil {
+				scores[i].Relevance = max(scores[i].Relevance, affectedInUse)
+				scores[i].Evidence = joinEvidence(scores[i].Evidence, []findings.Evidence{{
+					Kind: findings.Dependency, Path: hit.File, Name: hit.Name, Text: "has " + hit.Name + " " + hit.Version,
+				}})
 			}
 			c.Parts.Relevance, c.Parts.Impact = max(c.Parts.Relevance, scores[i].Relevance), max(c.Parts.Impact, impactOf(claim, sources))
 			c.Category = cmp.Or(c.Category, claim.Category)

@@ -100,12 +100,13 @@ func spansAt(said string) (spans []dependencies.Span) {
 	}
 }
 
-// spared says which version is in use, if a notice gives ranges of packages and the project is in none of them.
-func spared(packages func() inUse, summary, rest string) (why string) {
+// checkVersions holds the ranges that a notice gives against the packages in use. It gives one that may be
+// affected, or else why the project is spared. A text without ranges gives neither.
+func checkVersions(packages func() inUse, summary, rest string) (hit *dependencies.Use, spared string) {
 	summary = strings.ToLower(summary)
 	said := summary + "\n" + strings.ToLower(rest)
 	if !notices().version.MatchString(said) {
-		return ""
+		return nil, ""
 	}
 	affected := map[string][]dependencies.Span{}
 	var named, subjects []string
@@ -128,13 +129,17 @@ func spared(packages func() inUse, summary, rest string) (why string) {
 	for _, key := range convert.Unique(named) {
 		for _, use := range packages()[key] {
 			if slices.ContainsFunc(affected[key], use.Span.Overlaps) {
-				return ""
+				return &use, ""
 			} else if affected[key] != nil && slices.Contains(subjects, key) {
-				why = fmt.Sprintf("%s has %s %s, which is not affected", use.File, use.Name, use.Version)
+				spared = fmt.Sprintf("%s has %s %s, which is not affected", use.File, use.Name, use.Version)
 			}
 		}
 	}
-	return why
+	return nil, spared
+}
+
+func (r *run) checkVersions(c *ingest.Claim) (hit *dependencies.Use, spared string) {
+	return checkVersions(r.packages, c.Affects+" \n"+c.Summary, c.Detail)
 }
 
 // dropSpared takes from the sources the notices about versions that are not in use.
@@ -143,7 +148,7 @@ func (r *run) dropSpared() {
 		source := &r.Result.Sources[i]
 		var reasons []string
 		source.Claims = slices.DeleteFunc(source.Claims, func(c ingest.Claim) bool {
-			why := spared(r.packages, c.Affects+" \n"+c.Summary, c.Detail)
+			_, why := r.checkVersions(&c)
 			if why != "" {
 				reasons = append(reasons, why)
 			}

@@ -34,7 +34,7 @@ func TestANoticeCountsOnlyIfTheVersionInUseMayBeAffected(t *testing.T) {
 		{"Checkout fails for requests below 1.5 MB"}:                   true,
 		{"The cart crashes", "We left attrs before 20.1 last year."}:   true,
 	} {
-		if why := spared(func() inUse { return packages }, notice[0], notice[1]); (why == "") != counts {
+		if _, why := checkVersions(func() inUse { return packages }, notice[0], notice[1]); (why == "") != counts {
 			t.Errorf("%q: counts = %v (%s)", notice, !counts, why)
 		}
 	}

@@ -30,9 +30,10 @@ var (
 	saysFix   = anyOf(`fix|fixe[sd]|bugfix|hotfix|regression|crash|prevent|correctly`)
 	closesBug = pattern(`(?i)\bfix(?:e[sd])?:? (?:#|https?://)`)
 	// noBug knows the subjects of what mends no behaviour.
-	noBug = pattern(`(?i)^\W*(?:add|feat|chore|refactor|perf|revert|support|implement|introduce|allow|improve|update|bump|remove|use)|\b(?:typos?|spell\w*|docs?|\w+docs?|documentation|comments?|` +
-		`lint\w*|\w+lint|clippy|vet|go fix|\w*fmt|style|cs|formatting|indent\w*|warnings?|tests?|ci|build\w*|compil\w+|types?|typing\w*|imports?|deprecat\w+|nits?|review|merge|` +
-		`changelog|wording|grammar|names?|naming|messages?|cleanup|unused|static analysis|performance|allocations?|revert\w*|simplif\w+|refactor\w*|generics?|ambigu\w+)\b`)
+	noBug = pattern(`(?i)^\W*(?:add|feat|chore|refactor|perf|support|implement|introduce|allow|improve|update|bump|remove|use|ci|build|tests?)\b|\((?:types?|ci|build|deps|tests?)\)|` +
+		`\b(?:typos?|spell\w*|\w*docs?|documentation|comments?|\w*lint\w*|clippy|vet|go fix|\w*fmt|style|cs|formatting|indent\w*|warnings?|tests?|ci|builds?|compil\w+|` +
+		`types|typing\w*|type (?:hint|annotation|error|definition|check)s?|signatures?|generics?|imports?|deprecat\w+|nits?|review|changelog|wording|grammar|naming|messages?|msg|analy[sz]er|` +
+		`cleanup|unused|static analysis|performance|allocations?|revert\w*|simplif\w+|refactor\w*|ambigu\w+|fixup|compat\w*|version)\b`)
 )
 
 func subjectOf(message string) string {
@@ -161,6 +162,7 @@ func (p Project) mendsOf(ctx context.Context, fixes []*fix) (map[function][]mend
 				continue
 			}
 			switch part := parts[d.Qualified()]; {
+			case line.New == d.Line: // a signature has no behaviour
 			case line.Old > 0 && old.hasCode(line.Old-1):
 				parts[d.Qualified()] = mend{f, part.added, append(part.removed, line.Text)}
 			case line.Old == 0 && now.hasCode(line.New-1):

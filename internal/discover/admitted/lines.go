@@ -104,7 +104,7 @@ func (p Project) readCode(ctx context.Context) ([]note, []skip) {
 func (p Project) around(file string, line int) string {
 	if parsed := p.View.Facts(file); parsed != nil {
 		for at := parsed.DefinitionAt(line); at >= 0; at = parsed.Definitions[at].Parent {
-			if d := &parsed.Definitions[at]; d.Label() != "" && d.Kind != facts.Module {
+			if d := &parsed.Definitions[at]; d.Label() != "" && !strings.Contains(d.Label(), " ") && d.Kind != facts.Module {
 				return d.Label()
 			}
 		}

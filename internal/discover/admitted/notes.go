@@ -37,7 +37,7 @@ func (s *source) notes() []note {
 		}
 		n := note{path: s.path, line: i + 1, first: line}
 		if at := marker().FindStringSubmatchIndex(line); at != nil && s.inComment(i, at[2]) && (at[5] > at[4] || at[1] == len(line)) {
-			n.marker, n.text = strings.ToUpper(line[at[2]:at[3]]), withoutMarks(line[at[1]:])
+			n.marker, n.text = strings.ToUpper(line[at[2]:at[3]]), withoutMarks(strings.TrimPrefix(line[at[1]:], line[at[2]:at[3]]+":"))
 		} else if n.text = s.comment(i); !promise().MatchString(n.text) {
 			continue
 		}
@@ -54,25 +54,25 @@ func (s *source) notes() []note {
 	return found
 }
 
-var markerWeights = map[string]float64{"TODO": 0.55, "FIXME": 0.65, "BUG": 0.65, "XXX": 0.35, "HACK": 0.25}
+var markerWeights = map[string]float64{"TODO": 0.55, "FIXME": 0.65, "BUG": 0.65, "XXX": 0.45, "HACK": 0.25}
 
 var noteClues = []clue{
 	{grave, 0.1},
-	{anyOf(`wrong\w*|incorrect\w*|broken|breaks|bug|buggy|fails?|missing|ignor(?:es|ed)|inconsistent|quadratic|slow|inefficient|duplicat\w+|unused|` +
+	{anyOf(`wrong\w*|incorrect\w*|broken|breaks|bug|buggy|fails?|missing|ignor(?:es|ed)|inconsistent|quadratic|slow|inefficient|duplicat\w+|twice|unused|` +
 		`(?:does|do|is|are)(?: not|n't) (?:\w+ )?(?:work|handle|support|check|correct|test|implement|respect|account|validat)\w*`), 0.15},
 	{pattern(`(?i)^(?:(?:we |this )?(?:should|must|needs? to) )?(?:also )?(?:add|allow|avoid|cache|check|convert|dedup\w*|delete|document|don't|drop|escape|extract|fix|handle|` +
 		`implement|make|merge|move|pass|reject|remove|rename|replace|report|return|split|stop|support|switch|test|use|validate|verify)\b`), 0.15},
-	{anyOf(`should|needs? to|must|instead`), 0.05},
+	{anyOf(`should|needs? to|must|instead|refactor`), 0.08},
 	{pattern("`|\\w\\(\\)|[a-z][A-Z_][a-z]"), 0.05}, // it names code
 	{pattern(`\?(?:\s|$|\))`), -0.3},
 	{anyOf(`maybe|perhaps|possibly|probably|consider|might|could|ideally|someday|eventually|future|nice|not sure|unclear|somehow|figure out|think|investigate|` +
-		`revisit|decide|whether|better way|if needed|if necessary`), -0.25},
+		`revisit|decide|whether|better way|if (?:needed|necessary|desired|possible|required|impacted)|(?:check|see) if`), -0.25},
 }
 
 // waits knows a note that depends on something outside the code.
 var waits = anyOf(`once|until|as soon as|blocked|upstream|msrv|(?:crate|library|package|api) (?:does not|doesn't|lacks)|(?:next|a) (?:major|breaking|release|version)|breaking change|v\d+|` +
 	`(?:in|for|after|with|before) (?:\w+ )?\d+\.[\dx]+|` +
-	`(?:when|after|if)\b.*\b(?:drop\w*|available|releas\w+|land\w*|fixed|merged|stabl\w+|stabiliz\w+|support\w*|upgrad\w+|requir\w+|minimum|migrat\w+|remov\w+|resolved|switch\w*|\d+\.\d+)`)
+	`(?:remove|delete|drop)(?: \w+)? (?:if|when)|(?:when|after|if)\b.*\b(?:drop\w*|available|releas\w+|land\w*|fixed|merged|stabl\w+|stabiliz\w+|support\w*|upgrad\w+|requir\w+|minimum|migrat\w+|remov\w+|resolved|switch\w*|\d+\.\d+)`)
 
 var deadline = pattern(`(?i)\b(?:in|for|by|before|with) (?:([a-z][\w-]*) )?v?(\d+\.\d+|\d+\b)`)
 
@@ -112,7 +112,7 @@ func (p Project) worth(n note) (worth float64, outlived string) {
 	case length < 5:
 		worth -= 0.15
 	}
-	if p.inTest(n.path, n.line) || classify.Tooling(n.path) {
+	if p.inTest(n.path, n.line) && n.marker == "TODO" || classify.Tooling(n.path) {
 		worth -= 0.1
 	}
 	return worth, outlived

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/discover/keywords"
 	"github.com/dossier/dossier/internal/know/findings"
 	"github.com/dossier/dossier/internal/know/history"
@@ -33,7 +34,7 @@ func (p Project) revertedFixes(ctx context.Context) []*findings.Finding {
 	messages, reverted := map[string]string{}, map[string]string{}
 	for _, m := range p.Messages {
 		messages[m.Commit] = m.Text
-		if fixed := messages[revertedBy(m.Text)]; isFix(fixed) && !settled().MatchString(m.Text) {
+		if fixed := messages[revertedBy(m.Text)]; isFix(fixed) && saysFix().MatchString(subjectOf(fixed)) && !settled().MatchString(m.Text) {
 			reverted[m.Commit] = revertedBy(m.Text)
 		}
 	}
@@ -93,11 +94,12 @@ func (p Project) stillReverted(ctx context.Context, path string, revert history.
 	return line, line > 0 && convert.Count(restored, stands) == len(restored) && 2*convert.Count(removed, stands) < max(len(removed), 1)
 }
 
+func termsOf(s string) []chunk.Term {
+	return convert.All(keywords.Of(s), func(word keywords.Word) chunk.Term { return word.Term })
+}
+
 // alike reports whether a subject has half of another's words.
 func alike(subject, other string) bool {
-	terms := func(s string) []string {
-		return convert.All(keywords.Of(s), func(word keywords.Word) string { return fmt.Sprint(word.Term) })
-	}
-	own, others := terms(subject), terms(other)
-	return 2*convert.Count(own, func(term string) bool { return slices.Contains(others, term) }) >= len(own)
+	own, others := termsOf(subject), termsOf(other)
+	return 2*convert.Count(own, func(term chunk.Term) bool { return slices.Contains(others, term) }) >= len(own)
 }

@@ -85,7 +85,7 @@ func (s *source) codeBefore(line int) string {
 var skipClues = []clue{
 	{anyOf(`flak\w+|fail\w*|broken|bug|fixme|todo|crash\w*|hangs?|regress\w*|intermittent\w*|temporar\w+|for now|(?:not|n't) work\w*`), 0.12},
 	// It is meant to run only on request, or somewhere else.
-	{anyOf(`slow|manual\w*|bench\w*|perf|performance|expensive|long|takes|requires?|needs?|network|internet|only|on demand|locally|example|helper|by design|` +
+	{anyOf(`slow|manual\w*|bench\w*|perf|performance|expensive|long|takes|requires?|needs?|network|internet|only|on demand|to run|ignored|locally|example|helper|by design|` +
 		`(?:not |n't |un)support\w*|not applicable|cannot|deprecated|environment`), -0.45},
 	{waits, -0.2},
 }

@@ -31,7 +31,7 @@ type Claim struct {
 	Summary, Detail string
 	Source          string
 	Line, Page      int
-	// InPassing marks a claim from a manual that a scan came across.
+	// InPassing marks a claim from a document that a scan came across, and that is not named like a report.
 	InPassing bool
 
 	// The rest is what the source states, if it does.

@@ -130,10 +130,10 @@ func (r *result) keepProblems(name string) {
 		return c.Priority == 0 && !statesProblem(c.Category+" "+text.Clip(c.Text(), opening))
 	})
 	if 2*len(r.claims) < before {
-		for i := range r.claims {
-			r.claims[i].InPassing = r.claims[i].Priority == 0
-		}
 		r.claims = slices.DeleteFunc(r.claims, func(c Claim) bool { return c.Priority == 0 && !statesProblem(c.Summary+" "+firstSentence(c.Detail)) })
+	}
+	for i := range r.claims {
+		r.claims[i].InPassing = r.claims[i].Priority == 0
 	}
 	if left := before - len(r.claims); left > 0 {
 		r.partial = true
