@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/mention"
 	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/discover/ingest"
 	"github.com/dossier/dossier/internal/discover/relevance"
@@ -23,7 +24,7 @@ const (
 )
 
 // inPassing is what is left of the relevance of words that name no definition, in a document that may be a manual.
-const inPassing = 0.6
+const inPassing = 0.45
 
 // affectedInUse is the least relevance of a notice about a version that is in use.
 const affectedInUse = 0.8
@@ -88,7 +89,9 @@ func (r *run) relate(ctx context.Context, candidates []*candidate, excluded func
 		var evidence []findings.Evidence
 		sources := len(convert.UniqueBy(c.Sources, func(m findings.Mention) string { return m.Source }))
 		for i, claim := range c.claims {
-			if claim.InPassing && !slices.ContainsFunc(scores[i].Evidence, func(e findings.Evidence) bool { return e.Kind == findings.Symbol }) {
+			if claim.InPassing && !slices.ContainsFunc(scores[i].Evidence, func(e findings.Evidence) bool {
+				return e.Kind == findings.Symbol && mention.Compound(e.Name) && strings.Contains(claim.Text(), e.Name)
+			}) {
 				scores[i].Relevance *= inPassing
 			}
 			if hit, _ := r.checkVersions(claim); hit != nil {

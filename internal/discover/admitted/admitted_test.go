@@ -68,6 +68,7 @@ func TestANoteThatCanBeDoneNowOutranksOneThatWaitsOrWonders(t *testing.T) {
 		"Remove this alias in shop 2.0":                  true,
 		"Remove this alias in shop 3.0":                  false,
 		"Remove this alias in Python 2.0":                false,
+		"For v2 users, to be removed in v3":              false,
 		"Use the new parser once it is released":         false,
 		"Should the length be checked before the copy?":  false,
 		"Maybe there is a better way to order all these": false,
@@ -121,7 +122,7 @@ func returning(value string) string {
 func TestFixesAreCountedByFunction(t *testing.T) {
 	r := gittest.New(t)
 	r.Commit("Start", map[string]string{"cart.py": returning("sum(prices)")})
-	for i, subject := range []string{"Fix the total of refunds", "Fix a typo", "Fix the total of gifts", "Fix the total of coupons"} {
+	for i, subject := range []string{"Fix a typo", "Fix the total of refunds", "Fix the total of gifts", "Fix the total of coupons"} {
 		r.Git("commit", "--allow-empty", "-m", "Wait")
 		r.Write("cart.py", returning(fmt.Sprint("sum(prices) + ", i)))
 		commit := r.Command("commit", "-am", subject)
@@ -130,7 +131,7 @@ func TestFixesAreCountedByFunction(t *testing.T) {
 			t.Fatal(string(out))
 		}
 	}
-	want(t, admissionsOf(t, r), "total in cart.py was fixed 3 times since January 2030 @cart.py:4 has 2 lines, and 3 fixes; 1 rewrote")
+	want(t, admissionsOf(t, r), "total in cart.py was fixed 3 times since January 2030 @cart.py:4 has 2 lines, and 3 fixes; 2 rewrote")
 	r.Commit("Start afresh", map[string]string{"cart.py": returning("math.fsum(prices)")})
 	want(t, admissionsOf(t, r))
 }

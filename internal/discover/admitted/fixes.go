@@ -31,7 +31,7 @@ var (
 	closesBug = pattern(`(?i)\bfix(?:e[sd])?:? (?:#|https?://)`)
 	// noBug knows the subjects of what mends no behaviour.
 	noBug = pattern(`(?i)^\W*(?:add|feat|chore|refactor|perf|support|implement|introduce|allow|improve|update|bump|remove|use|ci|build|tests?)\b|\((?:types?|ci|build|deps|tests?)\)|` +
-		`\b(?:typos?|spell\w*|\w*docs?|documentation|comments?|\w*lint\w*|clippy|vet|go fix|\w*fmt|style|cs|formatting|indent\w*|warnings?|tests?|ci|builds?|compil\w+|` +
+		`\b(?:typos?|spell\w*|\w*docs?|documentation|comments?|\w*lint\w*|clippy|mypy|pyright|phpstan|psalm|rubocop|error ?prone|coverity|findings?|vet|go fix|\w*fmt|style|cs|formatting|indent\w*|warnings?|tests?|ci|builds?|compil\w+|` +
 		`types|typing\w*|type (?:hint|annotation|error|definition|check)s?|signatures?|generics?|imports?|deprecat\w+|nits?|review|changelog|wording|grammar|naming|messages?|msg|analy[sz]er|` +
 		`cleanup|unused|static analysis|performance|allocations?|revert\w*|simplif\w+|refactor\w*|ambigu\w+|fixup|compat\w*|version)\b`)
 )
@@ -162,7 +162,7 @@ func (p Project) mendsOf(ctx context.Context, fixes []*fix) (map[function][]mend
 				continue
 			}
 			switch part := parts[d.Qualified()]; {
-			case line.New == d.Line: // a signature has no behaviour
+			case line.Old == 0 && line.New == d.Line: // a signature has no behaviour
 			case line.Old > 0 && old.hasCode(line.Old-1):
 				parts[d.Qualified()] = mend{f, part.added, append(part.removed, line.Text)}
 			case line.Old == 0 && now.hasCode(line.New-1):
@@ -170,7 +170,7 @@ func (p Project) mendsOf(ctx context.Context, fixes []*fix) (map[function][]mend
 			}
 		}
 		for name, part := range parts {
-			if key := (function{f.file, name}); len(parts) <= mostFunctions {
+			if key := (function{f.file, name}); len(parts) <= mostFunctions && !slices.Equal(part.added, part.removed) {
 				mends[key] = append(mends[key], part)
 			}
 		}

@@ -152,6 +152,7 @@ var untestedClues = []clue{
 
 func (p Project) untestedFix(d *facts.Definition, m mend) *findings.Finding {
 	worth := 0.75 + weigh(untestedClues, m.subject) - 0.025*float64(p.age(m.Date))/float64(year)
+	worth += 0.001 * float64(min(len(m.added), 10)) // of one fix's functions, that with most of it stands for it
 	if len(strings.Fields(m.subject)) < 5 {
 		worth -= 0.15
 	}

@@ -70,6 +70,7 @@ func (s *source) comment(line int) string {
 
 func withoutMarks(comment string) string {
 	comment, _, _ = strings.Cut(comment, "*/")
+	comment, _, _ = strings.Cut(comment, "-->")
 	return strings.TrimSpace(strings.TrimSuffix(strings.TrimLeft(strings.TrimSpace(comment), "/*#!-"), `"""`))
 }
 

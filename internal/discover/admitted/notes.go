@@ -78,7 +78,11 @@ var deadline = pattern(`(?i)\b(?:in|for|by|before|with) (?:([a-z][\w-]*) )?v?(\d
 
 // overdue gives the project's own release that a note names as its time, if that is out.
 func (p Project) overdue(said string) string {
-	for _, m := range deadline().FindAllStringSubmatch(said, -1) {
+	verb := dueWork().FindStringIndex(said)
+	if verb == nil {
+		return ""
+	}
+	for _, m := range deadline().FindAllStringSubmatch(said[verb[0]:], 1) {
 		if m[1] != "" && !strings.EqualFold(m[1], p.Name) && !text.IsListed(strings.ToLower(m[1]), " version release ") {
 			continue
 		}
@@ -99,9 +103,7 @@ var dueWork = anyOf(`remov\w+|drop|delete|make|change|switch|deprecate|rename`)
 // worth says how surely a note asks for something that can be done now, and gives the release that it has outlived.
 func (p Project) worth(n note) (worth float64, outlived string) {
 	worth = markerWeights[n.marker] + weigh(noteClues, n.text)
-	if dueWork().MatchString(n.text) {
-		outlived = p.overdue(n.text)
-	}
+	outlived = p.overdue(n.text)
 	switch length := len(strings.Fields(n.text)); {
 	case outlived != "":
 		worth = max(worth, 0.7) + 0.15
