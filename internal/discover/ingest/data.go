@@ -41,7 +41,7 @@ var relationKinds = map[string]string{
 	Blocks: Blocks, Implies: Implies, "implements": "implements", "tests": "tests",
 }
 
-// readData reads findings in YAML, JSON or CSV, TechnicalVeil's included. A strict
+// readData reads findings in YAML, JSON, CSV or Jira's XML, TechnicalVeil's included. A strict
 // reading wants the key "findings", or a bare list that is plainly of findings.
 func readData(source, ext string, strict bool) (result, error) {
 	found, parse := result{adapter: "json"}, parseJSON
@@ -49,6 +49,8 @@ func readData(source, ext string, strict bool) (result, error) {
 		found.adapter, parse = "yaml", parseYAML
 	} else if isTable(ext) {
 		found.adapter, parse = "csv", parseTable
+	} else if kindOf(ext) == unknownKind {
+		found.adapter, parse = "xml", parseJiraXML
 	}
 	documents, err := parse(source)
 	if err != nil {
@@ -110,7 +112,7 @@ func entriesOf(document *node, strict bool) (entries []*node, keyed bool) {
 		return entries, false
 	case list.get(listKeys...).list() != nil && list.get(summaryKeys[:2]...) == nil:
 		return entriesOf(list, strict)
-	case list.isList || list.get(summaryKeys...) != nil || list.get(detailKeys...) != nil:
+	case list.isList || list.get("repository", "project", "search").get("issues", "nodes", "edges") != nil || list.get(summaryKeys...) != nil || list.get(detailKeys...) != nil:
 		return list.list(), true
 	}
 	for _, f := range list.fields { // a map from id to finding

@@ -223,7 +223,7 @@ func readText(source Source, c content) (result, error) {
 	switch kind := kindOf(c.ext); {
 	case !ok:
 		return result{}, errors.New("is not text; give YAML, JSON, CSV, Markdown, HTML, PDF or a URL")
-	case kind == dataKind:
+	case kind == dataKind, kind == unknownKind && isJiraXML(decoded):
 		found, err := readData(decoded, c.ext, source.incidental)
 		if err != nil && source.incidental && !strings.Contains(strings.ToLower(decoded+source.name), "finding") {
 			err = errNoFindings

@@ -9,43 +9,59 @@ import (
 	"strings"
 )
 
-// parseTable reads CSV, with commas, semicolons or tabs, as a list of entries whose keys are the first row.
+// parseTable reads CSV, with commas, semicolons, tabs or bars, as a list of entries whose keys are the header's.
 func parseTable(source string) ([]*node, error) {
-	if strings.HasPrefix(source, "sep=") { // a spreadsheet's hint
-		source = source[max(strings.IndexByte(source, '\n'), 0):]
+	above, comma, found := findHeader(source)
+	if !found {
+		return nil, fmt.Errorf("%w; a table needs a column Title or Summary", errNoFindings)
 	}
-	header, _, _ := strings.Cut(strings.TrimSpace(source), "\n")
-	rows := csv.NewReader(strings.NewReader(source))
-	rows.FieldsPerRecord = -1
-	rows.Comma = slices.MaxFunc([]rune(",;\t"), func(a, b rune) int { return strings.Count(header, string(a)) - strings.Count(header, string(b)) })
-	rows.TrimLeadingSpace = rows.Comma != '\t'
-	// A quote inside a plain cell is harmless, but one that is never closed would swallow the rows after it.
-	rows.LazyQuotes = strings.Count(source, `"`)%2 == 0 || !strings.Contains(source, string(rows.Comma)+`"`)
-
+	// Empty lines in place of what stands above the header keep the rows' numbers.
+	source = strings.Repeat("\n", above) + strings.SplitAfterN(source, "\n", above+1)[above]
+	rows := rowsOf(source, comma)
 	list := &node{isList: true}
 	var labels []string
 	for {
 		cells, err := rows.Read()
 		if errors.Is(err, io.EOF) {
-			break
+			return []*node{list}, nil
 		} else if err != nil {
 			return nil, fmt.Errorf("not valid CSV (%w); check the quotes there", err)
+		}
+		if labels == nil || slices.Equal(cells, labels) { // exports that were joined repeat it
+			labels = cells
+			continue
 		}
 		entry := &node{}
 		entry.line, _ = rows.FieldPos(0)
 		for i, cell := range cells[:min(len(cells), len(labels))] {
-			if cell = strings.TrimSpace(cell); cell != "" {
-				entry.fields = append(entry.fields, field{keyOf(labels[i]), labels[i], &node{text: cell}})
-			}
+			entry.set(labels[i], cell)
 		}
-		if labels == nil && strings.TrimSpace(strings.Join(cells, "")) != "" {
-			labels = cells
-		} else if entry.fields != nil {
+		if entry.fields != nil {
 			list.items = append(list.items, entry)
 		}
 	}
-	if !slices.ContainsFunc(labels, func(label string) bool { return slices.Contains(summaryKeys, keyOf(label)) }) {
-		return nil, fmt.Errorf("%w; in a table, the first row needs a column Title or Summary", errNoFindings)
+}
+
+func rowsOf(source string, comma rune) *csv.Reader {
+	rows := csv.NewReader(strings.NewReader(source))
+	rows.Comma, rows.FieldsPerRecord, rows.TrimLeadingSpace = comma, -1, comma != '\t'
+	// A quote inside a plain cell is harmless, but one that is never closed would swallow the rows after it.
+	rows.LazyQuotes = strings.Count(source, `"`)%2 == 0 || !strings.Contains(source, string(comma)+`"`)
+	return rows
+}
+
+// findHeader gives the first line with a column of titles, and what divides its cells. A sheet's name may stand above it.
+func findHeader(source string) (line int, comma rune, found bool) {
+	const mostAbove = 20
+	lines, most := strings.SplitN(source, "\n", mostAbove+1), 0
+	for i := 0; i < min(len(lines), mostAbove) && most < 2; i++ {
+		for _, divider := range ",;\t|" {
+			cells, _ := rowsOf(lines[i], divider).Read() // what is no row is no header
+			cells = slices.DeleteFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) == "" })
+			if len(cells) > most && slices.ContainsFunc(cells, func(cell string) bool { return slices.Contains(summaryKeys, keyOf(cell)) }) {
+				line, comma, most = i, divider, len(cells)
+			}
+		}
 	}
-	return []*node{list}, nil
+	return line, comma, most > 0
 }

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,9 +14,18 @@ func plainEntry(entry *node) *node {
 		return entry
 	}
 	plain := &node{line: entry.line}
-	set := func(key, value string) {
-		if value != "" {
-			plain.fields = append(plain.fields, field{key, key, &node{text: value}})
+	set := plain.set
+	if inner := entry.get("node", "content"); inner.get("title") != nil { // GraphQL's edge, or a card on a board
+		entry = &node{fields: slices.Concat(entry.fields, inner.fields)}
+		entry.fields = slices.DeleteFunc(entry.fields, func(f field) bool { return f.value == inner })
+	}
+	if advisory := entry.get("securityadvisory"); advisory != nil { // Dependabot's alert
+		flaw := entry.get("securityvulnerability")
+		set("package", flaw.get("package").get("name").String())
+		set("affected", flaw.get("vulnerableversionrange").String())
+		set("category", "security")
+		for _, key := range []string{"summary", "description", "severity"} {
+			set(key, advisory.get(key).String())
 		}
 	}
 	if jira := entry.get("fields"); jira.get("summary") != nil {
@@ -61,7 +71,7 @@ func labelsOf(entry *node) (labels []string) {
 		if f.key != "labels" {
 			continue
 		}
-		for _, label := range f.value.list() {
+		for _, label := range cmp.Or(f.value.get("nodes"), f.value).list() {
 			if name := label.get("name", "title"); name != nil {
 				label = name
 			}
@@ -87,10 +97,19 @@ func isPullRequest(entry *node) bool {
 	return entry.get("pullrequest").get("url", "htmlurl") != nil
 }
 
-// pagesJoined makes one list of a list of pages.
-func pagesJoined(entries []*node) []*node {
-	if slices.ContainsFunc(entries, func(entry *node) bool { return entry == nil || !entry.isList }) {
-		return entries
+// pagesJoined takes the issues out of the pages and envelopes that an API wraps them in.
+func pagesJoined(entries []*node) (issues []*node) {
+	for _, entry := range entries {
+		inner := entry.get("issues", "items", "nodes", "edges", "data", "repository", "project", "search")
+		switch {
+		case entry != nil && entry.isList && slices.ContainsFunc(entry.items, func(item *node) bool { return item != nil && item.text == "" }):
+			issues = append(issues, pagesJoined(entry.items)...)
+		case entry != nil && entry.isList && len(entry.items) == 0:
+		case inner != nil && inner.text == "" && entry.get(summaryKeys...) == nil && entry.get(detailKeys...) == nil:
+			issues = append(issues, pagesJoined([]*node{inner})...)
+		default:
+			issues = append(issues, entry)
+		}
 	}
-	return slices.Concat(convert.All(entries, (*node).list)...)
+	return issues
 }

@@ -18,7 +18,19 @@ func TestATrackersExportGivesItsOpenIssues(t *testing.T) {
 			{"id": "s-8", "title": "Old one", "status": "tombstone", "priority": 0, "issue_type": "bug"}`, "s-7"},
 		"jira.csv":   {"\ufeffSummary,Issue key,Issue id,Status,Priority,Resolution,Description\r\nTotals are wrong,S-7,901,Open,High,,\"Tax is added twice.\"\r\nOld one,S-8,902,Live,Low,Won't Do,\r\n", "S-7"},
 		"gitlab.csv": {"sep=;\nIssue ID;Title;State;Description;Labels\n7;Totals are wrong;Open;Tax is added twice.;\"bug,P1\"\n8;Old one;Closed;;\n;;;;\n", "7"},
-		"board.tsv":  {"Title\tID\tStatus\tPriority\tBody\nTotals are wrong\t7\t\tP1\tTax is added twice.\nOld one\t8\t✅ Done\t\t\n", "7"},
+		"pages.json": {`[{"number": 7, "url": "https://example.com/7", "title": "Totals are wrong", "body": "Tax is added twice.", "labels": [{"name": "priority: high"}]}][
+			{"title": "Old one", "state": "closed"}][]`, "7"},
+		"graphql.json": {`{"data": {"repository": {"issues": {"edges": [{"node": {"number": 7, "title": "Totals are wrong", "body": "Tax is added twice.", "labels": {"nodes": [{"name": "P1"}]}}},
+			{"node": {"title": "Old one", "state": "CLOSED"}}]}}}}`, "7"},
+		"board.json": {`{"items": [{"status": "Todo", "priority": "P1", "content": {"number": 7, "title": "Totals are wrong", "body": "Tax is added twice."}},
+			{"status": "Done", "content": {"title": "Old one"}}]}`, "7"},
+		"alerts.json": {`[{"number": 7, "state": "open", "security_advisory": {"summary": "Totals are wrong", "description": "Tax is added twice.", "severity": "high"}},
+			{"number": 8, "state": "fixed", "security_advisory": {"summary": "Old one"}}]`, "7"},
+		"jira.xml": {`<rss version="0.92"><channel><item><key id="901">S-7</key><summary>Totals are wrong</summary><description>&lt;p&gt;Tax is added twice.&lt;/p&gt;</description>
+			<priority id="2">High</priority><resolution id="-1">Unresolved</resolution></item>
+			<item><key id="902">S-8</key><summary>Old one</summary><status>Live</status><statusCategory key="done"/></item></channel></rss>`, "S-7"},
+		"sheet.csv": {"Open bugs, by team\n\nKey;Summary;Priority;Description\nS-7;Totals are wrong;High;Tax is added twice.\nKey;Summary;Priority;Description\n", "S-7"},
+		"board.tsv": {"Title\tID\tStatus\tPriority\tBody\nTotals are wrong\t7\t\tP1\tTax is added twice.\nOld one\t8\t✅ Done\t\t\n", "7"},
 	} {
 		report := readOne(t, name, test.content)
 		if len(report.Claims) != 1 {

@@ -47,6 +47,13 @@ func (n *node) get(keys ...string) *node {
 	return nil
 }
 
+// set adds a key, unless its value is blank.
+func (n *node) set(label, value string) {
+	if value = strings.TrimSpace(value); value != "" {
+		n.fields = append(n.fields, field{keyOf(label), label, &node{text: value}})
+	}
+}
+
 // list gives a list's items; any other value is a list of one.
 func (n *node) list() []*node {
 	switch {
@@ -117,9 +124,10 @@ func fromYAML(v looseyaml.Value) *node {
 	return n
 }
 
-// parseJSON allows comments and trailing commas, and one value a line.
+// parseJSON allows comments and trailing commas, and one value after another, as in JSON Lines or an export by pages.
 func parseJSON(source string) ([]*node, error) {
-	if nesting(source) > maxNesting {
+	values, deepest := splitJSON(source)
+	if deepest > maxNesting {
 		return nil, errors.New("is nested too deeply to hold findings")
 	}
 	whole, err := parseJSONValue(source, 1)
@@ -127,26 +135,28 @@ func parseJSON(source string) ([]*node, error) {
 		return []*node{whole}, nil
 	}
 	var rows []*node
-	for i, line := range strings.Split(source, "\n") {
-		if strings.TrimSpace(line) == "" {
-			continue
+	line := 1
+	for _, value := range values {
+		if strings.TrimSpace(value) != "" {
+			row, rowErr := parseJSONValue(value, line)
+			if rowErr != nil && len(rows) > 0 {
+				return nil, fmt.Errorf("line %d: not valid JSON; mend or remove the line", line)
+			} else if rowErr != nil {
+				return nil, fmt.Errorf("not valid JSON (%s); check the quotes, commas and brackets there", strings.TrimPrefix(err.Error(), "hujson: "))
+			}
+			rows = append(rows, row)
 		}
-		row, rowErr := parseJSONValue(line, i+1)
-		if rowErr != nil && len(rows) > 0 {
-			return nil, fmt.Errorf("line %d: not valid JSON; mend or remove the line", i+1)
-		} else if rowErr != nil {
-			return nil, fmt.Errorf("not valid JSON (%s); check the quotes, commas and brackets there", strings.TrimPrefix(err.Error(), "hujson: "))
-		}
-		rows = append(rows, row)
+		line += strings.Count(value, "\n")
 	}
 	return []*node{{isList: true, items: rows}}, nil
 }
 
-// nesting is the depth of brackets, counted outside strings.
-func nesting(source string) (deepest int) {
-	depth, quoted := 0, false
+// splitJSON cuts a text wherever a bracket or line ends outside all brackets, and gives their greatest depth.
+func splitJSON(source string) (values []string, deepest int) {
+	from, depth, quoted := 0, 0, false
 	for i := 0; i < len(source); i++ {
-		switch b := source[i]; {
+		b := source[i]
+		switch {
 		case b == '\\':
 			i++
 		case b == '"', b == '\n':
@@ -158,8 +168,11 @@ func nesting(source string) (deepest int) {
 		case b == ']', b == '}':
 			depth = max(depth-1, 0)
 		}
+		if depth == 0 && !quoted && (b == '\n' || b == ']' || b == '}') {
+			values, from = append(values, source[from:i+1]), i+1
+		}
 	}
-	return deepest
+	return append(values, source[from:]), deepest
 }
 
 func parseJSONValue(source string, line int) (*node, error) {
