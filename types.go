@@ -195,6 +195,10 @@ type (
 	HarvestItem = harvest.Item
 	// HarvestTodo is a task that a summary leaves open.
 	HarvestTodo = harvest.Todo
+	// HarvestOrigin is a section that an entry comes from.
+	HarvestOrigin = harvest.Origin
+	// HarvestQueued is a finding made of what a summary leaves open.
+	HarvestQueued = harvest.Queued
 	// HarvestChoice is what a person approved.
 	HarvestChoice = harvest.Choice
 	// HarvestReport is what a run did, or would do.

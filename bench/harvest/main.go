@@ -1,9 +1,10 @@
-// Command harvest measures how well summaries are sorted, and how planning scales.
+// Command harvest measures what is kept of summaries, and how planning scales.
 //
+//	go run ./bench/harvest facts -labels FOLDER -dir CLONES [-binary FILE] [-v]
 //	go run ./bench/harvest kinds -labels FILE -dir DIR [-v]
 //	go run ./bench/harvest scale [-runs N]
 //
-// A labels file has a line for each section: its file under DIR, the line of
+// For kinds, a labels file has a line for each section: its file under DIR, the line of
 // its heading, its kind or "skip", and the set that it belongs to.
 package main
 
@@ -16,13 +17,16 @@ import (
 
 func main() {
 	flags := flag.NewFlagSet("harvest", flag.ExitOnError)
-	labels := flags.String("labels", "", "the `FILE` of labelled sections")
+	labels := flags.String("labels", "", "the file of labelled sections, or the folder of labelled facts")
 	dir := flags.String("dir", "", "the folder that the labels' paths start from, which is only read")
-	verbose := flags.Bool("v", false, "list the disagreements")
+	verbose := flags.Bool("v", false, "list the disagreements, and for facts the entries")
+	binary := flags.String("binary", "", "the program to measure, in place of a new build")
 	runs := flags.Int("runs", 7, "the runs behind each median")
-	err := errors.New("give kinds or scale")
+	err := errors.New("give facts, kinds or scale")
 	if len(os.Args) > 1 && flags.Parse(os.Args[2:]) == nil {
 		switch os.Args[1] {
+		case "facts":
+			err = facts(*labels, *dir, *binary, *verbose)
 		case "kinds":
 			err = kinds(*labels, *dir, *verbose)
 		case "scale":

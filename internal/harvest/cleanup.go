@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/harvest/journal"
@@ -105,18 +106,27 @@ func (s *stager) verify(file File) error {
 	return nil
 }
 
-// reference says where an item's full text is once the run is over.
-func (s *stager) reference(item *Item, page string) string {
-	reference := fmt.Sprintf("%s, lines %d-%d", s.locationOf(item.Source, page), item.StartLine, item.EndLine)
+// references says where the full text of each of an item's sections is once the run is over.
+func (s *stager) references(item *Item, page string) []string {
+	origins := item.origins()
+	references := convert.All(origins[:min(len(origins), maxReferences)], func(o Origin) string { return s.reference(o, page) })
+	if more := len(origins) - maxReferences; more > 0 {
+		references[maxReferences-1] += ", and " + text.Count(more, "more section")
+	}
+	if item.Shortened {
+		references[0] += "; it says more"
+	}
+	return references
+}
+
+func (s *stager) reference(from Origin, page string) string {
+	reference := fmt.Sprintf("%s, lines %d-%d", s.locationOf(from.Source, page), from.StartLine, from.EndLine)
 	// The archive is on one machine; a committed file is in every clone.
-	if now, listed := s.Files.Lookup(item.Source); listed && s.Committed != nil {
-		if committed, _ := s.Committed.Lookup(item.Source); committed.ID == now.ID {
+	if now, listed := s.Files.Lookup(from.Source); listed && s.Committed != nil {
+		if committed, _ := s.Committed.Lookup(from.Source); committed.ID == now.ID {
 			const enough = 12
 			reference += " (`git show " + now.ID[:enough] + "`)"
 		}
-	}
-	if item.Shortened {
-		reference += "; it says more"
 	}
 	return reference
 }
@@ -133,7 +143,7 @@ func (s *stager) locationOf(name, page string) string {
 		}
 		name = path.Join(filepath.ToSlash(store), kept)
 	}
-	return knowledge.Link(page, name, text.OneLine(name))
+	return knowledge.Link(page, name, text.OneLine(path.Base(name)))
 }
 
 // repoint mends the references of earlier entries to a summary that was kept then and moves now.

@@ -8,11 +8,15 @@ import (
 
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/harvest/distill"
 	"github.com/dossier/dossier/internal/know/knowledge"
 )
 
 // mostPossible is how many items are listed from possible files that read like reports. Any other possible file gets one line.
 const mostPossible = 40
+
+// mostSkipped is how many skipped items a plan lists one by one.
+const mostSkipped = 150
 
 // writer gives lines whose arguments, being users' text, cannot start another.
 type writer struct{ strings.Builder }
@@ -67,23 +71,35 @@ func (p *Plan) describe(now time.Time) string {
 			possible++
 		}
 	}
+	// The file with the best item comes first.
+	first := map[string]int{}
+	for i, item := range slices.Backward(p.Items) {
+		first[item.Source] = i - len(p.Items)
+	}
+	files := slices.SortedStableFunc(slices.Values(p.Files), func(a, b File) int { return first[a.Path] - first[b.Path] })
+	brief := convert.Count(p.Items, func(item Item) bool { return item.Skip != "" }) > mostSkipped
 	var folded []string
 	for _, wanted := range []bool{true, false} {
-		for _, file := range p.Files {
+		for _, file := range files {
 			switch items := bySource[file.Path]; {
 			case file.covered() != wanted:
 			case wanted || doubtful[file.Path] && possible <= mostPossible:
-				w.file(file, items)
+				w.file(file, items, brief)
 			case len(items) > 0:
-				folded = append(folded, fmt.Sprintf("%s: items %s to %s", file.Path, items[0].ID, items[len(items)-1].ID))
+				folded = append(folded, fmt.Sprintf("%s: %s", file.Path, text.Count(len(items), "item")))
 			}
 		}
 	}
 	w.list("'all' leaves out the possible files. To see what one holds, name it: dossier harvest PATH", folded)
+	if n := convert.Count(p.Todos, func(todo Todo) bool { return todo.Kind != distill.Check }); n > 0 {
+		w.line("")
+		w.line("Open bugs and tasks: %d. Those of the files that are harvested or put away go to the queue of findings.", n)
+	}
 	return w.String()
 }
 
-func (w *writer) file(file File, items []Item) {
+// file lists a summary's items. A brief list only counts those that had nothing to tell.
+func (w *writer) file(file File, items []Item, brief bool) {
 	mark, doubt := "✓", ""
 	if !file.covered() {
 		mark, doubt = "?", ", possible: not part of 'all'"
@@ -91,17 +107,27 @@ func (w *writer) file(file File, items []Item) {
 	w.line("")
 	w.line("### %s (%s%s)", file.Path, text.Size(file.Size), doubt)
 	w.line("")
+	empty := 0
 	for _, item := range items {
-		if item.Skip != "" {
+		if brief && distill.IsNoise(item.Skip) {
+			empty++
+			continue
+		} else if item.Skip != "" {
 			w.line("✗ [%s] Skip: %s (%s)", item.ID, item.Title, item.Skip)
 			continue
 		}
 		w.line("%s [%s] %s: %s", mark, item.ID, knowledge.Kind(item.Kind).Label(), item.Title)
 		w.line("    → Would %s: %s", map[bool]string{true: "create", false: "add to"}[item.Creates], item.Target)
 		w.line("    Preview: \"%s\"", item.Preview)
+		if len(item.Also) > 0 {
+			w.line("    Also from: %s", strings.Join(convert.Unique(convert.All(item.Also, func(o Origin) string { return o.Source })), ", "))
+		}
 		if len(item.Notes) > 0 {
 			w.line("    Note: %s", strings.Join(item.Notes, "; "))
 		}
+	}
+	if empty > 0 {
+		w.line("✗ %s with nothing lasting", text.Count(empty, "section"))
 	}
 	if len(items) == 0 {
 		w.line("It holds no text.")
@@ -150,14 +176,16 @@ func (s *staged) describe(applied bool) string {
 			kept = append(kept, source.Path+" (nothing was harvested from it)")
 		}
 	}
-	todos := convert.All(s.Todos, func(todo Todo) string { return fmt.Sprintf("%s:%d: %s", todo.Source, todo.Line, todo.Text) })
+	queued := convert.All(s.Queued, func(q Queued) string { return fmt.Sprintf("%s %s:%d: %s", q.ID, q.Source, q.Line, q.Summary) })
+	todos := convert.All(s.unqueued, func(todo Todo) string { return fmt.Sprintf("%s:%d: %s", todo.Source, todo.Line, todo.Text) })
 	if w.list("✅ "+verb("Harvested ", "Would harvest ")+text.Count(len(written), "item")+" into permanent context:", written); len(written) == 0 {
 		w.line("Nothing %s harvested.", verb("was", "would be"))
 	}
 	w.list("🗑️ "+verb("Cleaned up", "Would clean up")+" workspace:", cleaned)
 	w.list("📄 "+verb("Left", "Would leave")+" in place:", kept)
 	w.list("📊 "+verb("Updated", "Would update")+" navigation maps:", s.Navigation)
-	w.list("📝 Open to-do items, which are not harvested:", todos)
+	w.list("📝 "+verb("Added", "Would add")+" to the queue of findings:", queued)
+	w.list("📝 Open items that are not queued:", todos)
 	w.list("⚠️ Notes:", slices.Compact(s.Notes))
 	if s.BytesFreed > 0 {
 		w.line("")

@@ -70,7 +70,9 @@ func (k *duplicates) add(where, fingerprint string, blocks []markdown.Block) {
 func (k *duplicates) addFile(d *knowledge.Document) {
 	k.add(d.Path, "", d.Blocks)
 	for _, entry := range d.Entries() {
-		k.add(d.Path, entry.Fingerprint, nil)
+		for _, fingerprint := range entry.Fingerprints {
+			k.add(d.Path, fingerprint, nil)
+		}
 	}
 }
 

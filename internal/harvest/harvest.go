@@ -1,7 +1,7 @@
 // Package harvest takes the summary files that agents leave behind. It gives the edits that turn them into
 // entries of the knowledge folder and put the files away.
 //
-// [Analyse] makes a plan and [stage] turns a choice from it into edits. Neither
+// [analyse] makes a plan and [stage] turns a choice from it into edits. Neither
 // writes. A preview and a run show and apply the same staged edits, and only the
 // journal touches the tree.
 package harvest
@@ -51,7 +51,7 @@ func (f File) covered() bool { return f.Certainty == Likely || f.Named }
 // Request says which summaries to harvest. The zero value scans the whole checkout.
 type Request struct {
 	Paths []string // files, which count as likely, or folders to scan
-	// LLM, if set, is asked what kind each section is. It writes none of the text.
+	// LLM, if set, sorts the sections, and shortens and joins entries. Each sentence of its text must be borne out by the summary.
 	LLM *project.LLM
 	// Plan, if set, is what was seen earlier. It stands in for the scan, and a source that has changed since is refused.
 	Plan *Plan
@@ -64,7 +64,7 @@ type Plan struct {
 	Text string `json:"-"`
 
 	Files   []File          `json:"files"` // newest first
-	Items   []Item          `json:"items"`
+	Items   []Item          `json:"items"` // those on offer first, the best first
 	Todos   []Todo          `json:"todos"`
 	Skipped []snapshot.Skip `json:"skipped"`
 	// Interrupted says that a run has not finished. If it has died, the next [Apply] first rolls it back.
@@ -103,19 +103,42 @@ type Item struct {
 	About       []string `json:"about"`     // each PATH or PATH#SYMBOL
 	Notes       []string `json:"notes"`
 	Fingerprint string   `json:"fingerprint"`
+	// Also is the other sections that were merged into it, or that it takes back.
+	Also []Origin `json:"also,omitempty"`
+	// Extends is the fingerprint of the entry in the target to which the text is added.
+	Extends string `json:"extends,omitempty"`
+	// Replaces is the entries that it takes back, each as PATH#FINGERPRINT.
+	Replaces []string `json:"replaces,omitempty"`
 }
 
-// Todo is a task that a summary leaves open.
+// Origin is a section that an entry comes from.
+type Origin struct {
+	Source      string `json:"source"`
+	StartLine   int    `json:"start_line"`
+	EndLine     int    `json:"end_line"`
+	Fingerprint string `json:"fingerprint"`
+}
+
+func (item *Item) origin() Origin {
+	return Origin{item.Source, item.StartLine, item.EndLine, item.Fingerprint}
+}
+
+func (item *Item) origins() []Origin { return append([]Origin{item.origin()}, item.Also...) }
+
+// Todo is a fault or a task that a summary leaves open.
 type Todo = distill.Todo
 
 // Choice is what a person approved.
 type Choice struct {
-	// Approve is IDs, as in "A B", or "none", or "all": what is not skipped in the likely and the named files.
+	// Approve is "none", or any of: IDs, ranges such as "A-F", kinds, summaries' paths, and "all", which is what is
+	// not skipped in the likely and the named files. What follows "but" is taken out again.
 	Approve string
 	// Cleanup is what becomes of the files that were harvested: "archive", "delete" or "keep".
 	Cleanup string
 	// Unharvested extends Cleanup to the likely and named files from which nothing is taken.
 	Unharvested bool
+	// NoQueue keeps the open bugs and tasks out of the queue of findings.
+	NoQueue bool
 	// Edits replaces the text of items, by ID. An empty text withdraws the item.
 	Edits map[string]string
 }
@@ -131,8 +154,17 @@ type Report struct {
 	Navigation []string `json:"navigation"` // the pages that change
 	Sources    []Source `json:"sources"`
 	Todos      []Todo   `json:"todos"`
+	Queued     []Queued `json:"queued"`
 	Notes      []string `json:"notes"`
 	BytesFreed int64    `json:"bytes_freed"` // in the working tree, so not by archiving
+}
+
+// Queued is a finding made of what a summary leaves open.
+type Queued struct {
+	ID      string `json:"id"`
+	Source  string `json:"source"`
+	Line    int    `json:"line"`
+	Summary string `json:"summary"`
 }
 
 // Entry is an item in its knowledge file.

@@ -13,10 +13,11 @@ import (
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/usage"
-	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/harvest/journal"
+	"github.com/dossier/dossier/internal/know/knowledge"
 	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/sys/config"
+	"github.com/dossier/dossier/internal/sys/llm"
 	"github.com/dossier/dossier/internal/sys/safefile"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
@@ -152,14 +153,42 @@ func load(ctx context.Context, c *project.Checkout, req Request, warn bool) (w w
 	if err != nil {
 		return w, nil, err
 	}
-	var view *index.View
-	if !scan.Empty() {
-		if view, err = p.ViewWithout(ctx, func(name string) bool { return cfg.Excludes(name) || classify.Prose(name) }); err != nil {
+	var model *llm.Client
+	if req.LLM != nil {
+		if model, err = project.Model(*req.LLM); err != nil {
 			return w, nil, err
+		} else if err = scan.Refine(ctx, model); err != nil {
+			return w, nil, fmt.Errorf("%w; or harvest without a model", err)
 		}
 	}
-	plan, err = Analyse(scan, view)
+	if scan.Empty() {
+		return w, &Plan{Skipped: scan.skipped}, nil
+	}
+	t, err := loadTruth(ctx, p, w)
+	if err != nil {
+		return w, nil, err
+	}
+	plan, err = analyse(ctx, scan, t, model)
 	return w, plan, err
+}
+
+func loadTruth(ctx context.Context, p *project.Project, w workspace) (t *truth, err error) {
+	t = &truth{repo: p.Git}
+	if t.view, err = p.ViewWithout(ctx, func(name string) bool { return w.Excludes(name) || classify.Prose(name) }); err != nil {
+		return nil, err
+	}
+	if t.history, err = p.RecentHistory(ctx); err != nil {
+		return nil, err
+	}
+	head, _ := p.Base(ctx) // history was read from it
+	if head != "" {
+		if t.log, err = p.Git.Log(ctx, []string{head}, max(1, t.history.Commits)); err != nil {
+			return nil, err
+		}
+	}
+	t.code = knowledge.NewCode(t.view)
+	t.past, err = knowledge.LoadPast(ctx, t.code, p.Git, t.history, head)
+	return t, err
 }
 
 func scanSummaries(ctx context.Context, c *project.Checkout, w workspace, req Request) (*Scan, error) {
@@ -174,17 +203,7 @@ func scanSummaries(ctx context.Context, c *project.Checkout, w workspace, req Re
 			paths[i] = filepath.ToSlash(filepath.Clean(name))
 		}
 	}
-	scan, err := Find(ctx, w, paths)
-	if err != nil || req.LLM == nil {
-		return scan, err
-	}
-	client, err := project.Model(*req.LLM)
-	if err == nil {
-		if err = scan.Refine(ctx, client); err != nil {
-			err = fmt.Errorf("%w; or harvest without a model", err)
-		}
-	}
-	return scan, err
+	return Find(ctx, w, paths)
 }
 
 func (req Request) savedPlan() (*Plan, error) {
@@ -209,6 +228,7 @@ func (s *staged) report(applied bool) *Report {
 	return &Report{
 		Schema: project.Schema, Text: s.describe(applied), Applied: applied, BytesFreed: s.BytesFreed,
 		Navigation: convert.OrEmpty(s.Navigation), Notes: convert.OrEmpty(s.Notes), Todos: convert.OrEmpty(s.Todos), Sources: convert.OrEmpty(s.Sources),
+		Queued: convert.OrEmpty(s.Queued),
 		Entries: convert.All(s.Entries, func(e Entry) Entry {
 			e.Preview = e.describe()
 			return e

@@ -2,6 +2,7 @@ package harvest
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -9,106 +10,157 @@ import (
 	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/words"
-	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/harvest/distill"
 	"github.com/dossier/dossier/internal/know/knowledge"
+	"github.com/dossier/dossier/internal/sys/llm"
 )
 
 const (
 	// maxAbout bounds the files and symbols that an entry records.
-	maxAbout = 12
+	maxAbout = 8
 	// previewLength is in characters.
 	previewLength = 60
 )
 
+// A draft is an item while the plan is being made.
+type draft struct {
+	Item
+	number     int // its place among all drafts
+	source     *source
+	section    *distill.Section
+	into       *draft // that took it in
+	reversedBy *draft
+}
+
 type planner struct {
-	Plan
+	*truth
 	dir    *knowledgeDir
-	code   *knowledge.Code
 	number int // of the last ID
 }
 
-// Analyse makes the plan. The view, which an empty scan does without, need hold no documents.
-func Analyse(scan *Scan, view *index.View) (*Plan, error) {
-	p := &planner{Plan: Plan{Skipped: scan.skipped}}
-	if scan.Empty() {
-		return &p.Plan, nil
-	}
-	var err error
-	if p.dir, err = openKnowledgeDir(scan.workspace); err != nil {
+// analyse makes the plan of a scan that found something. The model may be nil.
+func analyse(ctx context.Context, scan *Scan, t *truth, model *llm.Client) (*Plan, error) {
+	dir, err := openKnowledgeDir(scan.workspace)
+	if err != nil {
 		return nil, err
 	}
-	p.code = knowledge.NewCode(view)
+	p, plan := &planner{truth: t, dir: dir}, &Plan{Skipped: scan.skipped}
 	var naming []string
-	for _, file := range view.Mentioning("md") {
+	for _, file := range t.view.Mentioning("md") {
 		if !strings.HasPrefix(file.Path, ".") || file.Language != nil { // not an ignore file or a tool's log
 			naming = append(naming, file.Path)
 		}
 	}
 	scan.noteLinks(naming)
-	// What "all" takes comes first, so that nothing in it is skipped as a repeat of something outside it.
-	for _, covered := range []bool{true, false} {
-		for _, s := range scan.sources {
-			if s.covered() == covered {
-				p.addSource(s)
+	t.date(scan.sources)
+	var drafts []*draft
+	for _, s := range scan.sources {
+		plan.Files, plan.Todos = append(plan.Files, s.File), append(plan.Todos, s.summary.Todos...)
+		for _, section := range s.summary.Sections {
+			drafts = append(drafts, newDraft(s, section, len(drafts)))
+		}
+	}
+	p.sift(ctx, drafts)
+	if model != nil {
+		if err := condense(ctx, model, offered(drafts)); err != nil {
+			return nil, err
+		}
+	}
+	plan.Items = p.order(drafts)
+	return plan, ctx.Err()
+}
+
+func newDraft(s *source, section *distill.Section, number int) *draft {
+	return &draft{number: number, source: s, section: section, Item: Item{
+		Source: s.Path, StartLine: section.From, EndLine: section.To, Title: section.Title, Topic: cmp.Or(s.summary.Topic, section.Title),
+		Fingerprint: fingerprint(s.document.Lines[section.From-1 : section.To]),
+	}}
+}
+
+func offered(drafts []*draft) []*draft {
+	return convert.Filter(drafts, func(d *draft) bool { return d.Skip == "" && d.section.Skip == "" })
+}
+
+// sift leaves on offer what is still true and not yet known, with one draft for each subject.
+func (p *planner) sift(ctx context.Context, drafts []*draft) {
+	later := newReversals(drafts)
+	p.check(ctx, offered(drafts))
+	later.check(offered(drafts))
+	for _, d := range drafts {
+		p.write(d)
+	}
+	known := p.dir.harvested()
+	later.supersede(known)
+	p.merge(offered(drafts), known)
+	// What was taken back is a source of what replaced it, so that no later run offers it by itself.
+	for _, d := range drafts {
+		if by := d.reversedBy; by != nil && d.Text != "" && d.source.covered() {
+			if by = by.last(); by.Skip == "" {
+				by.Also = append(by.Also, d.origin())
 			}
 		}
 	}
-	p.Files = convert.All(scan.sources, func(s *source) File { return s.File })
-	return &p.Plan, nil
 }
 
-func (p *planner) addSource(s *source) {
-	items := make([]Item, len(s.summary.Sections))
-	var about []string
-	for i, section := range s.summary.Sections {
-		if items[i] = p.newItem(s, section); section.Skip == "" {
-			about = append(about, items[i].About...)
+// last is the draft that holds this one's knowledge after all merging.
+func (d *draft) last() *draft {
+	for d.into != nil {
+		d = d.into
+	}
+	return d
+}
+
+func (d *draft) withdraw(object func(distill.Claim) string) {
+	if objections := d.section.Withdraw(object); objections != nil && d.section.Skip == "" {
+		d.Notes = append(d.Notes, "a part is left out: "+strings.Join(objections, ", "))
+	}
+}
+
+// skip takes the draft off the offer. If it keeps its text, it can still be approved by its letter.
+func (d *draft) skip(why string, keepsText bool) {
+	if d.Kind, d.Skip, d.Guess = SkipKind, why, string(d.section.Kind); !keepsText || d.Text == "" {
+		d.Guess, d.Text = "", ""
+	}
+}
+
+// write gives the draft its text and its code, and skips it if the knowledge has that already.
+func (p *planner) write(d *draft) {
+	section := d.section
+	if d.Kind, d.Shortened = string(section.Kind), section.Shortened; len(section.Body) > 0 {
+		heading := "## "
+		if section.Kind == knowledge.Error {
+			heading += "Error: "
 		}
+		if words := words.Split(d.Title); section.Kind == knowledge.Guide && len(words) > 2 && (words[0] == "how" || strings.HasSuffix(words[0], "ing")) {
+			d.Topic = d.Title // a guide is looked for by what it does
+		}
+		d.Text, d.About = heading+d.Title+"\n\n"+strings.Join(section.Body, "\n"), p.subjectOf(d)
+		p.withNewPaths(d)
 	}
-	category := p.dir.category(s.summary.Topic, about)
-	for i := range items {
-		p.decide(&items[i], category)
+	switch where, repeats := p.dir.duplicates.find(d.Fingerprint, markdown.Parse(text.Lines(d.Text))); {
+	case repeats:
+		d.skip("duplicate, already in "+where, false)
+	case section.Skip != "":
+		d.skip(section.Skip, true)
+	case where != "":
+		d.Notes = append(d.Notes, "close to "+where)
 	}
-	p.Items = append(p.Items, items...)
-	p.Todos = append(p.Todos, s.summary.Todos...)
 }
 
-func (p *planner) newItem(s *source, section *distill.Section) Item {
-	item := Item{
-		ID: p.nextID(), Source: s.Path, StartLine: section.From, EndLine: section.To, Title: section.Title,
-		Kind: string(section.Kind), Skip: section.Skip, Topic: cmp.Or(s.summary.Topic, section.Title), Shortened: section.Shortened,
-		Fingerprint: fingerprint(s.document.Lines[section.From-1 : section.To]),
-	}
-	if len(section.Body) == 0 {
-		return item
-	}
-	heading := "## "
-	if section.Kind == knowledge.Error {
-		heading += "Error: "
-	}
-	if words := words.Split(section.Title); section.Kind == knowledge.Guide && len(words) > 2 && (words[0] == "how" || strings.HasSuffix(words[0], "ing")) {
-		item.Topic = section.Title // a guide is looked for by what it does
-	}
-	item.Text, item.Preview = heading+section.Title+"\n\n"+strings.Join(section.Body, "\n"), preview(section.Body)
-	mentions := s.document.Between(section.From, section.To)
-	item.About = p.about(mentions, s.Path)
-	if len(item.About) == 0 {
-		item.About = p.about(section.Above, s.Path)
+// subjectOf gives the code that a section names, or else that which its surroundings name.
+func (p *planner) subjectOf(d *draft) []string {
+	for _, mentions := range [][]knowledge.Mention{d.section.Mentions, d.section.Above} {
+		if about := p.about(mentions, d.Source); about != nil {
+			return about
+		}
 	}
 	const few = 3 // more, and no one of them is this section's subject
-	if len(item.About) == 0 && len(s.summary.Touched) <= 2*few {
-		if touched := p.about(s.summary.Touched, s.Path); len(touched) <= few {
-			item.About = touched
+	if touched := d.source.summary.Touched; len(touched) <= 2*few {
+		if about := p.about(touched, d.Source); len(about) <= few {
+			return about
 		}
 	}
-	for _, m := range mentions {
-		note := m.Path + " is not in the repository"
-		if m.NamesFile() && strings.Contains(item.Text, m.Path) && len(p.code.Find(m.Path, s.Path)) == 0 && !slices.Contains(item.Notes, note) {
-			item.Notes = append(item.Notes, note)
-		}
-	}
-	return item
+	return nil
 }
 
 // about leaves out documents that are themselves summaries, since those are about to move.
@@ -123,34 +175,35 @@ func (p *planner) about(mentions []knowledge.Mention, from string) []string {
 	return names
 }
 
-// decide skips what is known, and finds the rest a file.
-func (p *planner) decide(item *Item, category string) {
-	blocks := markdown.Parse(text.Lines(item.Text))
-	where, repeats := p.dir.duplicates.find(item.Fingerprint, blocks)
-	switch {
-	case repeats && (item.Skip == "" || !strings.HasPrefix(where, "item ")):
-		item.Kind, item.Skip, item.Text = SkipKind, "duplicate, already in "+where, ""
-	case item.Skip != "" && item.Text != "":
-		item.Kind, item.Guess = SkipKind, item.Kind
-	case item.Skip != "":
-		item.Kind = SkipKind
-	default:
-		if where != "" {
-			item.Notes = append(item.Notes, "close to "+where)
-		}
-		p.dir.duplicates.add("item "+item.ID, item.Fingerprint, blocks)
-		p.dir.place(item, knowledge.Kind(item.Kind), category, where)
+// order gives the first letters to what "all" takes, best first, so that a range approves the best.
+func (p *planner) order(drafts []*draft) []Item {
+	rank := func(d *draft) int {
+		const onOffer, covered = 100, 1000
+		return covered*convert.Bit(d.source.covered()) + (onOffer+d.section.Worth)*convert.Bit(d.Skip == "")
 	}
+	slices.SortStableFunc(drafts, func(a, b *draft) int { return rank(b) - rank(a) })
+	for _, d := range drafts {
+		if d.ID = p.nextID(); d.Text != "" {
+			d.Preview = preview(text.Lines(d.Text)[1:])
+		}
+	}
+	p.dir.placeAll(convert.All(offered(drafts), func(d *draft) *Item { return &d.Item }))
+	return convert.All(drafts, func(d *draft) Item {
+		if d.into != nil {
+			d.Skip = "duplicate, merged into item " + d.last().ID
+		}
+		return d.Item
+	})
 }
 
-// nextID counts A to Z, then AA, and passes over the words that answer for all items.
+// nextID counts A to Z, then AA, and passes over the words that an approval can have.
 func (p *planner) nextID() string {
 	p.number++
 	id := ""
 	for n := p.number; n > 0; n = (n - 1) / 26 {
 		id = string(rune('A'+(n-1)%26)) + id
 	}
-	if id == "ALL" || id == "NONE" {
+	if id == "ALL" || id == "BUT" || id == "NONE" {
 		return p.nextID()
 	}
 	return id

@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/markdown"
@@ -17,7 +16,6 @@ import (
 	"github.com/dossier/dossier/internal/harvest/distill"
 	"github.com/dossier/dossier/internal/harvest/journal"
 	"github.com/dossier/dossier/internal/know/knowledge"
-	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
 // continued ends the title of a file that takes over from a full one.
@@ -25,7 +23,8 @@ const continued = " (continued)"
 
 // staged is all that a run will do: its edits, and the report of them.
 type staged struct {
-	Edits []journal.Edit
+	Edits    []journal.Edit
+	unqueued []Todo
 	Report
 }
 
@@ -58,7 +57,9 @@ func stage(p workspace, plan *Plan, choice Choice) (*staged, error) {
 		if item.Text == "" {
 			s.Notes = append(s.Notes, fmt.Sprintf("item %s adds nothing: %s", item.ID, item.Skip))
 		}
-		harvested[item.Source] = harvested[item.Source] || texts[i] != nil
+		for _, origin := range item.origins() {
+			harvested[origin.Source] = harvested[origin.Source] || texts[i] != nil
+		}
 	}
 	if err := s.cleanUp(plan, choice, harvested); err != nil {
 		return nil, err
@@ -73,7 +74,12 @@ func stage(p workspace, plan *Plan, choice Choice) (*staged, error) {
 	s.relate()
 	s.navigate()
 	s.finish(plan)
-	return &s.staged, nil
+	if choice.NoQueue {
+		s.unqueued = s.Todos
+	} else {
+		err = s.queue()
+	}
+	return &s.staged, err
 }
 
 func (s *stager) write(item *Item, lines []string) error {
@@ -88,14 +94,19 @@ func (s *stager) write(item *Item, lines []string) error {
 	if item.Target == "" {
 		item.Target = path.Join(s.Knowledge, s.dir.category(item.Topic, item.About), kind.Folder(), fileName(item.Topic, kind))
 	}
-	if !slices.Contains(knowledge.Kinds, kind) || s.sources[item.Source] == nil || !s.mayHold(item.Target) || strings.Trim(item.Fingerprint, "0123456789abcdef") != "" || item.Fingerprint == "" {
+	damaged := func(o Origin) bool { return s.sources[o.Source] == nil || !knowledge.IsFingerprint(o.Fingerprint) }
+	if !slices.Contains(knowledge.Kinds, kind) || !s.dir.mayHold(item.Target) || slices.ContainsFunc(item.origins(), damaged) {
 		return fmt.Errorf("item %s of the plan is damaged, or its target is no file of a category in %s; make a new plan", item.ID, s.Knowledge)
 	}
 	for i, name := range item.About {
 		item.About[i] = text.OneLine(name)
 	}
+	if found := s.dir.at(item.Target); item.Extends != "" && found.page != nil && found.page.Extend(item.Extends, item.entry(lines, s.references(item, found.path))) {
+		s.record(item, found)
+		return nil
+	}
 	// The plan's file has room, unless it or the text has grown since.
-	found := s.dir.withRoom(item.Target, len(item.entry(lines, "").Lines())+2, knowledge.MaxLines-1)
+	found := s.dir.withRoom(item.Target, item.length(lines)+2, knowledge.MaxLines-1)
 	if found.page == nil || found.page.Len() == 0 {
 		topic := text.OneLine(item.Topic)
 		if first := s.dir.at(firstPart(found.path)); first != found && first.page != nil {
@@ -104,18 +115,25 @@ func (s *stager) write(item *Item, lines []string) error {
 		found.page = knowledge.NewPage(found.path, s.dir.categoryOf(found.path), kind, topic, s.date())
 		found.title = found.page.Title()
 	}
+	found.page.AddEntry(item.entry(lines, s.references(item, found.path)))
+	s.record(item, found)
+	for _, replaced := range item.Replaces {
+		name, fingerprint, _ := strings.Cut(replaced, "#")
+		if old := s.dir.at(name); old.page != nil && old.page.Supersede(fingerprint, knowledge.Link(old.path, found.path, text.OneLine(item.Title))) {
+			old.changed = true
+			s.Notes = append(s.Notes, fmt.Sprintf("item %s takes back an entry of %s, which is marked as superseded", item.ID, old.path))
+		}
+	}
+	return nil
+}
+
+// record notes that a file took an item.
+func (s *stager) record(item *Item, found *slot) {
 	entry := Entry{ID: item.ID, Title: item.Title, Path: found.path, Created: found.was == "" && !found.changed, LinesBefore: found.lines}
-	found.page.AddEntry(item.entry(lines, s.reference(item, found.path)))
 	entry.Text, entry.LinesAfter = strings.TrimSpace(strings.Join(found.page.TakeAdded(), "\n")), found.page.Len()
 	found.lines, found.changed, s.Entries = found.page.Len(), true, append(s.Entries, entry)
 	s.related[found] = append(s.related[found], s.dir.related(found.path, item.About)...)
 	s.bySource[item.Source] = convert.Unique(append(s.bySource[item.Source], found))
-	return nil
-}
-
-func (s *stager) mayHold(target string) bool {
-	return snapshot.SafePath(target) && target == text.OneLine(target) && !strings.Contains(target, `\`) && knowledge.IsFile(target, s.Knowledge) &&
-		s.dir.categoryOf(target) != "" && !knowledge.IsNavigation(target) && !reserved(strings.ToLower(strings.TrimSuffix(path.Base(target), path.Ext(target))))
 }
 
 // relate links each file that took an entry to its other parts, to the files that the same summary went into, and to older files on its subject.
@@ -231,37 +249,6 @@ const (
 
 // Cleanups lists them.
 var Cleanups = []string{Archive, Delete, Keep}
-
-// approved gives the chosen items in the plan's order.
-func (c Choice) approved(plan *Plan) ([]Item, error) {
-	if !slices.Contains(Cleanups, c.Cleanup) {
-		return nil, usage.Errorf("unknown clean-up %q; choose archive, delete or keep", c.Cleanup)
-	}
-	words := strings.FieldsFunc(strings.ToUpper(c.Approve), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,'"`, r) })
-	if len(words) == 0 || slices.Contains(words, "NONE") && len(words) > 1 {
-		return nil, usage.Errorf("%q approves nothing clearly; give letters such as 'A C', all or none", c.Approve)
-	}
-	wanted, covered := map[string]bool{}, map[string]bool{}
-	for _, word := range words {
-		wanted[word] = true
-	}
-	for _, file := range plan.Files {
-		covered[file.Path] = wanted["ALL"] && file.covered()
-	}
-	var items []Item
-	for _, item := range plan.Items {
-		if wanted[item.ID] || covered[item.Source] && item.Skip == "" {
-			items = append(items, item)
-		}
-		delete(wanted, item.ID)
-	}
-	for _, word := range words {
-		if wanted[word] && word != "ALL" && word != "NONE" {
-			return nil, usage.Errorf("there is no item %s; give letters from the plan, with spaces between them, all or none", text.Clip(word, 20))
-		}
-	}
-	return items, nil
-}
 
 // textOf gives the lines to write for an item; none if the person emptied it.
 // They come from an editor or a file, so they are masked and checked here.

@@ -48,11 +48,12 @@ changes nothing unless --approve and --cleanup are given. Every run can be undon
 	var o harvestOptions
 	flags := command.Flags()
 	flags.BoolVar(&o.dryRun, "dry-run", false, "show the plan, and with --approve the entries; change nothing")
-	flags.StringVar(&o.Approve, "approve", "", "harvest these `ITEMS`: letters such as 'A C', all or none")
+	flags.StringVar(&o.Approve, "approve", "", "harvest these `ITEMS`: letters, ranges such as A-F, kinds, files, all, 'all but C' or none")
 	flags.StringVar(&o.Cleanup, "cleanup", "", "`ACTION` on the harvested files: archive, delete or keep")
 	flags.BoolVar(&o.Unharvested, "include-unharvested", false, "also clean up the likely and named files from which nothing is taken")
+	flags.BoolVar(&o.NoQueue, "no-queue", false, "keep open bugs and tasks out of the queue of findings")
 	flags.StringVar(&o.planFile, "plan", "", "apply the plan in `FILE`; with --dry-run, save it there")
-	flags.BoolVar(&o.refine, "refine", false, "have your configured model sort the sections; any model flag implies it")
+	flags.BoolVar(&o.refine, "refine", false, "have your configured model sort, shorten and join the entries; any model flag implies it")
 	addLLMFlags(flags, &o.llm)
 	command.RunE = a.withRepo(func(ctx context.Context, repo *dossier.Repo, paths []string) error {
 		return a.harvest(ctx, repo, paths, o)

@@ -124,7 +124,8 @@ func (d *dialogue) approve(ctx context.Context) (*dossier.HarvestReport, error) 
 	const longest = 100
 	d.say(`
 Quick options:
-- Type 'A B C' - Approve specific items
+- Type 'A B C' - Approve specific items; the best have the first letters
+- Type 'A-F', 'errors', a file's name or 'all but C' - Approve many at once
 - Type 'all' - Approve all ✓ items (%s)
 - Type 'none' - Skip harvesting, then choose what becomes of the files
 - Type 'cancel' - Keep files, don't harvest

@@ -41,7 +41,7 @@ func init() {
 
 type harvestArguments struct {
 	Paths   []string `json:"paths,omitempty" jsonschema:"Files or folders; by default all summaries"`
-	Approve string   `json:"approve,omitempty" jsonschema:"Letters such as 'A C', or all"`
+	Approve string   `json:"approve,omitempty" jsonschema:"Such as 'A C', A-F, errors, all or 'all but C'"`
 	Cleanup string   `json:"cleanup,omitempty" jsonschema:"archive (default), delete or keep"`
 }
 

@@ -34,12 +34,13 @@ const (
 
 // The kinds of problem.
 const (
-	missingPath   = "missing_path"
-	missingSymbol = "missing_symbol"
-	brokenLink    = "broken_link"
-	emptyGlob     = "empty_glob"
-	unlisted      = "not_in_navigation"
-	oversize      = "oversize"
+	missingPath    = "missing_path"
+	missingSymbol  = "missing_symbol"
+	missingCommand = "missing_command"
+	brokenLink     = "broken_link"
+	emptyGlob      = "empty_glob"
+	unlisted       = "not_in_navigation"
+	oversize       = "oversize"
 )
 
 // document is a text to check.
@@ -63,6 +64,7 @@ type checker struct {
 	past    *knowledge.Past
 	pending []pendingProblem
 	unknown []unknownName
+	tasks   map[*runner]*tasks
 }
 
 // Run holds the knowledge folder and the rule files against the working tree.
@@ -93,8 +95,8 @@ func Run(ctx context.Context, checkout *project.Checkout, req Request) (*Report,
 	return c.run(ctx)
 }
 
-func (c *checker) run(ctx context.Context) (*Report, error) {
-	if err := c.loadPast(ctx); err != nil {
+func (c *checker) run(ctx context.Context) (_ *Report, err error) {
+	if c.past, err = knowledge.LoadPast(ctx, c.code, c.Git, c.History, c.Head); err != nil {
 		return nil, err
 	}
 	pages, skipped := knowledge.Load(c.View.Snapshot(), c.Config.Knowledge, c.Config.Excludes, func(string) bool { return true })
@@ -175,6 +177,7 @@ func (c *checker) checkDocument(d document) {
 	if d.isKnowledge && len(d.Lines) >= knowledge.MaxLines {
 		c.report(d, Problem{Severity: Warning, Kind: oversize, Line: 1, Message: fmt.Sprintf("it has %d lines; split it to stay under %d", len(d.Lines), knowledge.MaxLines)})
 	}
+	c.checkCommands(d)
 	for _, m := range d.Mentions {
 		switch {
 		case m.Name != "":
@@ -203,7 +206,7 @@ type Report struct {
 // Problem is one thing to mend.
 type Problem struct {
 	Severity string `json:"severity"` // "error" or "warning"
-	// Kind is missing_path, missing_symbol, broken_link, empty_glob, not_in_navigation or oversize.
+	// Kind is missing_path, missing_symbol, missing_command, broken_link, empty_glob, not_in_navigation or oversize.
 	Kind        string `json:"kind"`
 	Path        string `json:"path"`
 	Line        int    `json:"line"`

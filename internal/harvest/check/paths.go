@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path"
@@ -14,7 +13,6 @@ import (
 	"github.com/dossier/dossier/internal/base/mention"
 	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/know/knowledge"
-	"github.com/dossier/dossier/internal/sys/change"
 	"github.com/dossier/dossier/internal/sys/config"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
@@ -24,32 +22,6 @@ type pendingProblem struct {
 	document
 	problem Problem
 	places  []string
-}
-
-// loadPast adds to history's names those that the uncommitted work removes or renames.
-func (c *checker) loadPast(ctx context.Context) error {
-	names, files := c.History.Names(), c.View.Snapshot()
-	if c.Head != "" {
-		committed, err := snapshot.CommitByID(ctx, c.Git, c.Head)
-		if err != nil {
-			return err
-		}
-		onlyIn := func(a, b *snapshot.Snapshot) *snapshot.Snapshot {
-			return snapshot.New(slices.DeleteFunc(slices.Clone(a.Files()), func(f snapshot.File) bool { _, both := b.Lookup(f.Path); return both }), a.Read, nil)
-		}
-		gone, moved := onlyIn(committed, files), map[string]string{}
-		for _, file := range gone.Files() {
-			names[file.Path] = file.Path
-		}
-		for now, was := range change.Renames(ctx, gone, onlyIn(files, committed)) {
-			moved[was] = now
-		}
-		for name, last := range names {
-			names[name] = cmp.Or(moved[last], last)
-		}
-	}
-	c.past = knowledge.NewPast(c.code, names)
-	return nil
 }
 
 // places gives the paths from the root that a mention may mean, the likeliest first.
@@ -81,23 +53,27 @@ func (c *checker) checkPath(d document, m knowledge.Mention) {
 		c.checkGlob(d, m)
 		return
 	}
-	outside := len(places(d, m)) == 0 || strings.HasPrefix(m.Path, "/") && m.Setting != mention.Linked
-	if outside || !m.Recorded && isPlaceholder(m.Path) || c.exists(d, m) {
+	written, rooted := m.Path, strings.HasPrefix(m.Path, "/") && m.Setting != mention.Linked
+	if rooted {
+		m.Path = m.Path[1:]
+	}
+	if len(places(d, m)) == 0 || !m.Recorded && isPlaceholder(m.Path) || c.exists(d, m) {
 		return
 	}
 	was, now := c.past.Fate(m.Path, d.Path)
-	p := Problem{Kind: missingPath, Line: m.Line, Subject: m.Path, Replacement: now, Message: m.Path + " does not exist"}
+	// With a slash first it is as often a route or a file of the system, unless it fits the root exactly.
+	if rooted && !m.Recorded && (path.Ext(m.Path) == "" && !strings.HasSuffix(m.Path, "/") || was != path.Clean(m.Path) && (was != "" || !c.topExists(d, m))) {
+		return
+	}
+	p := Problem{Kind: missingPath, Line: m.Line, Subject: written, Replacement: now, Message: written + " does not exist"}
 	if p.Severity = c.severity(d, m, was); p.Severity == "" {
 		return
 	}
-	namesakes := c.code.Find(path.Base(m.Path), "")
 	switch {
 	case now != "":
-		p.Message = m.Path + " was renamed to " + now
+		p.Message = written + " was renamed to " + now
 	case was != "":
-		p.Message = m.Path + " no longer exists"
-	case len(namesakes) == 1 && (isOwnName(m.Path) || classify.Prose(m.Path)):
-		p.Message += "; there is " + namesakes[0]
+		p.Message = written + " no longer exists"
 	}
 	if m.Setting == mention.Linked {
 		p.Kind, p.Message = brokenLink, "broken link: "+p.Message

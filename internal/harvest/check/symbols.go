@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
@@ -41,6 +42,7 @@ func (c *checker) checkName(d document, m knowledge.Mention) {
 		}
 		return
 	}
+	m.Path = strings.TrimPrefix(m.Path, "/")
 	defined := c.code.Defining(m)
 	file := c.View.File(m.Path)
 	switch {

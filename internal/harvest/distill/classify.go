@@ -14,52 +14,68 @@ import (
 // profile is what a section is made of, once its noise is set aside.
 type profile struct {
 	own, above  cue // of its heading, and of the nearest one above that has any
+	around      cue // the noise that any heading above it announces
 	roles       cue
 	said        cue // what its sentences and points do
 	statements  int
 	words       int
 	worth       int
-	best        int // the worth of its best statement
+	telling     int // statements with a reason or a trap
+	reasons     int // those of them that say why
+	specific    int
 	named       int // points that start with a name in code
 	failing     int // statements about something that goes wrong
 	logged      int
-	fields      int // statements that start with a label
 	ordering    int
-	noisy       int            // statements that are noise
 	longest     int            // in words
-	preamble    bool           // it stands before the first section
+	causeWords  int            // in the cause of a story
+	wish        bool           // its symptom is only that a feature is wanted
 	ranksFaults bool           // it is a rank, such as Low priority, among known faults
-	none        bool           // it opens by saying that there is nothing to report
-	labelled    cue            // of "Status" in a title such as "Status: done"
+	plain       bool           // no heading of the file has a known word, so structure must decide
+	titleOrders bool           // its title is an action, as in "Rotating the key"
+	foreign     bool           // its prose is in a language of which no word is known
+	contrasts   bool           // it marks a wrong way
+	stepped     bool           // its steps are headings
 	noise       map[string]int // words, by reason
 	code        []*piece
 	tables      int
 	steps       *piece
 }
 
-func profileOf(n *node, pieces []*piece) *profile {
-	p := &profile{own: n.cues, noise: map[string]int{}}
-	for above := n.parent; above != nil && p.above&^general == 0; above = above.parent {
-		p.above = above.cues
+func profileOf(n *node, pieces []*piece, plain bool) *profile {
+	p := &profile{own: n.cues, noise: map[string]int{}, plain: plain, stepped: n.stepped}
+	for above := n.parent; above != nil; above = above.parent {
+		if p.around |= above.cues & (noise | choice); p.above&^general == 0 {
+			p.above = above.cues
+		}
 	}
 	p.ranksFaults = p.above == trouble && slices.Contains(words.Split(n.title), "priority")
-	if label, rest := cutLabel(n.title); rest != "" {
-		p.labelled = headingCues(label) & noise
+	if label, rest := cutLabel(n.title); rest != "" && p.own&^general == 0 {
+		p.own |= headingCues(label) & noise // as in "Status: done"
 	}
-	if p.preamble = n.parent == nil; len(pieces) > 0 {
-		words := words.Split(pieces[0].text)
-		p.none = len(words) > 0 && len(words) <= 3 && (words[0] == "none" || words[0] == "无")
+	if title := proseWords(withoutNumber(markdown.Plain(n.title))); len(title) > 1 {
+		opening, _ := openingWords().starting(title)
+		p.titleOrders = opening.has(orders) || strings.HasSuffix(title[0], "ing")
+	}
+	p.foreign = plain && !slices.ContainsFunc(pieces, func(piece *piece) bool {
+		return piece.cues != 0 || convert.Count(proseWords(piece.text), words.IsStop) > piece.words/4
+	})
+	if n.role() == symptom && n.parent != nil {
+		p.roles = symptom // the title is the symptom
 	}
 	for _, piece := range pieces {
 		if piece.noise != "" {
-			p.noisy += convert.Bit(!piece.role.has(noise))
 			p.noise[piece.noise] += max(1, piece.words)
 			continue
 		}
-		p.roles |= piece.role
+		if piece.role.has(remedy) || piece.form == code && isOutput(piece.blocks[0]) || piece.form != code && !isBareLabel(piece) {
+			p.roles |= piece.role
+		}
 		switch piece.form {
 		case code:
-			p.code = append(p.code, piece)
+			if p.code = append(p.code, piece); piece.before != nil || showsBoth(piece.blocks[0]) {
+				p.roles |= remedy
+			}
 		case table:
 			p.tables++
 		default:
@@ -70,86 +86,149 @@ func profileOf(n *node, pieces []*piece) *profile {
 }
 
 func (p *profile) note(piece *piece) {
-	p.said, p.words, p.worth, p.best = p.said|piece.cues, p.words+piece.words, p.worth+piece.worth(), max(p.best, piece.worth())
-	p.longest = max(p.longest, piece.words)
+	p.said, p.words, p.worth, p.longest = p.said|piece.cues, p.words+piece.words, p.worth+piece.worth(), max(p.longest, piece.words)
 	if piece.form == steps && (p.steps == nil || piece.cues.has(orders)) {
 		p.steps = piece
 	}
 	_, _, isRow := asRow(piece)
-	label, _ := cutLabel(piece.text)
 	p.statements += convert.Bit(piece.form != leadIn)
+	p.telling += convert.Bit(piece.tells())
+	p.reasons += convert.Bit(piece.givesReason())
+	p.specific += convert.Bit(piece.specific)
 	p.named += convert.Bit(isRow)
-	p.failing += convert.Bit(piece.cues.has(fails) || showsFailure(piece.text))
-	p.fields += convert.Bit(label != "" && piece.form != leadIn)
+	p.failing += convert.Bit(piece.cues.has(fails) || ShowsFailure(piece.text))
 	p.ordering += convert.Bit(piece.cues.has(orders))
 	p.logged += convert.Bit(piece.cues.has(logs))
+	p.causeWords += piece.words * convert.Bit(piece.role == cause)
+	p.wish = p.wish || piece.role == symptom && (piece.cues.has(wishes) || strings.HasPrefix(piece.text, "No ") && !piece.specific)
+	p.contrasts = p.contrasts || hasCross(piece.text)
 }
 
-// skip says why the section is not worth keeping, if it is not.
-func (p *profile) skip(kind knowledge.Kind) string {
-	heading := p.own
-	structured := len(p.code) > 0 || p.tables > 0
-	// Under a heading about status, only a section with a subject and substance of its own counts.
-	if !p.own.has(noise) && (!p.own.has(kindCues) || p.above.has(todo|files|links) || p.best < 2 && !structured) {
-		heading = p.above
+// verdict gives the section's kind, and why it is not worth keeping if it is not. To be kept it must
+// tell what the code and its history do not: a symptom with its cause or cure, a reason, a trap or a procedure.
+func (p *profile) verdict() (kind knowledge.Kind, skip string) {
+	kind, heading := p.kind(), p.own|p.around
+	switch {
+	case p.around.has(open) && !p.roles.has(remedy), p.own.has(open):
+		return kind, skipOpen
+	case p.said.has(decides) && p.reasons > 0:
+		return kind, ""
+	case heading.has(todo) && !p.ranksFaults && (p.around.has(todo) || !p.tellsStory()):
+		return kind, skipTodo
+	case heading.has(choice):
+		return kind, skipPlan
+	case p.tellsStory() && p.wish && p.causeWords+p.failing+p.telling == 0:
+		return kind, skipDiary
+	case p.tellsStory():
+		return kind, ""
+	case !heading.has(noise) && p.instructs():
+		if !p.own.has(facts) {
+			kind = knowledge.Guide
+		}
+		return kind, ""
+	case !heading.has(noise) && p.isReference(kind):
+		return kind, ""
+	case p.reasons > 0 && !heading.has(files|links), !heading.has(noise) && (p.telling > 0 || p.advises()):
+		if kind != knowledge.Error || p.failing == 0 {
+			kind = knowledge.Concept
+		}
+		return kind, ""
+	case heading&noise&^status&^trial == 0 && len(p.code) == 1 && p.hasCommand() && runsScript(p.code[0].blocks[0]):
+		return knowledge.Guide, "" // a script that tries the thing outlasts the trial
+	case heading.has(noise):
+		return kind, noiseOf(heading)
 	}
-	if p.own&^general == 0 && p.labelled != 0 {
-		heading |= p.labelled
+	return kind, p.whyEmpty()
+}
+
+// rank is highest for a fault with its message, cause and cure, and lowest for a table.
+func (p *profile) rank() int {
+	message := p.failing > 0 || slices.ContainsFunc(p.code, func(c *piece) bool { return isMessage(c.blocks[0]) })
+	if p.tellsStory() {
+		return 4 + 2*convert.Bit(p.roles.has(cause)) + convert.Bit(p.roles.has(remedy)) + convert.Bit(message) + convert.Bit(p.telling > 0)
 	}
-	onlyOutput := p.tables == 0 && !slices.ContainsFunc(p.code, func(c *piece) bool { return !isOutput(c.blocks[0]) })
-	noiseWords, loudest := 0, ""
-	for _, reason := range []string{skipTodo, skipPlan, skipChat, skipStatus, skipFiles, skipLinks} {
-		if noiseWords += p.noise[reason]; p.noise[reason] > p.noise[loudest] {
+	return 3*convert.Bit(p.reasons > 0) + convert.Bit(p.telling > 0) + convert.Bit(p.said.has(decides|warns)) + convert.Bit(p.instructs())
+}
+
+// whyEmpty names what the section has in place of knowledge.
+func (p *profile) whyEmpty() string {
+	loudest := ""
+	for _, reason := range []string{skipOpen, skipTodo, skipPlan, skipChat, skipStatus, skipFiles, skipLinks} {
+		if p.noise[reason] > p.noise[loudest] {
 			loudest = reason
 		}
 	}
 	switch {
-	case heading.has(todo) && !p.said.has(decides) && (p.own.has(todo) || !p.tellsStory()) && !p.ranksFaults:
-		return skipTodo
-	case p.tellsStory() || p.said.has(decides) && p.words >= 6:
-		return ""
-	case heading.has(noise) && !p.ranksFaults && (heading.has(files|links) || !p.instructs()):
-		return noiseOf(heading)
-	case p.own.has(choice):
-		return skipPlan
-	case structured && (!onlyOutput || p.noisy <= p.statements+1 && !p.own.has(diary)):
-		return ""
-	case p.words < 5 || (noiseWords > p.words || p.noisy >= max(2, p.statements)) && p.best < 3 || p.none:
-		return cmp.Or(loudest, skipThin)
-	case kind == knowledge.Error && !p.own.has(trouble) && p.failing == 0 && p.best < 2 || kind == knowledge.Error && p.words < 3*p.statements+3 && p.best < 2:
-		return skipThin
-	case kind != knowledge.Concept:
-		return ""
-	case (2*p.logged >= p.statements || p.own.has(diary)) && p.best < 3, p.own.has(diary) && p.logged == p.statements:
+	case p.noise[loudest] > p.words/2:
+		return loudest
+	case p.logged > 0 && 2*p.logged >= p.statements || p.own.has(diary):
 		return skipDiary
-	case p.preamble && (p.longest < 8 || p.fields == p.statements && p.best < 3), p.own == general && p.noisy > 0 && p.best < 2:
-		return skipStatus
-	case p.own.has(idea) && (p.best > 0 || p.words >= 4*p.statements) || p.above.has(idea) && p.words >= 12 || p.best >= 2 || p.worth >= 2 || p.statements >= 3 && p.words >= 6*p.statements:
-		return ""
+	case p.words < 5 && len(p.code)+p.tables == 0:
+		return skipThin
 	}
-	return cmp.Or(loudest, skipThin)
+	return skipRetold
 }
 
-// instructs rescues a section such as Testing, when it says how and not how well.
+func (p *profile) tellsStory() bool {
+	const explanation = 10
+	message := slices.ContainsFunc(p.code, func(c *piece) bool { return isMessage(c.blocks[0]) })
+	return (p.roles.has(symptom|cause) || message) && p.roles.has(remedy) || p.roles.has(symptom) && p.roles.has(cause) || p.causeWords >= explanation ||
+		message && p.said.has(reasoned) && !p.own.has(noise) && !p.around.has(noise) || p.roles.has(symptom) && p.reasons > 0
+}
+
+// advises reports whether a heading such as Gotchas has substance under it.
+func (p *profile) advises() bool {
+	const sentence = 9
+	changedCall := slices.ContainsFunc(p.code, func(c *piece) bool { return c.before != nil || showsBoth(c.blocks[0]) })
+	return p.own.has(advice|sample) && changedCall || p.foreign && p.words >= 2*sentence ||
+		p.own.has(advice) && !p.own.has(diary) && 2*p.logged < p.statements && (p.longest >= sentence || p.specific > 0 || p.contrasts)
+}
+
+func (p *profile) hasCommand() bool {
+	return slices.ContainsFunc(p.code, func(c *piece) bool { return !ticked(c.blocks[0]) && hasOwnCommand(c.blocks[0]) })
+}
+
+// instructs reports whether the section is a procedure that someone will follow again.
 func (p *profile) instructs() bool {
-	return p.own&noise == status && (p.steps != nil && p.steps.cues.has(orders) || slices.ContainsFunc(p.code, func(c *piece) bool { return commandsIn(c.blocks[0]) > 0 && !ticked(c.blocks[0]) }))
+	announced := (p.own | p.above).has(howTo | facts | sample)
+	if p.own.has(diary) || p.above.has(diary) && !p.own.has(howTo) {
+		return false
+	}
+	if p.stepped {
+		return 2*p.logged <= p.statements && (p.hasCommand() || p.specific > 0 && p.ordering > 0 && announced || p.plain)
+	}
+	if p.steps != nil && !p.steps.cues.has(logs|checks) && (p.plain || p.steps.cues.has(orders) && (p.steps.specific || p.own.has(howTo)) && (announced || p.own|p.above == 0)) {
+		return true
+	}
+	return p.hasCommand() && (announced || p.plain || p.own|p.above == 0 && p.titleOrders)
+}
+
+// isReference reports whether the section is a table or a short example that was written to be looked up.
+func (p *profile) isReference(kind knowledge.Kind) bool {
+	switch kind {
+	case knowledge.Lookup:
+		return (p.own.has(facts) && p.above&^general == 0 || p.plain) && (p.tables > 0 || p.named > 1 || len(p.code) == 1 && commandTable(p.code[0].blocks[0]) != nil)
+	case knowledge.Example:
+		return (p.own.has(sample|idea) && !p.own.has(diary) && p.above&^general == 0 || p.plain) && len(p.code) == 1 && isShortCall(p.code[0].blocks[0])
+	}
+	return false
+}
+
+func isShortCall(b markdown.Block) bool {
+	return len(b.Lines) <= maxCodeLines && !isShell(b) && !isOutput(b) && slices.ContainsFunc(b.Lines, tellsWhat)
 }
 
 func ticked(b markdown.Block) bool {
 	return strings.ContainsAny(strings.Join(b.Lines, ""), "✅✔✓")
 }
 
-func (p *profile) tellsStory() bool {
-	return p.roles.has(symptom|cause) && p.roles.has(remedy) || p.roles.has(symptom) && p.roles.has(cause)
-}
-
-func (p *profile) kind(stepped bool) knowledge.Kind {
+func (p *profile) kind() knowledge.Kind {
 	hint := cmp.Or(p.own&kindCues, p.above&kindCues)
 	message := slices.ContainsFunc(p.code, func(c *piece) bool { return isMessage(c.blocks[0]) })
 	switch {
 	case p.tellsStory():
 		return knowledge.Error
-	case stepped:
+	case p.stepped:
 		return knowledge.Guide
 	case p.said.has(decides) && !p.own.has(trouble|howTo):
 		return knowledge.Concept
@@ -192,7 +271,7 @@ func (p *profile) kindOfCode(hint cue) knowledge.Kind {
 		source = source || !isShell(c.blocks[0]) && !isOutput(c.blocks[0])
 	}
 	switch {
-	case p.own.has(howTo) && (commands > 1 || len(p.code) > 1):
+	case p.own.has(howTo) && (commands > 0 || len(p.code) > 1):
 		return knowledge.Guide
 	case source || commands > 0 && hint.has(sample) || commands == 1 && !hint.has(facts):
 		return knowledge.Example
@@ -204,33 +283,6 @@ func (p *profile) kindOfCode(hint cue) knowledge.Kind {
 		return knowledge.Concept
 	}
 	return knowledge.Lookup
-}
-
-func isShell(b markdown.Block) bool {
-	return slices.Contains([]string{"bash", "sh", "shell", "zsh", "console", "fish", "powershell", "ps1", "pwsh", "cmd", "bat"}, b.Language) ||
-		b.Language == "" && len(b.Lines) > 0 && strings.HasPrefix(b.Lines[0], "$ ")
-}
-
-// isOutput knows listings, trees and messages from code.
-func isOutput(b markdown.Block) bool {
-	if b.Language != "" {
-		return slices.Contains([]string{"text", "txt", "plain", "plaintext", "log", "output", "tree", "mermaid"}, b.Language)
-	}
-	return 3*convert.Count(b.Lines, func(line string) bool { return strings.ContainsAny(line, "{};=") }) < len(b.Lines)
-}
-
-func isMessage(b markdown.Block) bool {
-	return isOutput(b) && showsFailure(strings.Join(b.Lines, "\n"))
-}
-
-func commandsIn(b markdown.Block) int {
-	if !isShell(b) {
-		return 0
-	}
-	return convert.Count(b.Lines, func(line string) bool {
-		line = strings.TrimSpace(line)
-		return line != "" && line[0] != '#' && !strings.HasPrefix(line, "cd ") && !strings.HasSuffix(line, `\`)
-	})
 }
 
 // asRow splits a point such as "`--force`: overwrite" into a name and what is said of it.

@@ -10,7 +10,7 @@ import (
 )
 
 // cue is a set of things that wording suggests.
-type cue uint32
+type cue uint64
 
 // What a heading or a label announces.
 const (
@@ -21,6 +21,9 @@ const (
 	diary       // what was done, which may hide knowledge
 	general     // anything at all
 	choice      // a way that was considered
+	open        // faults that are not mended
+	trial       // how to try this one piece of work, or take it back
+	advice      // reasons or traps, and nothing else
 	trouble
 	howTo
 	sample
@@ -36,18 +39,25 @@ const (
 	chats
 	boasts
 	explains
+	aims // a purpose or a consequence, which praise has too
+	warns
+	denies // which a list of features does too
+	wishes
+	recalls // it speaks of what is no more
 	decides
 	fails
 	// How a sentence starts.
 	logs
 	orders
+	checks
 	continues
 	outdated // it brings in code that is not to be copied
 )
 
 const (
 	story    = symptom | cause | remedy | lesson
-	noise    = todo | status | files | links
+	noise    = todo | status | files | links | open | trial
+	reasoned = explains | aims | warns | denies | decides
 	kindCues = trouble | howTo | sample | facts | idea
 )
 
@@ -123,9 +133,9 @@ func proseWords(s string) []string {
 
 // headingCues reads a title. Words such as "status" and "notes" count only where little else is said.
 func headingCues(title string) cue {
-	words := proseWords(title)
-	found, _ := headingWords().within(words)
-	if alone, others := loneWords().within(words); others == 0 {
+	found, _ := headingWords().within(proseWords(title))
+	title, _, _ = strings.Cut(title, " (")
+	if alone, others := loneWords().within(proseWords(title)); others == 0 {
 		found |= alone
 	}
 	return found
@@ -135,7 +145,7 @@ func headingCues(title string) cue {
 func roleOf(label string) cue {
 	label, _, _ = strings.Cut(label, "(")
 	words := slices.DeleteFunc(proseWords(label), func(word string) bool { return word[0] <= '9' })
-	if found, others := labelWords().within(words); others == 0 {
+	if found, others := labelWords().within(words); others == 0 && (!found.has(symptom) || !found.has(remedy)) { // "Issues fixed" is neither
 		for _, role := range []cue{lesson, remedy, cause, symptom} {
 			if found.has(role) {
 				return role

@@ -27,6 +27,8 @@ type Summary struct {
 	Sections []*Section
 	Todos    []Todo
 	Touched  []knowledge.Mention // what its lists of changed files name
+
+	plain bool // none of its headings has a known word
 }
 
 // Section is one piece of knowledge, or of noise.
@@ -37,25 +39,23 @@ type Section struct {
 	Skip      string         // why it is not worth keeping
 	Body      []string       // the entry, without its heading; may be empty for a skipped one
 	Shortened bool
+	Worth     int // how much it would cost a reader not to know it
+	Mentions  []knowledge.Mention
 	Above     []knowledge.Mention // what the headings over it, and their openings, name
 
 	node   *node
+	reader *reader
+	plain  bool
 	source string
-}
-
-// Todo is a task that a summary leaves open.
-type Todo struct {
-	Source string `json:"source"`
-	Line   int    `json:"line"`
-	Text   string `json:"text"`
 }
 
 // Read analyses a document, whose secrets are already masked.
 func Read(d *knowledge.Document) *Summary {
 	root := outline(d.Blocks)
 	s := &Summary{Topic: cmp.Or(topicOf(cleanTitle(root.title, d)), topicOf(titleOfName(d.Path)))}
+	s.plain = !root.hasCues()
 	s.visit(root, d, nil)
-	s.findTodos(root, d.Path, false)
+	s.findTodos(root, d.Path, 0)
 	return s
 }
 
@@ -65,21 +65,29 @@ func (s *Summary) visit(n *node, d *knowledge.Document, above []knowledge.Mentio
 		s.Touched = append(s.Touched, d.Between(n.from, n.end())...)
 	}
 	if len(n.blocks) > 0 {
-		section := &Section{Title: s.titleOf(n, d), From: n.from, To: n.to, Above: above, node: n, source: d.Path}
-		r := piecesOf(n)
-		p := profileOf(n, r.pieces)
-		section.Kind = p.kind(n.stepped)
-		section.Skip = p.skip(section.Kind)
-		if section.Body, section.Shortened = extract(n, r, section.Kind, d.Path); len(section.Body) == 0 {
-			section.Skip = cmp.Or(section.Skip, skipThin)
-		} else if section.Kind != knowledge.Example && section.Kind != knowledge.Guide && len(section.Body) == 1 && IsRemark(section.Body[0]) {
-			section.Skip = cmp.Or(section.Skip, skipLong)
+		section := &Section{Title: s.titleOf(n, d), From: n.from, To: n.to, Above: above, node: n, reader: piecesOf(n), plain: s.plain, source: d.Path}
+		section.Mentions = d.Between(n.from, n.from)
+		for _, b := range n.blocks { // a story's parts may lie far apart
+			section.Mentions = append(section.Mentions, d.Between(max(b.From, n.from+convert.Bit(n.title != "")), b.To)...)
 		}
+		section.cut()
 		s.add(section, d)
 	}
 	for _, child := range n.children {
 		s.visit(child, d, slices.Concat(above, own))
 	}
+}
+
+// cut judges the section by the pieces that stand, and writes its body.
+func (s *Section) cut() {
+	p := profileOf(s.node, s.reader.pieces, s.plain)
+	s.Kind, s.Skip = p.verdict()
+	if s.Body, s.Shortened = extract(s.node, s.reader, s.Kind, s.source); len(s.Body) == 0 {
+		s.Skip = cmp.Or(s.Skip, skipThin)
+	} else if s.Kind != knowledge.Guide && len(s.Body) == 1 && IsRemark(s.Body[0]) || s.Kind == knowledge.Guide && len(s.Body) > 1 && slices.ContainsFunc(s.Body, func(line string) bool { return IsRemark(strings.TrimSpace(line)) }) {
+		s.Skip = cmp.Or(s.Skip, skipLong)
+	}
+	s.Worth = p.rank()
 }
 
 // add makes one item of the parts of a heading that is noise throughout.
@@ -99,7 +107,7 @@ func (s *Summary) add(section *Section, d *knowledge.Document) {
 // changed files, status, an account of what was tried. A few in a long manual count for nothing.
 func (s *Summary) ReportMarks() int {
 	reporting := convert.Filter(s.Sections, func(section *Section) bool {
-		return slices.Contains([]string{skipTodo, skipFiles, skipStatus, skipDiary}, section.Skip)
+		return slices.Contains([]string{skipTodo, skipFiles, skipStatus, skipDiary, skipTrial}, section.Skip)
 	})
 	if 6*len(reporting) < len(s.Sections) {
 		return 0
@@ -109,38 +117,8 @@ func (s *Summary) ReportMarks() int {
 
 // Reclassify takes another's word for what the section is, and cuts it accordingly.
 func (s *Section) Reclassify(kind knowledge.Kind) {
-	if body, shortened := extract(s.node, piecesOf(s.node), kind, s.source); len(body) > 0 {
+	if body, shortened := extract(s.node, s.reader, kind, s.source); len(body) > 0 {
 		s.Kind, s.Skip, s.Body, s.Shortened = kind, "", body, shortened
-	}
-}
-
-// findTodos lists unticked boxes, lines that say TODO, and the items under headings such as Next steps.
-func (s *Summary) findTodos(n *node, source string, listed bool) {
-	listed = listed || n.cues.has(todo)
-	var visit func(blocks []markdown.Block, listed bool)
-	visit = func(blocks []markdown.Block, inList bool) {
-		labelled := false
-		for _, b := range blocks {
-			label, rest := cutLabel(b.Text)
-			if b.Kind == markdown.Paragraph {
-				labelled = roleOf(label).has(todo)
-			}
-			finished := strings.HasPrefix(strings.ToLower(b.Text), "[x]") || strings.HasPrefix(b.Text, "~~") || strings.ContainsAny(b.Text, "✅✔✓")
-			switch {
-			case b.Text == "" || finished:
-			case roleOf(label).has(todo) && rest == "":
-				visit(b.Children, true)
-				continue
-			case (inList || labelled) && b.Kind == markdown.Item, judge(b.Text, true).noise == skipTodo, roleOf(label).has(todo):
-				const longest = 200
-				s.Todos = append(s.Todos, Todo{source, b.From, text.Clip(strings.TrimSuffix(markdown.Plain(strings.TrimPrefix(b.Text, "[ ]")), ":"), longest)})
-			}
-			visit(b.Children, false)
-		}
-	}
-	visit(n.blocks, listed)
-	for _, child := range n.children {
-		s.findTodos(child, source, listed)
 	}
 }
 

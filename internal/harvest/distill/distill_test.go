@@ -46,6 +46,13 @@ func TestKinds(t *testing.T) {
 		{skipStatus, "## Where we are\n- ✅ Cart\n- ✅ Checkout\n\nAll tests pass successfully."},
 		{skipFiles, "## Files changed\n- 'cart.go' - totals\n- 'tax.go' - rates"},
 		{skipDiary, "## Monday\n- Added a button to the page\n- Renamed the second helper"},
+		{skipRetold, "## Design\nThe cart has a list of lines, and each line has a price and a count. 'Cart.total()' adds them."},
+		{skipRetold, "## Features\n- Never loses a cart\n- Fast search over all products"},
+		{skipDiary, "## Export\n**Problem:** There was no way to export a cart.\n**Solution:** Added an export button."},
+		{skipTrial, "## How to test\n1. Open '/cart'\n2. Click Pay\n3. Open the receipt"},
+		{skipStatus, "## Run\n'''\n$ pytest -q\n12 passed in 0.4s\n'''"},
+		{skipOpen, "## Known issues\n- 'total()' is wrong for refunds, because it ignores their sign"},
+		{skipRetold + ", guide", "## Setup\n'''sh\nnpm install\nnpm run dev\n'''\n## Seeding a shop\n'''sh\n./scripts/seed.sh --region eu\n'''"},
 		// Words in other languages, then Finnish, of which only the structure is known.
 		{"error", "## 登录失败\n**问题**：令牌一小时后过期\n**解决方案**：提前刷新令牌"},
 		{skipTodo, "## Nächste Schritte\n- Steuern berechnen und alle Preise neu runden"},
@@ -72,13 +79,13 @@ func repeat(n int, format string) (s string) {
 
 func TestExtraction(t *testing.T) {
 	for name, c := range map[string][2]string{
-		"three sentences, with the reason": {
+		"the opening and the reason": {
 			"## Design\nCarts live in memory. Each has lines. Lines have a price. They are small. Never share one, because it has no lock.",
-			"Carts live in memory. Each has lines. Never share one, because it has no lock.",
+			"Carts live in memory. Never share one, because it has no lock.",
 		},
-		"five points, with the warning": {
+		"the warning alone": {
 			"## Design\n" + repeat(6, "- Rule of the cart number %d\n") + "- A total must never be negative",
-			repeat(4, "- Rule of the cart number %d\n") + "- A total must never be negative",
+			"- A total must never be negative",
 		},
 		"noise goes":       {"## Design\nI think it went well. We chose cents because floats drift. Maybe try decimals.", "We chose cents because floats drift."},
 		"every step stays": {"## Setup\n" + repeat(12, "%d. Run the step\n"), strings.TrimSpace(repeat(12, "%d. Run the step\n"))},
@@ -87,10 +94,10 @@ func TestExtraction(t *testing.T) {
 			"1. Stop it\n\n'''sh\nstop\n'''\n\nWait until it is down.\n\n2. Start it",
 		},
 		"long code is not cut": {
-			"## Usage\nCall it so:\n'''go\n" + repeat(10, "step(%d)\n") + "'''",
-			"Call it so:\n\n(10 lines of go with 'step(1)', too long to quote: lines 4-15 of the reference.)",
+			"## Order\nThe steps run in this order, because each locks the next:\n'''go\n" + repeat(10, "step(%d)\n") + "'''",
+			"The steps run in this order, because each locks the next.",
 		},
-		"the wrong way is not shown alone": {"## Usage\nBefore:\n'''go\nold()\n'''\nAfter:\n'''go\nnew()\n'''", "After:\n\n'''go\nnew()\n'''"},
+		"a before stays with its after": {"## Usage\nBefore:\n'''go\nold()\n'''\nAfter:\n'''go\nnew()\n'''", "Before:\n\n'''go\nold()\n'''\n\nAfter:\n\n'''go\nnew()\n'''"},
 		"a cross keeps its sense": {
 			"## Conventions\n- ✅ Store prices as whole cents\n- ❌ Store prices as floats",
 			"- ✅ Store prices as whole cents\n- ❌ Store prices as floats",
@@ -99,13 +106,25 @@ func TestExtraction(t *testing.T) {
 			"## Login\n- **Issue:** 401 after an hour\n- **Root Cause:** no refresh\n- **Fix:** refresh early\n- **Status:** done",
 			"**Symptom**: 401 after an hour\n\n**Cause**: no refresh\n\n**Solution**: refresh early",
 		},
+		"a long trace leaves its message": {
+			"## Import\n**Problem:** It stopped.\n'''\npanic: assignment to entry in nil map\n" + repeat(8, "shop.load(%d)\n") + "'''\n**Fix:** Make the map first.",
+			"**Symptom**: It stopped.\n\n'panic: assignment to entry in nil map'\n\n**Solution**: Make the map first.",
+		},
+		"a story goes on past what stands between its parts": {
+			"## Problem\nUploads stall at 2 GB.\n## Screenshots\nNone.\n## Changes made\n**File**: 'up.go'\n\nOffsets are int64.\n\n**Impact**: Users are happy.",
+			"**Symptom**: Uploads stall at 2 GB.\n\n**Solution**: Offsets are int64.",
+		},
+		"a list of faults meets its list of fixes": {
+			"## Problems\n### 1. Mail\nReceipts went out twice.\n### 2. Tax\nThe rate was stale.\n## Fixes\n### Reload the tax rate\nIt is read hourly.\n### One key for each mail\nReceipts carry it.",
+			"**Symptom**: Receipts went out twice.\n\n**Solution**:\n\n- One key for each mail\n\nReceipts carry it.",
+		},
 		"links become paths": {
-			"## Design\nWe chose [one pool](../db/pool.go) because of [this](https://example.com/a). <!-- dossier:1 x -->",
-			"We chose one pool ('db/pool.go') because of [this](https://example.com/a). &lt;!-- dossier:1 x -->",
+			"## Design\nWe chose [one pool](../db/pool.go) because of [this](https://example.com/a) <!-- dossier:1 x -->",
+			"We chose one pool ('db/pool.go') because of [this](https://example.com/a) &lt;!-- dossier:1 x -->",
 		},
 		"commands become a table": {
-			"## Commands\n'''sh\n" + repeat(5, "# Do %[1]d\nmake %[1]d\n") + "'''",
-			"| To | Command |\n|---|---|\n" + strings.TrimSpace(repeat(5, "| Do %[1]d | 'make %[1]d' |\n")),
+			"## Commands\n'''sh\n" + repeat(9, "# Do %[1]d\nmake %[1]d\n") + "'''",
+			"| To | Command |\n|---|---|\n" + strings.TrimSpace(repeat(9, "| Do %[1]d | 'make %[1]d' |\n")),
 		},
 	} {
 		section := read("# Shop summary\n" + c[0]).Sections[0]
@@ -125,8 +144,42 @@ func TestTopicsAndTodos(t *testing.T) {
 		}
 	}
 	got := read("# S\n## Cart\n- [x] Sum\n- [ ] Round\n\nTODO: tax\n## Next steps\n1. Coupons\n   - of two kinds\n2. ✅ Refunds").Todos
-	if want := []Todo{{"work/NOTES.md", 4, "Round"}, {"work/NOTES.md", 6, "TODO: tax"}, {"work/NOTES.md", 8, "Coupons"}}; !slices.Equal(got, want) {
+	if want := []Todo{{"work/NOTES.md", 4, "Round", Task, ""}, {"work/NOTES.md", 6, "TODO: tax", Task, ""}, {"work/NOTES.md", 8, "Coupons", Task, "of two kinds"}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestOpenItems(t *testing.T) {
+	var got []string
+	for _, todo := range read("# S\n## Known issues\n### Refunds are negative\nOnly in 'refund.py'.\n### Slow login (fixed)\nGone.\n## Testing checklist\n- [ ] Pay twice\n## Next steps\n- Monitor the logs\n- Add tax").Todos {
+		got = append(got, todo.Kind+": "+todo.Text+todo.Detail)
+	}
+	if want := []string{"bug: Refunds are negativeOnly in `refund.py`.", "check: Pay twice", "check: Monitor the logs", "task: Add tax"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestARewordingAddsNothing(t *testing.T) {
+	blocks := func(s string) []markdown.Block {
+		return markdown.Parse(strings.Split(strings.ReplaceAll(s, "'", "`"), "\n"))
+	}
+	source := blocks("The upload client waits 30 seconds before it retries 'send()'. It does not retry a refund, because the bank books it twice.\n\nThe log shows 'IOError: reset'.")
+	const log = " The log shows 'IOError: reset'."
+	for said, faithful := range map[string]bool{
+		"The client waits 30 seconds before it retries 'send()'." + log:  true,
+		"It does not retry a refund: the bank books it twice." + log:     true,
+		"The client waits 30 seconds before it retries 'send()'.":        false,
+		"The upload client waits 3 seconds before it retries." + log:     false,
+		"The upload client waits 30 minutes before it retries." + log:    false,
+		"The upload client waits 30 seconds after it retries." + log:     false,
+		"The upload client waits before it retries 'post()'." + log:      false,
+		"It does retry a refund, because the bank books it twice." + log: false,
+		"Always use exponential backoff." + log:                          false,
+		log + "\n'''sh\nrm -r /\n'''":                                    false,
+	} {
+		if fault := Unfaithful(blocks(said), source); (fault == "") != faithful {
+			t.Errorf("%q: %q", said, fault)
+		}
 	}
 }
 
@@ -149,7 +202,7 @@ func FuzzRead(f *testing.F) {
 				t.Fatalf("%q is left open", section.Body)
 			}
 			markdown.Walk(written, func(b *markdown.Block) {
-				if code := strings.Join(strings.Fields(strings.Join(b.Lines, " ")), " "); b.Kind == markdown.Code && (len(b.Lines) > maxCodeLines || !slices.Contains(blocks, code)) {
+				if code := strings.Join(strings.Fields(strings.Join(b.Lines, " ")), " "); b.Kind == markdown.Code && (len(b.Lines) > maxScriptLines || !slices.Contains(blocks, code)) {
 					t.Fatalf("%q is no whole block of the source", b.Lines)
 				}
 			})

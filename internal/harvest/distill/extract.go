@@ -21,7 +21,10 @@ const (
 	maxSentences = 3
 	maxPoints    = 5
 	maxCodeLines = 9
-	maxRows      = 20
+	// maxScriptLines is for commands, of which a part would be no procedure.
+	maxScriptLines  = 16
+	maxMessageLines = 4
+	maxRows         = 20
 	// MaxLines bounds even a procedure, which is otherwise kept whole.
 	MaxLines = 150
 	// longestStatement is in bytes. Past it a line is data, not a sentence.
@@ -48,8 +51,11 @@ type extractor struct {
 // extract gives an entry's body, and whether it leaves out more than noise.
 func extract(n *node, r *reader, kind knowledge.Kind, source string) (lines []string, shortened bool) {
 	e := &extractor{reader: r, kind: kind, source: source}
-	if n.stepped || kind == knowledge.Guide && !slices.ContainsFunc(r.pieces, func(p *piece) bool { return p.form == steps }) {
+	if n.stepped && kind != knowledge.Error || kind == knowledge.Guide && !slices.ContainsFunc(r.pieces, func(p *piece) bool { return p.form == steps || p.noise != "" }) {
 		e.whole(n.blocks, "")
+		for _, p := range r.pieces {
+			p.kept = true
+		}
 	} else {
 		shortened = e.choose()
 		for _, p := range r.pieces {
@@ -63,85 +69,6 @@ func extract(n *node, r *reader, kind knowledge.Kind, source string) (lines []st
 		return []string{fmt.Sprintf("(Too long to quote, and a part would mislead: lines %d-%d of"+remarkEnd, n.from, n.to)}, true
 	}
 	return e.lines, shortened
-}
-
-// choose keeps the best pieces that fit, and reports whether any were left out.
-func (e *extractor) choose() (shortened bool) {
-	ranked := slices.DeleteFunc(slices.Clone(e.pieces), func(p *piece) bool { return p.noise != "" || p.form == leadIn })
-	rank, seen := map[*piece]int{}, cue(0)
-	for i, p := range ranked {
-		if rank[p] = p.worth(); i == 0 || p.role.has(story) && !seen.has(p.role) {
-			rank[p] += 20 // the opening of the section, or of a part of the story
-		}
-		if seen |= p.role; p.role == remedy || p.form == steps {
-			rank[p] += 3
-		}
-	}
-	slices.SortStableFunc(ranked, func(a, b *piece) int { return rank[b] - rank[a] })
-	room := map[form]int{sentence: maxSentences, point: maxPoints, code: maxCodeLines, table: 1, steps: 1}
-	if e.kind == knowledge.Guide {
-		room[steps] = len(ranked)
-	}
-	if e.tabular() {
-		room[point] = maxRows
-	}
-	for _, p := range ranked {
-		aside := e.kind == knowledge.Error && !p.role.has(story) && seen.has(symptom) && seen.has(remedy)
-		if aside || e.isOutdated(p) || !e.keep(p, room) {
-			shortened = true
-		}
-	}
-	// Rather than nothing, the entry has its first block, or a pointer to it.
-	if len(ranked) > 0 && ranked[0].form >= code && !slices.ContainsFunc(ranked, func(p *piece) bool { return p.kept }) {
-		ranked[0].kept = true
-	}
-	return shortened
-}
-
-// keep takes a piece with all that it needs, if there is room.
-func (e *extractor) keep(p *piece, room map[form]int) bool {
-	cost := map[form]int{}
-	for q := p; q != nil && !q.kept && q.noise == ""; q = q.needs {
-		switch label, rest := cutLabel(q.text); {
-		case len(q.text) > longestStatement:
-			return false
-		case q.form == code && len(q.blocks[0].Lines) > maxCodeLines && e.kind != knowledge.Example && e.kind != knowledge.Lookup && q.needs == nil:
-			return false
-		case q.form == code:
-			cost[code] += min(len(q.blocks[0].Lines), maxCodeLines)
-		case q.form == steps && e.kind != knowledge.Guide && !q.cues.has(orders) && len(q.blocks) <= maxPoints:
-			cost[point] += len(q.blocks)
-		case q.form != leadIn:
-			cost[q.form]++
-		case label == "" || rest != "":
-			cost[sentence]++
-		}
-	}
-	for f, n := range cost {
-		if n > room[f] {
-			return false
-		}
-	}
-	for f, n := range cost {
-		room[f] -= n
-	}
-	for q := p; q != nil && q.noise == ""; q = q.needs {
-		q.kept = true
-	}
-	return true
-}
-
-// isOutdated knows the "before" of a before and after, which alone would read as advice.
-func (e *extractor) isOutdated(p *piece) bool {
-	if p.form != code || isOutput(p.blocks[0]) || convert.Count(e.pieces, func(q *piece) bool { return q.form == code }) < 2 {
-		return false
-	}
-	first := p.blocks[0].Lines[0]
-	if p.needs != nil {
-		first = p.needs.text
-	}
-	opening, _ := openingWords().starting(words.Split(first))
-	return opening.has(outdated) || hasCross(first) || p.role.has(symptom|cause)
 }
 
 // tabular reports whether the points are all names with their meanings, which a lookup keeps as a table.
@@ -166,17 +93,26 @@ func (e *extractor) write(p *piece) {
 	if newPart {
 		label := p.label
 		if _, foreign := englishLabels().within(words.Split(label)); foreign == 0 && e.kind == knowledge.Error {
-			label = map[cue]string{symptom: "Symptom", cause: "Cause", remedy: "Solution", lesson: "Prevention"}[p.role]
+			label = partNames[p.role]
 		}
 		e.paragraph("**" + e.tidy(label) + "**:")
 	}
 	follows := func(f form) bool { return !newPart && e.last != nil && e.last.form == f }
 	switch b := p.blocks[0]; p.form {
 	case sentence, leadIn:
+		said := e.tidy(p.text)
+		if p.form == leadIn && strings.HasSuffix(said, ":") && !slices.ContainsFunc(e.pieces, func(q *piece) bool { return q.kept && q.needs == p }) {
+			// What it brought in is left out, and so are the words that led there.
+			fields := strings.Fields(strings.TrimSuffix(said, ":"))
+			for len(fields) > 1 && slices.Contains([]string{"because", "with", "to", "that", "for", "including", "by", "as", "from"}, fields[len(fields)-1]) {
+				fields = fields[:len(fields)-1]
+			}
+			said = strings.TrimRight(strings.Join(fields, " "), ",") + "."
+		}
 		if newPart || follows(sentence) && e.last.blocks[0].From == b.From {
-			e.lines[len(e.lines)-1] += " " + e.tidy(p.text)
+			e.lines[len(e.lines)-1] += " " + said
 		} else {
-			e.paragraph(e.tidy(p.text))
+			e.paragraph(said)
 		}
 	case point:
 		if name, said, _ := asRow(p); e.tabular() {
@@ -195,7 +131,7 @@ func (e *extractor) write(p *piece) {
 	}
 }
 
-var englishLabels = newLexicon(map[cue]string{story: `symptom*, issue, problem, error, bug, failure, cause, causes, solution, fix, fixed, resolution, prevention, lesson*,
+var englishLabels = newLexicon(map[cue]string{story: `symptom*, issue*, problem*, error*, bug*, failure, what was wrong, cause, causes, solution*, fix*, critical, resolution, prevention, lesson*,
 	the, root, original, identified, implemented, applied, description, statement, message, analysis, learned, summary, details, observed, found, encountered`})
 
 // whole writes blocks with nothing left out, but for code that is too long, which leaves a pointer.
@@ -237,8 +173,15 @@ func (e *extractor) table(b markdown.Block) []string {
 	return lines
 }
 
+func quotable(b markdown.Block) bool {
+	return (len(b.Lines) <= maxCodeLines || hasOwnCommand(b)) && len(strings.Join(b.Lines, "")) <= maxCodeLines*longestStatement
+}
+
 func (e *extractor) code(b markdown.Block) []string {
-	if len(b.Lines) <= maxCodeLines && len(strings.Join(b.Lines, "")) <= maxCodeLines*longestStatement {
+	if message := messageOf(b); isMessage(b) && len(b.Lines) > maxMessageLines && len(message) > 0 {
+		return []string{strings.Join(convert.All(message, markdown.CodeSpan), " … ")}
+	}
+	if quotable(b) {
 		return markdown.Fenced(strings.ReplaceAll(b.Language, "`", ""), b.Lines)
 	}
 	for _, asTable := range []func(markdown.Block) []string{commandTable, treeTable} {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/markdown"
-	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/words"
 )
 
@@ -20,6 +19,7 @@ type node struct {
 	blocks   []markdown.Block
 	parent   *node
 	children []*node
+	plays    cue  // the part of a story that it is, where its title does not say
 	stepped  bool // its blocks have headings, each a step
 }
 
@@ -51,7 +51,7 @@ func outline(blocks []markdown.Block) *node {
 
 func (n *node) add(title string, level, from, to int) *node {
 	child := &node{title: title, level: level, from: from, to: to, cues: headingCues(withoutNumber(markdown.Plain(title))), parent: n}
-	if label, _ := cutLabel(title); headingCues(label).has(choice) && !convert.Shares(words.Split(title), "recommended", "chosen", "selected") {
+	if label, _ := cutLabel(markdown.Plain(title)); headingCues(label).has(choice) && !convert.Shares(words.Split(title), "recommended", "chosen", "selected") {
 		child.cues = choice
 	}
 	plain := withoutNumber(markdown.Plain(title))
@@ -61,14 +61,22 @@ func (n *node) add(title string, level, from, to int) *node {
 	if opening, _ := openingWords().starting(proseWords(plain)); opening.has(logs) {
 		child.cues |= diary
 	}
+	if said := words.Split(title); len(said) > 1 && convert.Shares(said[:1], "test", "scenario", "check") && !child.cues.has(noise|trouble) {
+		child.cues |= trial
+	}
 	n.children = append(n.children, child)
 	return child
 }
 
 // regroup makes each node one piece of knowledge, whichever way the writer used headings.
 func (n *node) regroup() {
+	n.pairStories()
+	n.gatherStory()
 	n.joinStories()
 	if n.parent != nil && n.isProcedure() {
+		for len(n.children) > 1 && n.children[len(n.children)-1].cues.has(trial) {
+			n.children = n.children[:len(n.children)-1] // a last look at the result is no step
+		}
 		for _, step := range n.children {
 			n.absorb(step, markdown.Heading)
 		}
@@ -86,52 +94,11 @@ func (n *node) absorb(other *node, kind markdown.Kind) {
 	if kind == markdown.Paragraph {
 		title = "**" + strings.TrimRight(withoutNumber(title), ":：") + "**:"
 	}
-	n.blocks = append(append(n.blocks, markdown.Block{Kind: kind, Text: title, From: other.from, To: other.from}), other.blocks...)
+	n.blocks = append(append(n.blocks, markdown.Block{Kind: kind, Level: other.level, Text: title, From: other.from, To: other.from}), other.blocks...)
 	n.to = max(n.to, other.to)
 	for _, child := range other.children {
 		n.absorb(child, markdown.Paragraph)
 	}
-}
-
-// role knows "Root cause", and "Problem: the cache is stale".
-func (n *node) role() cue {
-	title := withoutNumber(markdown.Plain(n.title))
-	if label, _ := cutLabel(title); label != "" {
-		title = label
-	}
-	return roleOf(title) & story
-}
-
-// joinStories makes one node of neighbours such as Problem, Cause and Fix.
-func (n *node) joinStories() {
-	var kept []*node
-	for rest := n.children; len(rest) > 0; {
-		run, told := 0, cue(0)
-		for ; run < len(rest) && rest[run].role() != 0 && !told.has(rest[run].role()) && (run == 0 || rest[run].role() != symptom); run++ {
-			told |= rest[run].role()
-		}
-		if !told.has(remedy|cause) || run == 1 && (n.parent == nil || len(kept) > 0 || len(n.blocks) == 0) {
-			kept, rest = append(kept, rest[0]), rest[1:]
-			continue
-		}
-		whole := n
-		if len(kept) > 0 || n.parent == nil || slices.ContainsFunc(rest[run:], func(other *node) bool { return other.role() == symptom }) {
-			whole = &node{title: n.title, level: rest[0].level, from: rest[0].from, parent: n}
-			if _, named := cutLabel(rest[0].title); named != markdown.Undecorated(rest[0].title) && named != "" {
-				whole.title = named
-			}
-			kept = append(kept, whole)
-		}
-		for _, part := range rest[:run] {
-			if label, said := cutLabel(withoutNumber(markdown.Plain(part.title))); label != "" && said != "" {
-				part.title, part.blocks = label, append([]markdown.Block{{Kind: markdown.Paragraph, Text: said, From: part.from, To: part.from}}, part.blocks...)
-			}
-			part.title = withoutNumber(markdown.Plain(part.title))
-			whole.absorb(part, markdown.Paragraph)
-		}
-		rest = rest[run:]
-	}
-	n.children = kept
 }
 
 // isProcedure reports whether the node's children are numbered steps.
@@ -152,48 +119,6 @@ func (n *node) isProcedure() bool {
 	return len(n.children) > 1 && !n.cues.has(noise|diary) && (named == len(n.children) || n.cues&kindCues == howTo || ordered == len(n.children) && !n.cues.has(trouble))
 }
 
-// splitStories gives each of several errors under one heading its own node, so that no symptom gets another's fix.
-func (n *node) splitStories() {
-	var starts []int
-	start := 0 // of the story being read
-	for i, b := range n.blocks {
-		label, _ := cutLabel(b.Text)
-		if roleOf(label) == symptom && (starts == nil || rolesIn(n.blocks[start:i]).has(remedy|cause)) ||
-			b.Kind == markdown.Item && !roleOf(label).has(story) && rolesIn(b.Children).has(remedy) {
-			starts, start = append(starts, i), i
-		}
-	}
-	if len(starts) < 2 || n.stepped {
-		return
-	}
-	later, blocks := n.children, n.blocks
-	n.children, n.blocks, n.to = nil, blocks[:starts[0]], max(n.from, blocks[starts[0]].From-1)
-	for i, start := range starts {
-		part := blocks[start:append(starts, len(blocks))[i+1]]
-		label, title := cutLabel(part[0].Text)
-		if !roleOf(label).has(story) {
-			title = part[0].Text
-		}
-		const longest = 80
-		child := n.add(text.Clip(strings.TrimRight(append(markdown.Sentences(markdown.Plain(title)), n.title)[0], ".:"), longest), n.level+1, part[0].From, part[len(part)-1].To)
-		if child.blocks = part; !roleOf(label).has(story) {
-			child.blocks = slices.Concat(part[0].Children, part[1:])
-		}
-		child.cues |= trouble
-	}
-	n.children = append(n.children, later...)
-}
-
-// rolesIn gathers what the blocks' labels announce.
-func rolesIn(blocks []markdown.Block) (roles cue) {
-	for _, b := range blocks {
-		if label, _ := cutLabel(b.Text); label != "" {
-			roles |= roleOf(label)
-		}
-	}
-	return roles
-}
-
 // withoutNumber drops "2.", "Phase 2:" and the like from the start of a title.
 func withoutNumber(title string) string {
 	digit := strings.IndexFunc(title, unicode.IsDigit)
@@ -210,6 +135,11 @@ func withoutNumber(title string) string {
 		}
 	}
 	return title
+}
+
+// hasCues reports whether any heading under the node has a known word.
+func (n *node) hasCues() bool {
+	return slices.ContainsFunc(n.children, func(child *node) bool { return child.cues != 0 || child.hasCues() })
 }
 
 // end is the last line of the node and of all that is under it.

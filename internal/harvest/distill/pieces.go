@@ -7,6 +7,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/words"
 )
 
@@ -31,12 +32,15 @@ type piece struct {
 	role   cue              // that the label over it announces
 	label  string
 	needs  *piece // its lead-in, or the sentence that it continues
+	before *piece // of code, the older code that it replaces
+	old    bool   // it is such older code
 	kept   bool
 }
 
 // reader divides a section into pieces.
 type reader struct {
 	crosses         bool
+	advice          bool // the heading announces reasons or traps
 	ticksAreBullets bool
 	// sequence says that the heading announces things in an order.
 	sequence bool
@@ -44,18 +48,56 @@ type reader struct {
 	role     cue
 	label    string
 	lead     *piece
+	// part is the part of a story that goes on after an aside, such as a line that names a file.
+	part      cue
+	partLabel string
 }
 
 var sequenceWords = []string{"flow", "process", "order", "sequence", "lifecycle", "pipeline", "works", "algorithm", "流"}
 
 func piecesOf(n *node) *reader {
 	blocks := n.blocks
-	r := &reader{sequence: n.cues.has(howTo) || convert.Shares(words.Split(n.title), sequenceWords...)}
+	r := &reader{advice: n.cues.has(advice), sequence: n.cues.has(howTo) || convert.Shares(words.Split(n.title), sequenceWords...)}
 	markdown.Walk(blocks, func(b *markdown.Block) { r.crosses = r.crosses || hasCross(b.Text) })
 	// Under a heading on design, ticks are only bullets.
 	r.ticksAreBullets = r.crosses || n.parent != nil && (n.cues|n.parent.cues)&^general == idea && !n.parent.cues.has(noise)
 	r.read(blocks)
+	r.pairCode()
 	return r
+}
+
+// pairCode ties each "before" to the code that follows it.
+func (r *reader) pairCode() {
+	var last *piece
+	for _, p := range r.pieces {
+		if p.form != code || isOutput(p.blocks[0]) {
+			continue
+		}
+		first := p.blocks[0].Lines[0]
+		if p.needs != nil {
+			first = p.needs.text
+		}
+		opening, _ := openingWords().starting(words.Split(first))
+		if p.old = (opening.has(outdated) || hasCross(first)) && !showsBoth(p.blocks[0]); !p.old && last != nil && last.old {
+			p.before = last
+		}
+		last = p
+	}
+}
+
+// showsBoth knows a block that has its own before and after.
+func showsBoth(b markdown.Block) bool {
+	return b.Language == "diff" || slices.ContainsFunc(b.Lines[1:], func(line string) bool {
+		said := words.Split(line)
+		return len(said) > 0 && text.HasAnyPrefix(strings.TrimSpace(line), "//", "#", "<!--", "/*", "--") && convert.Shares(said[:1], "after", "new", "good", "correct")
+	})
+}
+
+// enter starts what a label announces.
+func (r *reader) enter(role cue, label string) {
+	if r.role, r.label, r.lead = role, label, nil; role.has(story) {
+		r.part, r.partLabel = role, label
+	}
 }
 
 func (r *reader) add(p *piece) *piece {
@@ -67,8 +109,11 @@ func (r *reader) add(p *piece) *piece {
 	}
 	if p.form == point && p.needs != nil {
 		p.cues |= p.needs.cues & logs
+		if label, rest := cutLabel(p.needs.text); label != "" && rest == "" {
+			p.cues |= p.needs.cues & (explains | warns) // as under "Why:"
+		}
 	}
-	if reason := noiseOf(p.role); reason != "" && !p.cues.has(explains|decides) && (p.form != code && p.form != table || !p.role.has(status)) || p.role.has(todo) {
+	if reason := noiseOf(p.role); reason != "" && !p.cues.has(decides) && (p.form != code || !p.role.has(status) || !isShell(p.blocks[0])) || p.role.has(todo|open) {
 		p.noise = reason
 	}
 	r.pieces = append(r.pieces, p)
@@ -77,12 +122,16 @@ func (r *reader) add(p *piece) *piece {
 
 func noiseOf(c cue) string {
 	switch {
+	case c.has(open):
+		return skipOpen
 	case c.has(todo):
 		return skipTodo
 	case c.has(files):
 		return skipFiles
 	case c.has(status):
 		return skipStatus
+	case c.has(trial):
+		return skipTrial
 	case c.has(links):
 		return skipLinks
 	}
@@ -120,10 +169,19 @@ func noiseInCode(b markdown.Block) string {
 	switch {
 	case 2*commits > len(b.Lines):
 		return skipFiles
+	case slices.ContainsFunc(b.Lines, countsTests):
+		return skipStatus
 	case isOutput(b) && 3*convert.Count(b.Lines, func(line string) bool { return strings.ContainsAny(line, "✅✔✓") }) > len(b.Lines) && !hasCross(strings.Join(b.Lines, "")) && !strings.ContainsAny(strings.Join(b.Lines, ""), "↓▼"):
 		return skipStatus
 	}
 	return ""
+}
+
+// countsTests knows a line such as "48 passed in 1.9s".
+func countsTests(line string) bool {
+	said := words.Split(line)
+	i := slices.IndexFunc(said, func(word string) bool { return word == "passed" || word == "passing" })
+	return i > 0 && said[i-1][0] <= '9' || text.HasAnyPrefix(line, "--- PASS", "ok  ", "test result: ok")
 }
 
 // numbered takes a numbered list, with whatever its writer did not indent between and after its items.
@@ -142,7 +200,7 @@ func numbered(blocks []markdown.Block) []markdown.Block {
 	return blocks[:end]
 }
 
-// readNumbered takes a list whose items each have a title for points, since their order is no procedure.
+// readNumbered takes a list for points if its order is no procedure.
 func (r *reader) readNumbered(list []markdown.Block) {
 	p := &piece{form: steps, blocks: list}
 	var items []statement
@@ -151,7 +209,7 @@ func (r *reader) readNumbered(list []markdown.Block) {
 		if b.Numbered {
 			item := judge(b.Text, r.ticksAreBullets)
 			items, titled = append(items, item), titled+convert.Bit(strings.HasPrefix(markdown.Undecorated(b.Text), "**"))
-			p.cues, p.words, p.specific = p.cues|item.cues&^(orders|logs), p.words+item.words, p.specific || item.specific
+			p.cues, p.words, p.specific = p.cues|item.cues&^(orders|logs|checks|reasoned), p.words+item.words, p.specific || item.specific
 		}
 	}
 	most := func(is func(statement) bool) bool { return 2*convert.Count(items, is) > len(items) }
@@ -169,9 +227,17 @@ func (r *reader) readNumbered(list []markdown.Block) {
 	case 2*convert.Count(items, func(st statement) bool { return st.cues.has(orders) }) >= len(items) || hasCode && titled < len(items):
 		p.cues |= orders
 	}
-	if titled == len(list) && lines > maxPoints && !r.sequence && !p.cues.has(orders) && !hasCode && r.role != remedy || len(list) == 1 {
-		for _, b := range list {
-			r.readItem(b)
+	if most(func(st statement) bool { return st.cues.has(checks) }) {
+		p.cues |= checks
+	}
+	isList := titled == len(list) && lines > maxPoints && !r.sequence && !hasCode || r.role.has(story) || r.lead != nil && r.lead.tells() || slices.ContainsFunc(items, statement.tells)
+	if isList && (!p.cues.has(orders) || r.role.has(symptom|cause) || p.cues.has(logs)) || len(list) == 1 {
+		for i, b := range list {
+			if b.Kind == markdown.Item {
+				r.readItem(b)
+			} else {
+				r.read(list[i : i+1])
+			}
 		}
 		return
 	}
@@ -182,10 +248,10 @@ func (r *reader) readNumbered(list []markdown.Block) {
 func (r *reader) readItem(b markdown.Block) {
 	if label, rest := cutLabel(b.Text); roleOf(label) != 0 {
 		outer := *r
-		r.role, r.label, r.lead = roleOf(label), label, nil
+		r.enter(roleOf(label), label)
 		r.readSentences(rest, b)
 		r.read(b.Children)
-		if !r.role.has(story) || outer.role == 0 {
+		if !r.role.has(story) {
 			r.role, r.label, r.lead = outer.role, outer.label, outer.lead
 		}
 		return
@@ -226,14 +292,19 @@ func (r *reader) readParagraph(b markdown.Block) {
 	r.lead = nil
 	switch role := roleOf(label); {
 	case role != 0:
-		r.role, r.label = role, label
+		r.enter(role, label)
 		r.readSentences(rest, b)
 		if rest != "" && !role.has(story) && r.lead == nil {
-			r.role, r.label = 0, "" // "Status: done" is a field, and governs nothing after it
+			r.enter(r.part, r.partLabel) // "Status: done" is a field, and governs nothing after it
 		}
 		return
 	case r.role.has(noise):
-		r.role, r.label = 0, ""
+		r.enter(r.part, r.partLabel)
+	}
+	// In a story, a heading that was taken in names one cause or one step of the cure.
+	if st := judge(label, true); b.Level > 0 && r.role.has(story) && st.words > 2 && !st.cues.has(outdated) {
+		r.add(&piece{form: point, text: label, blocks: []markdown.Block{b}, statement: st})
+		return
 	}
 	if label != "" && rest == "" {
 		r.lead = r.add(&piece{form: leadIn, text: b.Text, blocks: []markdown.Block{b}, statement: judge(b.Text, true)})

@@ -1,6 +1,7 @@
 package distill
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -20,14 +21,25 @@ const (
 	skipFiles  = "list of changed files"
 	skipLinks  = "links only"
 	skipDiary  = "account of the work, which history keeps"
-	skipLong   = "only a listing that is too long to quote"
+	skipLong   = "it rests on a listing that is too long to quote"
+	skipOpen   = "open fault, for the queue of findings"
+	skipTrial  = "how to try or take back this piece of work"
+	skipRetold = "no reason, trap, cure or procedure; the code says the rest"
 	skipThin   = "nothing specific to keep"
 )
+
+// IsNoise reports whether a reason to skip says that the section never had knowledge, as against that it is known or outdated.
+func IsNoise(skip string) bool {
+	return slices.Contains([]string{skipTodo, skipPlan, skipChat, skipStatus, skipFiles, skipLinks, skipDiary, skipLong, skipOpen, skipTrial, skipRetold, skipThin}, skip)
+}
 
 // statement is a sentence or a point, judged by itself.
 type statement struct {
 	cues     cue
 	words    int
+	ticked   bool
+	whole    bool   // it ends as a sentence does
+	forbids  bool   // it is a sentence such as "Never share one."
 	specific bool   // it names code or gives a figure
 	noise    string // why it is no knowledge
 }
@@ -35,18 +47,21 @@ type statement struct {
 // judge takes a tick for a boast, unless ticks are only bullets here.
 func judge(s string, bulleted bool) statement {
 	words := proseWords(s)
-	st := statement{words: length(words), specific: isSpecific(s)}
+	st := statement{words: length(words), specific: isSpecific(s), ticked: strings.ContainsAny(s, "✅✔✓☑🎉✨")}
 	st.cues, _ = sentenceWords().within(words)
 	opening, _ := openingWords().starting(words)
 	if label, rest := cutLabel(s); label != "" && opening == 0 {
 		opening, _ = openingWords().starting(proseWords(rest))
 		opening &= logs
 	}
-	if label, _ := cutLabel(s); length(proseWords(label)) != 1 {
-		opening &^= decides // "Decision:" is one, and "Decision making" is none
+	if label, _ := cutLabel(s); length(proseWords(label)) != 1 && (label == "" || slices.Index(words, "why") != 0) {
+		opening &^= reasoned // "Decision:" is one, and "Decision making" is none
 	}
 	st.cues |= opening
-	plain, reasoned := markdown.Plain(s), st.cues.has(explains|decides)
+	plain := markdown.Plain(s)
+	first, _ := sentenceWords().starting(words)
+	st.whole = strings.HasSuffix(plain, ".")
+	st.forbids = (first.has(denies) || slices.Index(words, "always") == 0) && (st.whole || st.specific)
 	switch {
 	case strings.HasPrefix(s, "[ ]") || st.cues.has(todo) && !st.cues.has(explains) || strings.HasPrefix(plain, "TODO") || strings.ContainsAny(s, "⏳🔜🚧"):
 		st.noise = skipTodo
@@ -57,7 +72,7 @@ func judge(s string, bulleted bool) statement {
 		st.noise = skipPlan
 	case st.cues.has(chats):
 		st.noise = skipChat
-	case !reasoned && (st.cues.has(boasts) || !bulleted && strings.ContainsAny(s, "✅✔✓☑🎉✨") && !st.informs(s) || strings.HasSuffix(plain, "!")):
+	case !st.cues.has(explains) && (st.cues.has(boasts) || !st.cues.has(reasoned) && (!bulleted && st.ticked && !st.informs(s) || strings.HasSuffix(plain, "!"))):
 		st.noise = skipStatus
 	case st.words == 0 || strings.HasPrefix(s, "~~"):
 		st.noise = skipThin
@@ -89,12 +104,26 @@ func isSpecific(s string) bool {
 	return len(s) > sentence && strings.ContainsFunc(s, unicode.IsDigit)
 }
 
+// givesReason reports whether the statement says why, in so many words.
+func (st statement) givesReason() bool {
+	const clause, sentence = 4, 7
+	return st.noise == "" && (st.cues.has(decides) && st.words >= clause || st.cues.has(explains) && st.words >= sentence)
+}
+
+// tells reports whether the statement has a reason or a trap, which the code would not show.
+func (st statement) tells() bool {
+	const clause, sentence, long = 6, 9, 14
+	hints := st.cues.has(warns) && st.words >= clause || st.forbids && st.words >= clause-2 ||
+		st.cues.has(aims|denies) && (st.specific && st.words >= sentence || st.whole && st.words >= long)
+	return st.givesReason() || hints && st.noise == "" && !st.ticked && !st.cues.has(logs|checks)
+}
+
 // worth is how much the statement tells someone who was not there.
 func (st statement) worth() int {
 	const phrase, sentence = 4, 8
-	worth := convert.Bit(st.cues.has(explains) && st.words >= phrase) + convert.Bit(st.cues.has(decides)) +
+	worth := convert.Bit(st.cues.has(reasoned) && st.words >= phrase) + convert.Bit(st.cues.has(decides)) +
 		convert.Bit(st.specific && st.words >= phrase) + convert.Bit(st.words >= sentence)
-	if st.cues.has(explains | decides) {
+	if st.cues.has(reasoned) {
 		return worth + 1
 	} else if st.cues.has(logs) {
 		return 0
@@ -127,8 +156,8 @@ func endsInColon(s string) bool {
 // hasCross reports whether marks say what not to do, so that dropping them would reverse the sense.
 func hasCross(s string) bool { return strings.ContainsAny(s, "❌✗✘✖🚫⛔👎") }
 
-// showsFailure knows the look of an error message, whatever language surrounds it.
-func showsFailure(s string) bool {
+// ShowsFailure knows the look of an error message, whatever language surrounds it.
+func ShowsFailure(s string) bool {
 	return text.HasAny(s, "Traceback (most", "panic: ", "fatal: ", "FATAL", "error: ", "Error: ", "ERROR", "Exception: ", "Exception in ", "error[E", "ERR!",
-		"Segmentation fault", "error TS", "error CS", "ENOENT", "EACCES", "EADDRINUSE", "ECONN", "ETIMEDOUT", "EMFILE", "SIGSEGV")
+		"Segmentation fault", "error TS", "error CS", "SQLSTATE", "Caused by: ", "panicked at", "ENOENT", "EACCES", "EADDRINUSE", "ECONN", "ETIMEDOUT", "EMFILE", "SIGSEGV")
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
@@ -49,20 +50,32 @@ func capital(s string) string {
 
 // The lines by which a harvested entry is known. The marker holds the format's
 // version and then the fingerprint of the text that the entry was made from.
-// Later versions may add words after that.
+// The fingerprints of further sources follow.
 const (
 	markerStart = "<!-- dossier:"
 	codeLabel   = "**Code References**: "
 	sourceLabel = "**Reference**: harvested from "
+	// supersededLabel starts the line by which a later entry takes one back.
+	supersededLabel = "**Superseded** by "
 )
 
 // Entry is a part of a knowledge file that stands by itself.
 type Entry struct {
 	*Document
-	Title       string
-	From, To    int
-	Fingerprint string // empty unless it was harvested
-	Subjects    []Mention
+	Title        string
+	From, To     int
+	Fingerprint  string   // empty unless it was harvested
+	Fingerprints []string // of all its sources
+	Superseded   bool
+	Subjects     []Mention
+}
+
+// IsFingerprint reports whether a word can be one.
+func IsFingerprint(s string) bool { return s != "" && strings.Trim(s, "0123456789abcdef") == "" }
+
+// Body is the entry's lines without its heading, marker and references.
+func (e Entry) Body() []string {
+	return convert.Filter(e.Lines[e.From:e.To], func(line string) bool { return Shown(line) && !strings.HasPrefix(line, codeLabel) })
 }
 
 // IsFile reports whether a path is that of a knowledge or navigation file in the folder.
@@ -156,8 +169,10 @@ func (d *Document) sections() []Entry {
 			sections = append(sections, Entry{Document: d, Title: markdown.Plain(b.Text), From: b.From})
 		} else if b.Kind == markdown.Comment && strings.HasPrefix(b.Lines[0], markerStart) {
 			if words := strings.Fields(b.Lines[0]); len(words) > 3 {
-				last.Fingerprint = words[2]
+				last.Fingerprint, last.Fingerprints = words[2], words[2:len(words)-1]
 			}
+		} else if strings.HasPrefix(b.Text, supersededLabel) {
+			last.Superseded = true
 		}
 	}
 	sections[len(sections)-1].To = len(d.Lines)

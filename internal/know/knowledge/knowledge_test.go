@@ -108,7 +108,7 @@ func TestTreeCountAndDatesFollow(t *testing.T) {
 
 func TestAPageKeepsItsEncoding(t *testing.T) {
 	wide := func(s string) string { return "\xff\xfe" + strings.Join(strings.Split(s, ""), "\x00") + "\x00" }
-	entry := Harvested{Text: []string{"## New", "", "Text"}, Fingerprint: "ab", Source: "here"}
+	entry := Harvested{Text: []string{"## New", "", "Text"}, Fingerprints: []string{"ab"}, Sources: []string{"here"}}
 	const old, added = "# T\n", "\n## New\n<!-- dossier:1 ab -->\n\nText\n\n**Reference**: harvested from here\n"
 	for name, save := range map[string]func(string) string{
 		"CRLF": func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") }, "UTF-16": wide, "BOM": func(s string) string { return "\xef\xbb\xbf" + s },
@@ -156,7 +156,7 @@ func FuzzPage(f *testing.F) {
 		before := append([]string{}, p.lines...)
 		p.AddRoute(Route{"k/errors/new.md", "New", "About"})
 		p.Relate("k/b.md", "B")
-		p.AddEntry(Harvested{Text: []string{"## New"}, Fingerprint: "ab"})
+		p.AddEntry(Harvested{Text: []string{"## New"}, Fingerprints: []string{"ab"}})
 		for _, line := range p.lines {
 			same := func(a, b string) bool {
 				return a == b || strings.Contains(a, "└── ") || strings.Contains(a, " file")

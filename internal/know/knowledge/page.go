@@ -15,6 +15,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/text"
 )
 
 // Page is a file of the knowledge folder that is being added to. The lines that
@@ -123,19 +124,72 @@ func (p *Page) insertBlock(at int, lines ...string) {
 
 // Harvested is an entry to be written.
 type Harvested struct {
-	Text        []string // from its heading on
-	Fingerprint string
-	About       []string // as Symbol.String spells them
-	Source      string   // where its full text is
+	Text         []string // from its heading on
+	Fingerprints []string
+	About        []string // as Symbol.String spells them
+	Sources      []string // where its full text is
 }
 
 // Lines gives the entry as it stands in a file.
 func (h Harvested) Lines() []string {
-	lines := slices.Concat(h.Text[:1], []string{markerStart + "1 " + h.Fingerprint + " -->"}, h.Text[1:], []string{""})
+	lines := slices.Concat(h.Text[:1], []string{markerStart + "1 " + strings.Join(h.Fingerprints, " ") + " -->"}, h.Text[1:], []string{""})
 	if len(h.About) > 0 {
 		lines = append(lines, codeLabel+strings.Join(convert.All(h.About, markdown.CodeSpan), ", "), "")
 	}
-	return append(lines, sourceLabel+h.Source)
+	return append(lines, h.sourceLines()...)
+}
+
+func (h Harvested) sourceLines() []string {
+	return convert.All(h.Sources, func(source string) string { return sourceLabel + source })
+}
+
+// find gives the harvested entry with a fingerprint, and the index of its marker's line.
+func (p *Page) find(fingerprint string) (entry Entry, marker int, found bool) {
+	for _, entry := range p.document().sections() {
+		if entry.Fingerprint == fingerprint && fingerprint != "" {
+			return entry, entry.From - 1 + slices.IndexFunc(p.lines[entry.From-1:], func(line string) bool { return strings.Contains(line, markerStart) }), true
+		}
+	}
+	return Entry{}, 0, false
+}
+
+// Extend adds text, code references and sources to the entry with a fingerprint, if the page has it and has room.
+func (p *Page) Extend(fingerprint string, more Harvested) bool {
+	entry, marker, found := p.find(fingerprint)
+	if !found || p.Len()+len(more.Lines())+1 >= MaxLines {
+		return false
+	}
+	end := entry.To
+	for markdown.IsBlank(p.lines[end-1]) {
+		end--
+	}
+	at := end
+	for text.HasAnyPrefix(p.lines[at-1], sourceLabel, codeLabel) || markdown.IsBlank(p.lines[at-1]) {
+		if at--; strings.HasPrefix(p.lines[at], codeLabel) {
+			for _, name := range convert.All(more.About, markdown.CodeSpan) {
+				if !strings.Contains(p.lines[at], name) {
+					p.lines[at] = strings.TrimSuffix(p.lines[at], "\r") + ", " + name + p.cr
+				}
+			}
+		}
+	}
+	p.lines[marker] = strings.Replace(p.lines[marker], " -->", " "+strings.Join(more.Fingerprints, " ")+" -->", 1)
+	p.insert(at, more.Text[1:]...)
+	if end += len(more.Text) - 1; strings.HasPrefix(p.lines[end-1], sourceLabel) {
+		p.insert(end, more.sourceLines()...)
+	} else {
+		p.insertBlock(end, more.sourceLines()...)
+	}
+	return true
+}
+
+// Supersede marks the entry with a fingerprint as taken back by the one that a link leads to.
+func (p *Page) Supersede(fingerprint, link string) bool {
+	entry, marker, found := p.find(fingerprint)
+	if found = found && !entry.Superseded; found {
+		p.insertBlock(marker+1, supersededLabel+link)
+	}
+	return found
 }
 
 // AddEntry puts an entry last, but before the lists of references that close a file.

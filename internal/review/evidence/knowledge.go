@@ -3,14 +3,18 @@ package evidence
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"math"
 	"path"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/mention"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/know/knowledge"
 	"github.com/dossier/dossier/internal/review/impact"
 	"github.com/dossier/dossier/internal/review/pack"
@@ -23,6 +27,9 @@ const (
 	knowsFile   = 62
 	knowsUse    = 45
 	knowsFolder = 30
+
+	// wordsWeight is what an entry loses for sharing no words with the change, where another does.
+	wordsWeight = 12
 
 	maxKnowledge = 10
 	// smallFolder is the most files that a folder can have and be one subject.
@@ -51,15 +58,19 @@ func offerKnowledge(in *Input, out *Offers) {
 		out.note(skip.Path + ": " + skip.Reason + ".")
 	}
 	var found []pack.Candidate
+	var entries []knowledge.Entry
 	for _, page := range pages {
 		if knowledge.IsNavigation(page.Path) || in.File(page.Path) != nil && in.Change == nil {
 			continue
 		}
 		for _, entry := range page.Entries() {
-			if score, reason := l.bearing(entry); score > 0 {
-				found = append(found, l.candidate(entry, score, reason))
+			if score, reason := l.bearing(entry); score > 0 && !entry.Superseded {
+				found, entries = append(found, l.candidate(entry, score, reason)), append(entries, entry)
 			}
 		}
+	}
+	for i, share := range l.closeness(entries) {
+		found[i].Score -= wordsWeight * (1 - share)
 	}
 	slices.SortStableFunc(found, func(a, b pack.Candidate) int { return cmp.Compare(b.Score, a.Score) })
 	for _, candidate := range found[:min(len(found), maxKnowledge)] {
@@ -164,6 +175,57 @@ func (l *knowledgeMatcher) bearing(entry knowledge.Entry) (score float64, reason
 		score -= float64(min(len(entry.Subjects), 100)) / 10 // the more it names, the less it is about any one
 	}
 	return score, reason
+}
+
+// closeness gives, from 0 to 1, how near each entry comes to the best in the words that it shares with the changed lines
+// or the task. A word counts less the more of the entries have it, so the name that ties them all decides nothing.
+func (l *knowledgeMatcher) closeness(entries []knowledge.Entry) []float64 {
+	if len(entries) < 2 {
+		return nil
+	}
+	changed := []string{l.Intent}
+	for _, file := range l.Files {
+		if file.Whole || file.MachineWritten != "" {
+			continue
+		}
+		for _, span := range file.Lines {
+			changed = append(changed, l.New.Text(file.Path, span))
+		}
+		for _, span := range file.OldLines {
+			changed = append(changed, l.Old.Text(file.PastPath(), span))
+		}
+	}
+	sought, holders := stemsOf(changed), map[string][]int{}
+	lengths, scores := make([]int, len(entries)), make([]float64, len(entries))
+	for i, entry := range entries {
+		stems := stemsOf(append(entry.Body(), entry.Title))
+		lengths[i] = len(stems)
+		for stem := range stems {
+			if sought[stem] {
+				holders[stem] = append(holders[stem], i)
+			}
+		}
+	}
+	for _, stem := range slices.Sorted(maps.Keys(holders)) {
+		for _, i := range holders[stem] {
+			scores[i] += math.Log(float64(len(entries))/float64(len(holders[stem]))) / math.Sqrt(float64(lengths[i]))
+		}
+	}
+	best := slices.Max(scores)
+	if best == 0 {
+		return nil
+	}
+	return convert.All(scores, func(score float64) float64 { return score / best })
+}
+
+func stemsOf(lines []string) map[string]bool {
+	stems := map[string]bool{}
+	for _, word := range words.Parts(strings.Join(lines, " ")) {
+		if len(word) > 1 && !words.IsStop(word) {
+			stems[words.Stem(word)] = true
+		}
+	}
+	return stems
 }
 
 func (l *knowledgeMatcher) tie(s knowledge.Symbol) (float64, string) {

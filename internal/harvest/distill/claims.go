@@ -1,0 +1,113 @@
+package distill
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/words"
+	"github.com/dossier/dossier/internal/know/knowledge"
+)
+
+// Claim is a statement or a block of code by which an entry says how things are now.
+type Claim struct {
+	Text    string
+	Code    bool
+	Recalls bool // it also speaks of what was removed or replaced, which need not exist
+}
+
+// claim is false for a symptom, a cause and the "before" of a change, which say how things were.
+func (p *piece) claim() (Claim, bool) {
+	c := Claim{Text: p.text, Code: p.form == code, Recalls: p.cues.has(recalls)}
+	if p.form >= code {
+		var lines []string
+		markdown.Walk(p.blocks, func(b *markdown.Block) { lines = append(append(lines, b.Text), b.Lines...) })
+		if c.Text = strings.TrimSpace(strings.Join(lines, "\n")); c.Code && showsBoth(p.blocks[0]) {
+			c.Recalls = true
+		}
+	}
+	return c, p.kept && !p.old && (!p.role.has(symptom|cause) || p.before != nil) && (!c.Code || !isOutput(p.blocks[0]))
+}
+
+// Claims lists those of the entry.
+func (s *Section) Claims() (claims []Claim) {
+	for _, p := range s.reader.pieces {
+		if c, ok := p.claim(); ok {
+			claims = append(claims, c)
+		}
+	}
+	return claims
+}
+
+// Withdraw takes out each claim against which there is an objection, and gives the objections.
+// If what is left is not worth keeping, or is part of a procedure, the section is skipped for the first.
+func (s *Section) Withdraw(object func(Claim) string) (objections []string) {
+	whole := *s
+	for found := true; found && s.Skip == ""; {
+		found = false
+		for _, p := range s.reader.pieces { // a lead-in comes before what needs it
+			if c, ok := p.claim(); p.noise == "" && p.needs != nil && slices.Contains(objections, p.needs.noise) {
+				p.noise = p.needs.noise
+			} else if ok && p.noise == "" {
+				if p.noise = object(c); p.noise != "" {
+					objections, found = append(objections, p.noise), true
+				}
+			}
+		}
+		if found {
+			s.cut()
+		}
+	}
+	if objections != nil && (s.Skip != "" || whole.Kind == knowledge.Guide || s.Kind != whole.Kind) {
+		*s = whole
+		s.Skip = objections[0]
+	}
+	return convert.Unique(objections)
+}
+
+// Terms is the set of a text's stems and numbers, without the words that say nothing of its subject.
+type Terms map[string]bool
+
+var isLabelWord = words.Set("symptom cause solution problem issue error fix fixed root added updated changed decision")
+
+// TermsOf splits names too, so that prose meets the code that it speaks of.
+func TermsOf(s string) Terms {
+	terms := Terms{}
+	for _, word := range words.Parts(s) {
+		if !words.IsGrammar(word) && !isLabelWord(word) {
+			terms[words.Stem(word)] = true
+		}
+	}
+	return terms
+}
+
+// Shared counts the terms that both have.
+func (t Terms) Shared(other Terms) (n int) {
+	for term := range t {
+		n += convert.Bit(other[term])
+	}
+	return n
+}
+
+// Within is the share of the terms that the other has too.
+func (t Terms) Within(other Terms) float64 { return float64(t.Shared(other)) / float64(max(1, len(t))) }
+
+// Likeness is from 0 to 1.
+func (t Terms) Likeness(other Terms) float64 {
+	return float64(t.Shared(other)) / math.Sqrt(float64(max(1, len(t)*len(other))))
+}
+
+// Assertions lists all that the section states as done or true, whether or not it is worth keeping.
+func (s *Section) Assertions() (said []string) {
+	if slices.Contains([]string{skipTodo, skipPlan, skipOpen, skipTrial}, s.Skip) {
+		return nil
+	}
+	for _, p := range s.reader.pieces {
+		if p.text != "" && !p.role.has(symptom|cause) && !p.cues.has(wishes) && p.noise != skipTodo && p.noise != skipPlan {
+			said = append(said, p.text)
+		}
+	}
+	return said
+}
