@@ -78,28 +78,44 @@ type reversal struct {
 
 // reversals holds what the summaries take back.
 type reversals struct {
-	byTerm  map[string][]reversal // by one term of the object
-	byValue map[string][]reversal // changes of a number, by the old one
-	byTitle map[string][]*draft   // concepts
+	byTerm    map[string][]reversal // by one term of the object
+	byValue   map[string][]reversal // changes of a number, by the old one
+	bySetting map[string][]*draft   // by NAME=VALUE, those that set the name to another
+	byTitle   map[string][]*draft   // concepts
 }
 
 // mere words say only that a number changed.
 var mere = distill.TermsOf("increased reduced lowered raised decreased")
 
 func newReversals(drafts []*draft) *reversals {
-	r := &reversals{map[string][]reversal{}, map[string][]reversal{}, map[string][]*draft{}}
+	r := &reversals{map[string][]reversal{}, map[string][]reversal{}, map[string][]*draft{}, map[string][]*draft{}}
 	for _, d := range drafts {
 		if d.section.Skip == "" && d.section.Kind == knowledge.Concept {
 			r.byTitle[titleKey(d.Title)] = append(r.byTitle[titleKey(d.Title)], d)
 		}
-		for _, sentence := range d.section.Assertions() {
-			r.add(d, sentence)
+		for _, c := range d.section.Assertions() {
+			if r.addSettings(d, c); !c.Code {
+				r.add(d, c.Text)
+			}
 		}
 	}
 	return r
 }
 
 func titleKey(title string) string { return strings.Join(words.Split(title), " ") }
+
+// addSettings notes the numbers that stand beside a name which is then given another.
+func (r *reversals) addSettings(d *draft, c distill.Claim) {
+	for name, value := range valuesIn(c) {
+		for _, line := range text.Lines(c.Text) {
+			for _, old := range number().FindAllString(line, -1) {
+				if old != value && strings.Contains(line, name) {
+					r.bySetting[name+"="+old] = append(r.bySetting[name+"="+old], d)
+				}
+			}
+		}
+	}
+}
 
 func (r *reversals) add(d *draft, sentence string) {
 	for _, c := range changesIn(sentence) {
@@ -124,10 +140,17 @@ func (r *reversals) add(d *draft, sentence string) {
 }
 
 // against gives a section that takes back a statement made under a title, among those that count.
-func (r *reversals) against(statement, title string, counts func(by *draft, explicit bool) bool) *draft {
+func (r *reversals) against(c distill.Claim, title string, counts func(by *draft, explicit bool) bool) *draft {
+	statement := c.Text
+	if c.Code {
+		statement = ""
+	}
 	held := gist(statement)
 	around := distill.TermsOf(title + " " + statement)
 	var found []*draft
+	for name, value := range valuesIn(c) {
+		found = append(found, convert.Filter(r.bySetting[name+"="+value], func(by *draft) bool { return counts(by, true) })...)
+	}
 	for term := range held {
 		for _, back := range r.byTerm[term] {
 			shared := back.context.Shared(around)
@@ -182,9 +205,9 @@ func (r *reversals) check(drafts []*draft) {
 	for _, d := range drafts {
 		var last *draft
 		d.withdraw(func(c distill.Claim) string {
-			by := r.against(c.Text, d.Title, func(by *draft, explicit bool) bool {
+			by := r.against(c, d.Title, func(by *draft, explicit bool) bool {
 				age := compareAge(by.source, d.source)
-				return !c.Code && by.source != d.source && (age > 0 || age == 0 && explicit)
+				return by.source != d.source && (age > 0 || age == 0 && explicit)
 			})
 			if by == nil {
 				return ""
@@ -208,7 +231,7 @@ func (r *reversals) supersede(entries []*subject) {
 		markdown.Walk(markdown.Parse(old.lines), func(b *markdown.Block) { statements = append(statements, markdown.Sentences(b.Text)...) })
 		// The first statement is the entry's point. To take back a later one leaves it standing.
 		for _, statement := range statements[:min(1, len(statements))] {
-			if by := r.against(statement, old.entry.Title, func(by *draft, _ bool) bool { return by.Skip == "" }); by != nil {
+			if by := r.against(distill.Claim{Text: statement}, old.entry.Title, func(by *draft, _ bool) bool { return by.Skip == "" }); by != nil {
 				old.superseded = true
 				by.Replaces = append(by.Replaces, old.entry.Path+"#"+old.entry.Fingerprint)
 				by.Notes = append(by.Notes, "it takes back \""+old.entry.Title+"\" in "+old.entry.Path)

@@ -24,20 +24,20 @@ const (
 
 // A subject is an entry that others may join: one of this run, or one in the knowledge folder.
 type subject struct {
-	kind       knowledge.Kind
-	lines      []string // its body
-	terms      distill.Terms
-	names      distill.Terms // the code names in it
-	cause      distill.Terms
-	draft      *draft
-	entry      *knowledge.Entry
-	superseded bool
-	number     int
+	kind         knowledge.Kind
+	lines        []string // its body
+	terms        distill.Terms
+	names        distill.Terms // the code names in it
+	title, cause distill.Terms
+	draft        *draft
+	entry        *knowledge.Entry
+	superseded   bool
+	number       int
 }
 
 func newSubject(kind knowledge.Kind, title string, lines []string) *subject {
 	said := title + "\n" + strings.Join(lines, "\n")
-	s := &subject{kind: kind, lines: lines, terms: distill.TermsOf(said), names: distill.Terms{}}
+	s := &subject{kind: kind, lines: lines, terms: distill.TermsOf(said), title: distill.TermsOf(title), names: distill.Terms{}}
 	for _, part := range parts(lines) {
 		if len(part) > 0 && labelOf(part[0]) == causeLabel && s.cause == nil {
 			s.cause = distill.TermsOf(strings.Join(part, " "))
@@ -109,6 +109,9 @@ func (s *subject) isOn(other *subject) bool {
 		return s.kind == knowledge.Error && within >= 0.7 && 2*len(s.terms) < len(other.terms)
 	}
 	likeness := s.terms.Likeness(other.terms)
+	if (s.cause == nil) != (other.cause == nil) && likeness < 0.6 && s.title.Likeness(other.title) < 0.3 && s.names.Shared(other.names) < 2 {
+		return false // a symptom must not get another fault's cause
+	}
 	return likeness >= 0.42 || max(within, other.terms.Within(s.terms)) >= 0.65 || likeness >= 0.25 && s.names.Shared(other.names) >= 2
 }
 

@@ -140,8 +140,8 @@ var (
 	number = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+(?:\.\d+)?`) })
 )
 
-// changedValue objects to a claim that sets a name to a number which the code nowhere gives it any more.
-func (t *truth) changedValue(c distill.Claim) string {
+// valuesIn gives the numbers that a claim gives to names.
+func valuesIn(c distill.Claim) map[string]string {
 	values := map[string]string{}
 	for _, found := range assignment().FindAllStringSubmatch(c.Text, -1) {
 		values[found[1]] = found[2] // of a before and after, the latter
@@ -151,8 +151,15 @@ func (t *truth) changedValue(c distill.Claim) string {
 			values[names[0].Name] = changes[0].to
 		}
 	}
+	maps.DeleteFunc(values, func(name, _ string) bool { return !mention.Compound(name) })
+	return values
+}
+
+// changedValue objects to a claim that sets a name to a number which the code nowhere gives it any more.
+func (t *truth) changedValue(c distill.Claim) string {
+	values := valuesIn(c)
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		if mention.Compound(name) && t.contradicts(name, values[name]) {
+		if t.contradicts(name, values[name]) {
 			return name + " is no longer " + values[name]
 		}
 	}

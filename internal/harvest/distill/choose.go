@@ -34,11 +34,14 @@ func chooseStory(pieces []*piece) {
 			const clause = 4
 			return p.role == role && (p.form < leadIn || p.form == steps || p.form == leadIn && p.words >= clause && !isBareLabel(p)) && len(p.text) <= longestStatement
 		})
+		if role == symptom && !slices.ContainsFunc(pieces, func(p *piece) bool { return p.role == cause }) {
+			room = partRoom[cause] // it has the cause too
+		}
 		if role == 0 && labelled {
 			part = convert.Filter(part, (*piece).tells)
 		}
 		for i, p := range ranked(part) {
-			if cost := p.cost(); i == 0 && cost <= longestStatement || cost <= room || p.givesReason() && room > 0 {
+			if cost := p.cost(); i == 0 && cost <= longestStatement || cost <= room || p.givesReason() && room > 0 || role != remedy && ShowsFailure(p.text) && room > -longestStatement/4 {
 				room -= cost
 				p.keep()
 			}

@@ -70,13 +70,15 @@ func (s *Section) Withdraw(object func(Claim) string) (objections []string) {
 // Terms is the set of a text's stems and numbers, without the words that say nothing of its subject.
 type Terms map[string]bool
 
-var isLabelWord = words.Set("symptom cause solution problem issue error fix fixed root added updated changed decision")
+// isFrame knows labels, and the grammar of some other languages than English.
+var isFrame = words.Set(`symptom cause solution problem issue error fix fixed root added updated changed decision
+	le la les l de du des d un une et en à au pour dans der die das und ein eine el los las del y o e da em um uma`)
 
 // TermsOf splits names too, so that prose meets the code that it speaks of.
 func TermsOf(s string) Terms {
 	terms := Terms{}
 	for _, word := range words.Parts(s) {
-		if !words.IsGrammar(word) && !isLabelWord(word) {
+		if !words.IsGrammar(word) && !isFrame(word) {
 			terms[words.Stem(word)] = true
 		}
 	}
@@ -100,13 +102,22 @@ func (t Terms) Likeness(other Terms) float64 {
 }
 
 // Assertions lists all that the section states as done or true, whether or not it is worth keeping.
-func (s *Section) Assertions() (said []string) {
+func (s *Section) Assertions() (said []Claim) {
 	if slices.Contains([]string{skipTodo, skipPlan, skipOpen, skipTrial}, s.Skip) {
 		return nil
 	}
 	for _, p := range s.reader.pieces {
-		if p.text != "" && !p.role.has(symptom|cause) && !p.cues.has(wishes) && p.noise != skipTodo && p.noise != skipPlan {
-			said = append(said, p.text)
+		if p.role.has(symptom|cause) || p.cues.has(wishes) || p.noise == skipTodo || p.noise == skipPlan {
+			continue
+		}
+		switch c, _ := p.claim(); {
+		case p.form == steps:
+			markdown.Walk(p.blocks, func(b *markdown.Block) { said = append(said, Claim{Text: b.Text}) })
+		case p.before != nil:
+			c.Text = strings.Join(p.before.blocks[0].Lines, "\n") + "\n" + c.Text
+			fallthrough
+		case !p.old:
+			said = append(said, c)
 		}
 	}
 	return said

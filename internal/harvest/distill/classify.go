@@ -13,37 +13,41 @@ import (
 
 // profile is what a section is made of, once its noise is set aside.
 type profile struct {
-	own, above  cue // of its heading, and of the nearest one above that has any
-	around      cue // the noise that any heading above it announces
-	roles       cue
-	said        cue // what its sentences and points do
-	statements  int
-	words       int
-	worth       int
-	telling     int // statements with a reason or a trap
-	reasons     int // those of them that say why
-	specific    int
-	named       int // points that start with a name in code
-	failing     int // statements about something that goes wrong
-	logged      int
-	ordering    int
-	longest     int            // in words
-	causeWords  int            // in the cause of a story
-	wish        bool           // its symptom is only that a feature is wanted
-	ranksFaults bool           // it is a rank, such as Low priority, among known faults
-	plain       bool           // no heading of the file has a known word, so structure must decide
-	titleOrders bool           // its title is an action, as in "Rotating the key"
-	foreign     bool           // its prose is in a language of which no word is known
-	contrasts   bool           // it marks a wrong way
-	stepped     bool           // its steps are headings
-	noise       map[string]int // words, by reason
-	code        []*piece
-	tables      int
-	steps       *piece
+	own, above   cue // of its heading, and of the nearest one above that has any
+	around       cue // the noise that any heading above it announces
+	roles        cue
+	said         cue // what its sentences and points do
+	statements   int
+	words        int
+	worth        int
+	telling      int // statements with a reason or a trap
+	reasons      int // those of them that say why
+	specific     int
+	named        int // points that start with a name in code
+	failing      int // statements about something that goes wrong
+	logged       int
+	ordering     int
+	longest      int  // in words
+	causeWords   int  // in the cause of a story
+	wish         bool // its symptom is only that a feature is wanted
+	ranksFaults  bool // it is a rank, such as Low priority, among known faults
+	plain        bool // no heading of the file has a known word, so structure must decide
+	namesTask    bool // its title has more than "How to use"
+	titleOrders  bool // its title is an action, as in "Rotating the key"
+	foreign      bool // its prose is in a language of which no word is known
+	moot         bool
+	symptomWords int
+	assumed      bool           // no label says that it is a symptom
+	contrasts    bool           // it marks a wrong way
+	stepped      bool           // its steps are headings
+	noise        map[string]int // words, by reason
+	code         []*piece
+	tables       int
+	steps        *piece
 }
 
 func profileOf(n *node, pieces []*piece, plain bool) *profile {
-	p := &profile{own: n.cues, noise: map[string]int{}, plain: plain, stepped: n.stepped}
+	p := &profile{own: n.cues, noise: map[string]int{}, plain: plain, stepped: n.stepped, assumed: n.assumed}
 	for above := n.parent; above != nil; above = above.parent {
 		if p.around |= above.cues & (noise | choice); p.above&^general == 0 {
 			p.above = above.cues
@@ -53,8 +57,10 @@ func profileOf(n *node, pieces []*piece, plain bool) *profile {
 	if label, rest := cutLabel(n.title); rest != "" && p.own&^general == 0 {
 		p.own |= headingCues(label) & noise // as in "Status: done"
 	}
+	p.namesTask = true
 	if title := proseWords(withoutNumber(markdown.Plain(n.title))); len(title) > 1 {
 		opening, _ := openingWords().starting(title)
+		p.namesTask = !slices.Contains([]string{"use", "steps"}, title[len(title)-1])
 		p.titleOrders = opening.has(orders) || strings.HasSuffix(title[0], "ing")
 	}
 	p.foreign = plain && !slices.ContainsFunc(pieces, func(piece *piece) bool {
@@ -64,7 +70,7 @@ func profileOf(n *node, pieces []*piece, plain bool) *profile {
 		p.roles = symptom // the title is the symptom
 	}
 	for _, piece := range pieces {
-		if piece.noise != "" {
+		if p.moot = p.moot || piece.cues.has(moot) && !piece.role.has(symptom); piece.noise != "" {
 			p.noise[piece.noise] += max(1, piece.words)
 			continue
 		}
@@ -100,6 +106,7 @@ func (p *profile) note(piece *piece) {
 	p.ordering += convert.Bit(piece.cues.has(orders))
 	p.logged += convert.Bit(piece.cues.has(logs))
 	p.causeWords += piece.words * convert.Bit(piece.role == cause)
+	p.symptomWords += piece.words * convert.Bit(piece.role == symptom)
 	p.wish = p.wish || piece.role == symptom && (piece.cues.has(wishes) || strings.HasPrefix(piece.text, "No ") && !piece.specific)
 	p.contrasts = p.contrasts || hasCross(piece.text)
 }
@@ -117,23 +124,25 @@ func (p *profile) verdict() (kind knowledge.Kind, skip string) {
 		return kind, skipTodo
 	case heading.has(choice):
 		return kind, skipPlan
+	case p.tellsStory() && p.moot:
+		return kind, skipStatus
 	case p.tellsStory() && p.wish && p.causeWords+p.failing+p.telling == 0:
 		return kind, skipDiary
 	case p.tellsStory():
 		return kind, ""
 	case !heading.has(noise) && p.instructs():
-		if !p.own.has(facts) {
+		if !p.own.has(facts) || p.stepped {
 			kind = knowledge.Guide
 		}
 		return kind, ""
 	case !heading.has(noise) && p.isReference(kind):
 		return kind, ""
 	case p.reasons > 0 && !heading.has(files|links), !heading.has(noise) && (p.telling > 0 || p.advises()):
-		if kind != knowledge.Error || p.failing == 0 {
+		if kind != knowledge.Error || p.failing == 0 || !(p.own|p.above).has(trouble) && p.own != general {
 			kind = knowledge.Concept
 		}
 		return kind, ""
-	case heading&noise&^status&^trial == 0 && len(p.code) == 1 && p.hasCommand() && runsScript(p.code[0].blocks[0]):
+	case heading&noise&^status&^trial == 0 && !p.own.has(trial) && len(p.code) == 1 && p.hasCommand() && runsScript(p.code[0].blocks[0]):
 		return knowledge.Guide, "" // a script that tries the thing outlasts the trial
 	case heading.has(noise):
 		return kind, noiseOf(heading)
@@ -173,6 +182,7 @@ func (p *profile) tellsStory() bool {
 	const explanation = 10
 	message := slices.ContainsFunc(p.code, func(c *piece) bool { return isMessage(c.blocks[0]) })
 	return (p.roles.has(symptom|cause) || message) && p.roles.has(remedy) || p.roles.has(symptom) && p.roles.has(cause) || p.causeWords >= explanation ||
+		message && p.symptomWords >= explanation || p.symptomWords >= explanation && p.specific > 0 && p.above.has(trouble) && !p.assumed && !p.said.has(wishes) ||
 		message && p.said.has(reasoned) && !p.own.has(noise) && !p.around.has(noise) || p.roles.has(symptom) && p.reasons > 0
 }
 
@@ -195,9 +205,9 @@ func (p *profile) instructs() bool {
 		return false
 	}
 	if p.stepped {
-		return 2*p.logged <= p.statements && (p.hasCommand() || p.specific > 0 && p.ordering > 0 && announced || p.plain)
+		return 2*p.logged <= p.statements && (p.hasCommand() || p.specific > 1 && p.ordering > 0 && announced || p.plain)
 	}
-	if p.steps != nil && !p.steps.cues.has(logs|checks) && (p.plain || p.steps.cues.has(orders) && (p.steps.specific || p.own.has(howTo)) && (announced || p.own|p.above == 0)) {
+	if p.steps != nil && !p.steps.cues.has(logs|checks) && (p.plain || p.steps.cues.has(orders) && (p.steps.specific && (announced || p.own|p.above == 0) || p.own.has(howTo) && p.namesTask)) {
 		return true
 	}
 	return p.hasCommand() && (announced || p.plain || p.own|p.above == 0 && p.titleOrders)

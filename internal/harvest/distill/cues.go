@@ -42,6 +42,8 @@ const (
 	aims // a purpose or a consequence, which praise has too
 	warns
 	denies // which a list of features does too
+	owes   // "due to", a reason only in a whole sentence
+	moot   // there was nothing to mend
 	wishes
 	recalls // it speaks of what is no more
 	decides

@@ -70,7 +70,10 @@ func (s *Summary) visit(n *node, d *knowledge.Document, above []knowledge.Mentio
 		for _, b := range n.blocks { // a story's parts may lie far apart
 			section.Mentions = append(section.Mentions, d.Between(max(b.From, n.from+convert.Bit(n.title != "")), b.To)...)
 		}
-		section.cut()
+		// A closing summary tells the story again.
+		if section.cut(); section.Kind == knowledge.Error && n.cues == general && slices.ContainsFunc(s.Sections, func(told *Section) bool { return told.Kind == knowledge.Error && told.Skip == "" }) {
+			section.Skip = cmp.Or(section.Skip, skipAgain)
+		}
 		s.add(section, d)
 	}
 	for _, child := range n.children {
@@ -85,7 +88,11 @@ func (s *Section) cut() {
 	if s.Body, s.Shortened = extract(s.node, s.reader, s.Kind, s.source); len(s.Body) == 0 {
 		s.Skip = cmp.Or(s.Skip, skipThin)
 	} else if s.Kind != knowledge.Guide && len(s.Body) == 1 && IsRemark(s.Body[0]) || s.Kind == knowledge.Guide && len(s.Body) > 1 && slices.ContainsFunc(s.Body, func(line string) bool { return IsRemark(strings.TrimSpace(line)) }) {
-		s.Skip = cmp.Or(s.Skip, skipLong)
+		if s.Skip == "" && p.telling > 0 && s.Kind == knowledge.Guide {
+			s.Reclassify(knowledge.Concept) // its warnings stand without it
+		} else {
+			s.Skip = cmp.Or(s.Skip, skipLong)
+		}
 	}
 	s.Worth = p.rank()
 }

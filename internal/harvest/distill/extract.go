@@ -51,7 +51,7 @@ type extractor struct {
 // extract gives an entry's body, and whether it leaves out more than noise.
 func extract(n *node, r *reader, kind knowledge.Kind, source string) (lines []string, shortened bool) {
 	e := &extractor{reader: r, kind: kind, source: source}
-	if n.stepped && kind != knowledge.Error || kind == knowledge.Guide && !slices.ContainsFunc(r.pieces, func(p *piece) bool { return p.form == steps || p.noise != "" }) {
+	if n.stepped && kind == knowledge.Guide || kind == knowledge.Guide && !slices.ContainsFunc(r.pieces, func(p *piece) bool { return p.form == steps || p.noise != "" }) {
 		e.whole(n.blocks, "")
 		for _, p := range r.pieces {
 			p.kept = true
@@ -131,7 +131,7 @@ func (e *extractor) write(p *piece) {
 	}
 }
 
-var englishLabels = newLexicon(map[cue]string{story: `symptom*, issue*, problem*, error*, bug*, failure, what was wrong, cause, causes, solution*, fix*, critical, resolution, prevention, lesson*,
+var englishLabels = newLexicon(map[cue]string{story: `symptom*, issue*, problem*, error*, bug*, failure, what was wrong, cause, causes, multiples, solution*, fix*, critical, resolution, prevention, lesson*,
 	the, root, original, identified, implemented, applied, description, statement, message, analysis, learned, summary, details, observed, found, encountered`})
 
 // whole writes blocks with nothing left out, but for code that is too long, which leaves a pointer.

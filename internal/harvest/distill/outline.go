@@ -20,6 +20,7 @@ type node struct {
 	parent   *node
 	children []*node
 	plays    cue  // the part of a story that it is, where its title does not say
+	assumed  bool // its first label is ours
 	stepped  bool // its blocks have headings, each a step
 }
 
@@ -70,10 +71,12 @@ func (n *node) add(title string, level, from, to int) *node {
 
 // regroup makes each node one piece of knowledge, whichever way the writer used headings.
 func (n *node) regroup() {
+	n.sortLimitations()
+	n.takeRemedy()
 	n.pairStories()
 	n.gatherStory()
 	n.joinStories()
-	if n.parent != nil && n.isProcedure() {
+	if n.parent != nil && (n.isProcedure() || n.isCommandList()) {
 		for len(n.children) > 1 && n.children[len(n.children)-1].cues.has(trial) {
 			n.children = n.children[:len(n.children)-1] // a last look at the result is no step
 		}
@@ -99,6 +102,26 @@ func (n *node) absorb(other *node, kind markdown.Kind) {
 	for _, child := range other.children {
 		n.absorb(child, markdown.Paragraph)
 	}
+}
+
+// sortLimitations takes those that are to be lifted for open items, and the others for traps.
+func (n *node) sortLimitations() {
+	if !convert.Shares(words.Split(n.title), "limitation", "limitations") {
+		return
+	}
+	n.cues &^= open | trouble
+	markdown.Walk(n.blocks, func(b *markdown.Block) {
+		if slices.Contains(words.Split(b.Text), "yet") {
+			n.cues |= open
+		}
+	})
+}
+
+// isCommandList reports whether each of the node's children is no more than a command.
+func (n *node) isCommandList() bool {
+	return len(n.children) > 1 && n.cues.has(howTo|sample|facts) && !n.cues.has(noise) && !slices.ContainsFunc(n.children, func(child *node) bool {
+		return len(child.blocks) != 1 || len(child.children) > 0 || commandsIn(child.blocks[0]) == 0
+	})
 }
 
 // isProcedure reports whether the node's children are numbered steps.

@@ -41,6 +41,7 @@ type piece struct {
 type reader struct {
 	crosses         bool
 	advice          bool // the heading announces reasons or traps
+	notes           bool // it announces notes, among which a hint of a trap is one
 	ticksAreBullets bool
 	// sequence says that the heading announces things in an order.
 	sequence bool
@@ -57,7 +58,7 @@ var sequenceWords = []string{"flow", "process", "order", "sequence", "lifecycle"
 
 func piecesOf(n *node) *reader {
 	blocks := n.blocks
-	r := &reader{advice: n.cues.has(advice), sequence: n.cues.has(howTo) || convert.Shares(words.Split(n.title), sequenceWords...)}
+	r := &reader{notes: n.parent != nil && convert.Shares(words.Split(n.title), "notes"), advice: n.cues.has(advice), sequence: n.cues.has(howTo) || convert.Shares(words.Split(n.title), sequenceWords...)}
 	markdown.Walk(blocks, func(b *markdown.Block) { r.crosses = r.crosses || hasCross(b.Text) })
 	// Under a heading on design, ticks are only bullets.
 	r.ticksAreBullets = r.crosses || n.parent != nil && (n.cues|n.parent.cues)&^general == idea && !n.parent.cues.has(noise)
@@ -73,16 +74,17 @@ func (r *reader) pairCode() {
 		if p.form != code || isOutput(p.blocks[0]) {
 			continue
 		}
-		first := p.blocks[0].Lines[0]
-		if p.needs != nil {
-			first = p.needs.text
-		}
-		opening, _ := openingWords().starting(words.Split(first))
-		if p.old = (opening.has(outdated) || hasCross(first)) && !showsBoth(p.blocks[0]); !p.old && last != nil && last.old {
+		marked := marksOld(p.blocks[0].Lines[0]) || p.needs != nil && (marksOld(p.needs.text) || strings.HasSuffix(p.needs.text, " from:"))
+		if p.old = marked && !showsBoth(p.blocks[0]); !p.old && last != nil && last.old {
 			p.before = last
 		}
 		last = p
 	}
+}
+
+func marksOld(line string) bool {
+	opening, _ := openingWords().starting(words.Split(line))
+	return opening.has(outdated) || hasCross(line)
 }
 
 // showsBoth knows a block that has its own before and after.
@@ -106,6 +108,9 @@ func (r *reader) add(p *piece) *piece {
 	}
 	if p.needs != nil && p.noise == "" && !p.cues.has(decides) && (p.form == sentence || p.needs.noise != skipStatus && p.needs.noise != skipChat) {
 		p.noise = p.needs.noise
+	}
+	if r.notes && (p.cues.has(aims) || p.cues.has(denies|fails) && p.specific) {
+		p.cues |= warns
 	}
 	if p.form == point && p.needs != nil {
 		p.cues |= p.needs.cues & logs

@@ -25,12 +25,13 @@ const (
 	skipOpen   = "open fault, for the queue of findings"
 	skipTrial  = "how to try or take back this piece of work"
 	skipRetold = "no reason, trap, cure or procedure; the code says the rest"
+	skipAgain  = "it repeats an earlier section"
 	skipThin   = "nothing specific to keep"
 )
 
 // IsNoise reports whether a reason to skip says that the section never had knowledge, as against that it is known or outdated.
 func IsNoise(skip string) bool {
-	return slices.Contains([]string{skipTodo, skipPlan, skipChat, skipStatus, skipFiles, skipLinks, skipDiary, skipLong, skipOpen, skipTrial, skipRetold, skipThin}, skip)
+	return slices.Contains([]string{skipTodo, skipPlan, skipChat, skipStatus, skipFiles, skipLinks, skipDiary, skipLong, skipOpen, skipTrial, skipRetold, skipAgain, skipThin}, skip)
 }
 
 // statement is a sentence or a point, judged by itself.
@@ -59,13 +60,19 @@ func judge(s string, bulleted bool) statement {
 	}
 	st.cues |= opening
 	plain := markdown.Plain(s)
+	if label, _ := cutLabel(s); strings.EqualFold(strings.Trim(label, "*"), "note") && st.cues.has(aims|denies|fails|owes) {
+		st.cues |= warns
+	}
 	first, _ := sentenceWords().starting(words)
 	st.whole = strings.HasSuffix(plain, ".")
+	if st.cues.has(owes) && (st.whole || endsInColon(plain)) {
+		st.cues |= explains
+	}
 	st.forbids = (first.has(denies) || slices.Index(words, "always") == 0) && (st.whole || st.specific)
 	switch {
 	case strings.HasPrefix(s, "[ ]") || st.cues.has(todo) && !st.cues.has(explains) || strings.HasPrefix(plain, "TODO") || strings.ContainsAny(s, "⏳🔜🚧"):
 		st.noise = skipTodo
-	case strings.HasPrefix(strings.ToLower(s), "[x]"):
+	case strings.HasPrefix(strings.ToLower(s), "[x]"), st.cues.has(status) && !st.cues.has(explains|warns):
 		st.noise = skipStatus
 	case st.cues.has(decides) && !strings.HasSuffix(plain, "?"):
 	case st.cues.has(plans) || strings.HasSuffix(plain, "?") || strings.HasSuffix(plain, "？"):

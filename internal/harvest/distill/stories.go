@@ -23,7 +23,9 @@ func (n *node) isWhole() bool {
 
 // topics lists the children that are each about a fault or a fix of their own.
 func (n *node) topics() []*node {
-	return convert.Filter(n.children, func(child *node) bool { return child.role() == 0 && !child.cues.has(noise&^trial) })
+	return convert.Filter(n.children, func(child *node) bool {
+		return child.role() == 0 && (!child.cues.has(noise) || rolesIn(child.blocks).has(story))
+	})
 }
 
 // isWork knows a heading such as "Changes made", which after a fault is its remedy.
@@ -41,6 +43,7 @@ func (n *node) pairStories() {
 		case list.cues.has(noise) || list.isWhole():
 		case role == symptom && len(topics) == 0 && faults == nil:
 			opening = list
+		case opening != nil && (role == 0 || rolesIn(opening.blocks).has(cause)): // the opening is the one fault
 		case len(topics) > 1 && (role.has(symptom|cause) || role == 0 && list.cues.has(trouble) && rolesIn(topics[0].blocks).has(symptom|cause)):
 			for _, topic := range topics {
 				topic.open(cmp.Or(role, symptom))
@@ -62,7 +65,7 @@ func (n *node) pairStories() {
 // open labels the start of a node that has no label for its fault.
 func (n *node) open(role cue) {
 	if !rolesIn(n.blocks).has(role) && len(n.blocks) > 0 && !rolesIn(n.blocks[:1]).has(story) {
-		n.blocks = slices.Insert(n.blocks, 0, labelAt(role, n.from))
+		n.blocks, n.assumed = slices.Insert(n.blocks, 0, labelAt(role, n.from)), true
 	}
 }
 
@@ -72,14 +75,15 @@ func labelAt(role cue, line int) markdown.Block {
 
 // giveTo moves each of the node's topics to the fault whose words it shares, and gives those that fit none.
 func (n *node) giveTo(faults []*node, role cue) (left []*node) {
-	const enough, samePlace = 0.2, 0.15
+	const enough, samePlace = 0.3, 0.12
 	topics := n.topics()
 	said := convert.All(faults, (*node).terms)
 	for i, topic := range topics {
 		var best *node
 		most, own := enough, topic.terms()
 		for j, fault := range faults {
-			if share := own.Likeness(said[j]) + samePlace*float64(convert.Bit(i == j && len(topics) == len(faults))); share > most && !topic.isWhole() {
+			share := own.Likeness(said[j]) + TermsOf(withoutNumber(topic.title)).Likeness(TermsOf(withoutNumber(fault.title)))
+			if share += samePlace * float64(convert.Bit(i == j && len(topics) == len(faults))); share > most && !topic.isWhole() {
 				best, most = fault, share
 			}
 		}
@@ -116,6 +120,9 @@ func (n *node) gatherStory() {
 	told, next := n.children[start].role(), start+1
 	for i := next; i < len(n.children) && n.children[i].role() != symptom; i++ {
 		part := n.children[i]
+		if part.role() == cause && part.isWhole() { // its faults each have their remedy
+			return
+		}
 		if part.isWork() && !told.has(remedy) && part.role() == 0 && !slices.ContainsFunc(n.children[i:], func(later *node) bool { return later.role() == remedy }) {
 			part.plays = remedy
 		}
@@ -155,6 +162,10 @@ func (n *node) joinStories() {
 			}
 			kept = append(kept, whole)
 		}
+		if whole != n && n.parent == nil { // the error's message is often among the fields under the title
+			whole.blocks = convert.Filter(n.blocks, isMessageField)
+			n.blocks = slices.DeleteFunc(n.blocks, isMessageField)
+		}
 		for _, part := range rest[:run] {
 			if label, said := cutLabel(withoutNumber(markdown.Plain(part.title))); label != "" && said != "" {
 				part.title, part.blocks = label, append([]markdown.Block{{Kind: markdown.Paragraph, Text: said, From: part.from, To: part.from}}, part.blocks...)
@@ -169,13 +180,29 @@ func (n *node) joinStories() {
 	n.children = kept
 }
 
+func isMessageField(b markdown.Block) bool {
+	label, rest := cutLabel(b.Text)
+	return roleOf(label) == symptom && (ShowsFailure(rest) || strings.ContainsAny(rest, "`\""))
+}
+
+// takeRemedy takes in the headings under a story, if they are its remedy.
+func (n *node) takeRemedy() {
+	if n.parent == nil || len(n.topics()) == 0 || !rolesIn(n.blocks).has(symptom|cause) || !rolesIn(n.blocks).has(remedy) || slices.ContainsFunc(n.children, (*node).isWhole) {
+		return
+	}
+	for _, child := range n.children {
+		n.absorb(child, markdown.Paragraph)
+	}
+	n.children = nil
+}
+
 // splitStories gives each of several errors under one heading its own node, so that no symptom gets another's fix.
 func (n *node) splitStories() {
 	var starts []int
 	start := 0 // of the story being read
 	for i, b := range n.blocks {
 		label, _ := cutLabel(b.Text)
-		if roleOf(label) == symptom && (starts == nil || rolesIn(n.blocks[start:i]).has(remedy|cause)) ||
+		if roleOf(label) == symptom && (starts == nil || rolesIn(n.blocks[start:i]).has(remedy) || rolesIn(n.blocks[start:i]).has(cause) && rolesIn(n.blocks[start:i]).has(symptom) && rolesIn(n.blocks[i:]).has(cause)) ||
 			b.Kind == markdown.Item && !roleOf(label).has(story) && rolesIn(b.Children).has(remedy) {
 			starts, start = append(starts, i), i
 		}
