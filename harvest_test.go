@@ -161,7 +161,7 @@ func (w workspace) checkRun(start map[string]string, plan *dossier.HarvestPlan, 
 	}
 	for name, content := range now {
 		switch {
-		case content == start[name] || content == "" || strings.HasPrefix(name, ".tmp/archive/harvested/"):
+		case content == start[name] || content == "" || text.HasAnyPrefix(name, ".tmp/archive/harvested/", ".dossier/findings/"):
 		case !strings.HasPrefix(name, knowledgeFolder) || strings.Count(content, "\n") >= 200:
 			w.t.Errorf("%s was written, with %d lines", name, strings.Count(content, "\n"))
 		case strings.Count(content, "was here") != strings.Count(start[name], "was here"):
@@ -181,7 +181,7 @@ func TestManyItemsSplitFilesAndNavigation(t *testing.T) {
 	w := newWorkspace(t, 1)
 	content := "# Session summary\n"
 	for n := range 230 {
-		content += fmt.Sprintf("\n## Store %d\n\nWe chose store %d for region %d because of limit %d.\n", n, n, n, n)
+		content += fmt.Sprintf("\n## Store %d\n\nWe chose store %d for region %d because of limit %d%s. It must stay%[5]s.\n", n, n, n, n, strings.Repeat(" and so on", 70))
 	}
 	w.Write("SESSION-1.md", content)
 	w.Write("TAX_SUMMARY.md", "# Tax summary\n"+strings.ReplaceAll(content[len("# Session summary\n"):len(content)/4], "store", "rate"))
@@ -260,6 +260,27 @@ func TestAModelOnlySorts(t *testing.T) {
 	}
 	if sent := model.Calls()[0].Body; strings.Contains(sent, password) || !strings.Contains(sent, "postgres://shop") {
 		t.Errorf("the model got %s", sent)
+	}
+}
+
+func TestAModelsWordingIsHeldToItsSource(t *testing.T) {
+	for _, name := range []string{"HOME", "XDG_CONFIG_HOME"} {
+		t.Setenv(name, t.TempDir())
+	}
+	w := newWorkspace(t, 1)
+	w.Write("SESSION-1.md", "# Work\n\n## Cents\n\nAfter a long look we chose whole cents because floats drift.\n\n## Rounding\n\nWe chose to round once because the audit is of the total.\n\n"+
+		"## Mail\n\nWe chose 3 attempts because the relay locks up.\n")
+	model := llmtest.New(t, llmtest.Reply{Text: `{"sections":[]}`}, llmtest.Reply{Text: `{"entries":[
+		{"ids":[0,1],"text":"We chose whole cents because floats drift. We round once because the audit is of the total."},
+		{"ids":[2],"text":"We chose 5 attempts because the relay locks up."},{"ids":[9],"text":"x"}]}`})
+	plan, err := w.open(1).PlanHarvest(t.Context(), dossier.HarvestRequest{LLM: new(dossier.LLM(model.Settings()))})
+	w.must(err)
+	joined, refused := plan.Items[0], plan.Items[1]
+	if strings.Contains(joined.Text, "long look") || !strings.Contains(joined.Text, "round once") || len(joined.Also) != 1 || plan.Items[2].Skip != "duplicate, merged into item A" {
+		t.Errorf("got %+v", plan.Items)
+	}
+	if !strings.Contains(refused.Text, "3 attempts") || !strings.Contains(strings.Join(refused.Notes, ""), "the summary does not say") {
+		t.Errorf("got %+v", refused)
 	}
 }
 

@@ -48,6 +48,35 @@ func TestIDsPassOverTheWordsForAll(t *testing.T) {
 	}
 }
 
+func TestApproval(t *testing.T) {
+	plan := &Plan{
+		Files: []File{{Path: "A_SUMMARY.md", Certainty: Likely}, {Path: "my notes/B.md", Certainty: Likely}, {Path: "docs/c.md", Certainty: Possible}},
+		Items: []Item{
+			{ID: "A", Source: "A_SUMMARY.md", Kind: "error"}, {ID: "B", Source: "my notes/B.md", Kind: "concept"},
+			{ID: "C", Source: "my notes/B.md", Kind: "error", Also: []Origin{{Source: "A_SUMMARY.md"}}},
+			{ID: "D", Source: "A_SUMMARY.md", Kind: SkipKind, Skip: "status report"}, {ID: "E", Source: "docs/c.md", Kind: "error"},
+		},
+	}
+	const refused = "refused"
+	for approval, want := range map[string]string{
+		"all": "ABC", "none": "", "d, a": "AD", "b-e": "BCE", "all but B": "AC", "ALL EXCEPT a-b": "C", "errors": "AC", "concept D": "BD",
+		"a_summary.md": "AC", "'my notes/B.md' but errors": "B", "c.md": "E", "./docs/": "E", "guides": "",
+		"": refused, "but A": refused, "all but": refused, "none A": refused, "C-A": refused, "A-Z": refused, "other.md": refused,
+	} {
+		items, err := Choice{Approve: approval, Cleanup: Keep}.approved(plan)
+		got := ""
+		for _, item := range items {
+			got += item.ID
+		}
+		if err != nil {
+			got = refused
+		}
+		if got != want {
+			t.Errorf("%q gives %q, want %q", approval, got, want)
+		}
+	}
+}
+
 func TestFileNames(t *testing.T) {
 	for topic, want := range map[string]string{
 		"../../x": "x.md", `C:\a/b`: "c-a-b.md", "...": "notes.md", "CON": "con-notes.md", "Agents": "agents-notes.md",

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/markdown"
@@ -44,7 +45,7 @@ func newSubject(kind knowledge.Kind, title string, lines []string) *subject {
 		}
 	}
 	for name := range text.Identifiers(said) {
-		if mention.Compound(name) {
+		if mention.Compound(name) && len(name) == utf8.RuneCountInString(name) {
 			s.names[name] = true
 		}
 	}
@@ -149,12 +150,26 @@ func (s *subject) adds(other *subject, newer bool) (lines []string) {
 		figures := distill.TermsOf(strings.Join(number().FindAllString(said, -1), " "))
 		label, within := labelOf(said), terms.Within(other.terms)
 		lacks := label != "" && !slices.ContainsFunc(other.lines, func(line string) bool { return labelOf(line) == label })
-		novel := within < 0.6 && (newer || label == "" || label == causeLabel) || newer && figures.Shared(other.terms) < len(figures)
-		if len(terms) > 0 && (novel || within < 0.9 && (lacks || distill.ShowsFailure(said))) {
+		// Two accounts of a fault differ in words. Two reasons that differ in a word may be two reasons.
+		novel := s.kind == knowledge.Concept && within < 0.85 || within < 0.6 && (newer || label == "" || label == causeLabel) || newer && figures.Shared(other.terms) < len(figures)
+		if len(terms) > 0 && (novel || within < 0.9 && lacks || other.lacksMessage(part)) {
 			lines = append(append(lines, ""), text.Lines(said)...)
 		}
 	}
 	return lines[min(1, len(lines)):]
+}
+
+// lacksMessage reports whether the lines quote an error that the entry does not.
+func (s *subject) lacksMessage(lines []string) bool {
+	own := strings.Join(s.lines, "\n")
+	for _, line := range lines {
+		for span := range markdown.Spans(line) {
+			if span = strings.Trim(span, "` "); distill.ShowsFailure(span) && !strings.Contains(own, span) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // merge makes one entry of the drafts on a subject, with the newest as its text, and adds to entries that exist.
@@ -199,7 +214,9 @@ func (p *planner) join(own *subject, like []*subject) bool {
 		if len(other.lines)+len(more) > maxMerged || other.draft != nil && other.draft.source.covered() != d.source.covered() {
 			continue
 		}
-		if other.entry == nil {
+		if other.entry == nil && own.kind != knowledge.Error && slices.ContainsFunc(other.draft.Also, func(o Origin) bool { return o.Source == d.Source }) {
+			continue // its writer told the two apart
+		} else if other.entry == nil {
 			other.draft.takeIn(d, more)
 		} else if file := p.dir.at(other.entry.Path); !file.closed && file.lines+len(more)+frameLines < knowledge.MaxLines && p.dir.mayHold(file.path) {
 			d.Extends, d.Target, d.Text = other.entry.Fingerprint, file.path, "## "+other.entry.Title+"\n\n"+strings.Join(more, "\n")

@@ -187,7 +187,10 @@ func (p *planner) order(drafts []*draft) []Item {
 			d.Preview = preview(text.Lines(d.Text)[1:])
 		}
 	}
-	p.dir.placeAll(convert.All(offered(drafts), func(d *draft) *Item { return &d.Item }))
+	for _, covered := range []bool{true, false} { // what "all" leaves out has no say in the files of the rest
+		chosen := convert.Filter(offered(drafts), func(d *draft) bool { return d.source.covered() == covered })
+		p.dir.placeAll(convert.All(chosen, func(d *draft) *Item { return &d.Item }))
+	}
 	return convert.All(drafts, func(d *draft) Item {
 		if d.into != nil {
 			d.Skip = "duplicate, merged into item " + d.last().ID

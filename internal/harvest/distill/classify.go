@@ -107,7 +107,7 @@ func (p *profile) note(piece *piece) {
 	p.logged += convert.Bit(piece.cues.has(logs))
 	p.causeWords += piece.words * convert.Bit(piece.role == cause)
 	p.symptomWords += piece.words * convert.Bit(piece.role == symptom)
-	p.wish = p.wish || piece.role == symptom && (piece.cues.has(wishes) || strings.HasPrefix(piece.text, "No ") && !piece.specific)
+	p.wish = p.wish || piece.role == symptom && (piece.cues.has(wishes) || strings.HasPrefix(piece.text, "No ") && !piece.specific && p.symptomWords == piece.words)
 	p.contrasts = p.contrasts || hasCross(piece.text)
 }
 

@@ -135,6 +135,9 @@ func (s *Summary) titleOf(n *node, d *knowledge.Document) string {
 	if n.parent == nil || n.parent.parent == nil && n.title == n.parent.title {
 		return cmp.Or(s.Topic, title, titleOfName(d.Path), "Notes")
 	}
+	if roleOf(title).has(story) && n.parent.parent == nil { // a bare "Problem" is that of the whole summary
+		return cmp.Or(s.Topic, title)
+	}
 	const telling = 3
 	if above := n.parent; above.parent != nil && above.title != n.title && length(words.Split(title)) < telling && above.cues&^howTo == 0 {
 		if group := cleanTitle(above.title, d); length(words.Split(group)) <= telling {

@@ -62,6 +62,9 @@ func piecesOf(n *node) *reader {
 	markdown.Walk(blocks, func(b *markdown.Block) { r.crosses = r.crosses || hasCross(b.Text) })
 	// Under a heading on design, ticks are only bullets.
 	r.ticksAreBullets = r.crosses || n.parent != nil && (n.cues|n.parent.cues)&^general == idea && !n.parent.cues.has(noise)
+	if role := roleOf(n.title); role.has(symptom|cause) && n.parent != nil {
+		r.enter(role, partNames[role])
+	}
 	r.read(blocks)
 	r.pairCode()
 	return r

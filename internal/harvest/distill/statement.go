@@ -40,6 +40,7 @@ type statement struct {
 	words    int
 	ticked   bool
 	whole    bool   // it ends as a sentence does
+	leads    bool   // it ends in a colon
 	forbids  bool   // it is a sentence such as "Never share one."
 	specific bool   // it names code or gives a figure
 	noise    string // why it is no knowledge
@@ -64,8 +65,8 @@ func judge(s string, bulleted bool) statement {
 		st.cues |= warns
 	}
 	first, _ := sentenceWords().starting(words)
-	st.whole = strings.HasSuffix(plain, ".")
-	if st.cues.has(owes) && (st.whole || endsInColon(plain)) {
+	st.whole, st.leads = strings.HasSuffix(plain, "."), endsInColon(plain)
+	if st.cues.has(owes) && (st.whole || st.leads) {
 		st.cues |= explains
 	}
 	st.forbids = (first.has(denies) || slices.Index(words, "always") == 0) && (st.whole || st.specific)
@@ -114,7 +115,7 @@ func isSpecific(s string) bool {
 // givesReason reports whether the statement says why, in so many words.
 func (st statement) givesReason() bool {
 	const clause, sentence = 4, 7
-	return st.noise == "" && (st.cues.has(decides) && st.words >= clause || st.cues.has(explains) && st.words >= sentence)
+	return st.noise == "" && (st.cues.has(decides) && st.words >= clause || st.cues.has(explains) && (st.words >= sentence || st.leads && st.words >= clause))
 }
 
 // tells reports whether the statement has a reason or a trap, which the code would not show.
