@@ -181,7 +181,8 @@ func TestManyItemsSplitFilesAndNavigation(t *testing.T) {
 	w := newWorkspace(t, 1)
 	content := "# Session summary\n"
 	for n := range 230 {
-		content += fmt.Sprintf("\n## Store %d\n\nWe chose store %d for region %d because of limit %d%s. It must stay%[5]s.\n", n, n, n, n, strings.Repeat(" and so on", 70))
+		// A long guide has a file of its own.
+		content += fmt.Sprintf("\n## How to stock store %d\n\n1. Open store %[1]d%s\n2. Add crate %[1]d%[2]s\n", n, strings.Repeat(" and so on", 70))
 	}
 	w.Write("SESSION-1.md", content)
 	w.Write("TAX_SUMMARY.md", "# Tax summary\n"+strings.ReplaceAll(content[len("# Session summary\n"):len(content)/4], "store", "rate"))
