@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/usage"
 	"github.com/dossier/dossier/internal/project"
@@ -116,8 +115,10 @@ func (req ContextRequest) packOptions(cfg *config.Config) (pack.Options, error) 
 		}
 	}
 	if _, fixed := options.Shares[pack.StructureSection]; !fixed && (len(req.Paths) == 0 || req.Task != "") {
-		// Whoever does a task will open the code that is left out, where a reviewer may do without.
-		options.Floor = pack.DefaultFloor / float64(1+convert.Bit(req.Task != ""))
+		options.Floor = pack.DefaultFloor
+		if req.Task != "" {
+			options.Floor *= 0.8 // whoever does a task will open the code that is left out, where a reviewer may do without
+		}
 	}
 	if req.NoDiff {
 		options.Shares[pack.DiffSection] = 0

@@ -118,7 +118,7 @@ func Find(ctx context.Context, in *Input) (*Found, error) {
 	f.describe()
 
 	found.Files = f.leads.Rank(Weights, related.Most)
-	found.Spots, found.Tests, found.Precedent = f.spots(found.Files), f.tests(onward), f.precedent(ctx, found.Files)
+	found.Spots, found.Tests, found.Precedent = f.spots(found.Files), f.tests(found.Files, onward), f.precedent(ctx, found.Files)
 	return found, ctx.Err()
 }
 

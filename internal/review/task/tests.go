@@ -10,8 +10,8 @@ import (
 )
 
 // tests lists the files of tests that the task names or that belong with its likeliest code, the best first.
-func (f *finder) tests(onward related.Leads) []string {
-	const most, leastTie, tieWeight = 3, 0.4, 4
+func (f *finder) tests(files related.Files, onward related.Leads) []string {
+	const most, leastChance, leastTie, namesakeTie, tieWeight = 3, 0.05, 0.4, 0.7, 4
 	ties := map[string]float64{}
 	for path, lead := range onward {
 		v := &lead.Values
@@ -20,6 +20,11 @@ func (f *finder) tests(onward related.Leads) []string {
 	for path, lead := range f.leads {
 		v := &lead.Values
 		ties[path] = max(ties[path], v[InFrame], v[PathGiven], v[Partner], v[RareName]*v[NameSaid]*min(v[BestChunk], 1))
+		if slices.ContainsFunc(files[:min(len(files), leading)], func(file related.File) bool {
+			return file.Score >= leastChance && classify.Subject(file.Path) == classify.Subject(path) && f.Code.Language(file.Path) == f.Code.Language(path)
+		}) {
+			ties[path] = max(ties[path], namesakeTie)
+		}
 	}
 	maps.DeleteFunc(ties, func(path string, tie float64) bool {
 		return tie < leastTie || !classify.Test(path) || classify.Fixture(path) || f.Code.Language(path) == nil
