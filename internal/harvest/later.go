@@ -82,19 +82,24 @@ type reversals struct {
 	byValue   map[string][]reversal // changes of a number, by the old one
 	bySetting map[string][]*draft   // by NAME=VALUE, those that set the name to another
 	byTitle   map[string][]*draft   // concepts
+	byQuote   map[string][]*draft   // those that say the code was no cure
 }
 
 // mere words say only that a number changed.
 var mere = distill.TermsOf("increased reduced lowered raised decreased")
 
 func newReversals(drafts []*draft) *reversals {
-	r := &reversals{map[string][]reversal{}, map[string][]reversal{}, map[string][]*draft{}, map[string][]*draft{}}
+	r := &reversals{map[string][]reversal{}, map[string][]reversal{}, map[string][]*draft{}, map[string][]*draft{}, map[string][]*draft{}}
 	for _, d := range drafts {
 		if d.section.Skip == "" && d.section.Kind == knowledge.Concept {
 			r.byTitle[titleKey(d.Title)] = append(r.byTitle[titleKey(d.Title)], d)
 		}
 		for _, c := range d.section.Assertions() {
-			if r.addSettings(d, c); !c.Code {
+			if c.Futile {
+				for _, quote := range c.Quotes() {
+					r.byQuote[quote] = append(r.byQuote[quote], d)
+				}
+			} else if r.addSettings(d, c); !c.Code {
 				r.add(d, c.Text)
 			}
 		}
@@ -150,6 +155,9 @@ func (r *reversals) against(c distill.Claim, title string, counts func(by *draft
 	var found []*draft
 	for name, value := range valuesIn(c) {
 		found = append(found, convert.Filter(r.bySetting[name+"="+value], func(by *draft) bool { return counts(by, true) })...)
+	}
+	for _, quote := range c.Quotes() {
+		found = append(found, convert.Filter(r.byQuote[quote], func(by *draft) bool { return !c.Futile && counts(by, true) })...)
 	}
 	for term := range held {
 		for _, back := range r.byTerm[term] {

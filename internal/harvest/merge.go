@@ -21,6 +21,8 @@ const (
 	maxMerged = 40
 	// maxCompared bounds, for each term, the entries that are looked at, so that merging takes linear time.
 	maxCompared = 20
+	// sameReason is the share of its words from which a statement repeats an entry. Two reasons that differ in a word may be two reasons.
+	sameReason = 0.85
 )
 
 // A subject is an entry that others may join: one of this run, or one in the knowledge folder.
@@ -130,10 +132,45 @@ func parts(lines []string) (found [][]string) {
 
 const causeLabel = "**Cause**"
 
+var storyLabels = []string{"**Symptom**", causeLabel, "**Solution**", "**Prevention**"}
+
+// inOrder gathers what two accounts of a fault say under each label, and gives each label once.
+func inOrder(lines []string) (ordered []string) {
+	under, label := map[string][]string{}, ""
+	for _, part := range parts(lines) {
+		said := strings.TrimSpace(strings.Join(part, "\n"))
+		if own := labelOf(said); own != "" {
+			if label = own; under[label] != nil {
+				said = strings.TrimSpace(strings.TrimPrefix(said, label+":"))
+			}
+		}
+		if said != "" {
+			under[label] = append(append(under[label], ""), text.Lines(said)...)
+		}
+	}
+	for _, label := range append([]string{""}, storyLabels...) {
+		ordered = append(ordered, under[label]...)
+	}
+	return ordered[min(1, len(ordered)):]
+}
+
+// withoutKnownPoints drops the points of a list that the entry has, in its own words or under the same bold name.
+func (s *subject) withoutKnownPoints(part []string) []string {
+	isPoint := func(line string) bool { return strings.HasPrefix(line, "- ") }
+	left := slices.DeleteFunc(slices.Clone(part), func(line string) bool {
+		name, _, named := strings.Cut(line, "**:")
+		return isPoint(line) && (distill.TermsOf(line).Within(s.terms) >= sameReason || named && slices.ContainsFunc(s.lines, func(own string) bool { return strings.HasPrefix(own, name+"**:") }))
+	})
+	if len(left) < len(part) && !slices.ContainsFunc(left, isPoint) {
+		return nil
+	}
+	return left
+}
+
 // labelOf gives the part of a story that a line starts, if any.
 func labelOf(line string) string {
 	label, _, _ := strings.Cut(line, ":")
-	if !slices.Contains([]string{"**Symptom**", causeLabel, "**Solution**", "**Prevention**"}, label) {
+	if !slices.Contains(storyLabels, label) {
 		return ""
 	}
 	return label
@@ -144,16 +181,24 @@ func (s *subject) adds(other *subject, newer bool) (lines []string) {
 	if s.kind != knowledge.Error && s.kind != knowledge.Concept && s.terms.Within(other.terms) < 0.8 {
 		return s.lines // a part of a procedure or a table would mislead
 	}
+	var label, written string // the part of a story that is being read, and the last that was added to
 	for _, part := range parts(s.lines) {
+		if s.kind == knowledge.Concept && !newer {
+			part = other.withoutKnownPoints(part)
+		}
 		said := strings.TrimSpace(strings.Join(part, "\n"))
 		terms := distill.TermsOf(said)
 		figures := distill.TermsOf(strings.Join(number().FindAllString(said, -1), " "))
-		label, within := labelOf(said), terms.Within(other.terms)
+		label = cmp.Or(labelOf(said), label)
+		within := terms.Within(other.terms)
 		lacks := label != "" && !slices.ContainsFunc(other.lines, func(line string) bool { return labelOf(line) == label })
-		// Two accounts of a fault differ in words. Two reasons that differ in a word may be two reasons.
-		novel := s.kind == knowledge.Concept && within < 0.85 || within < 0.6 && (newer || label == "" || label == causeLabel) || newer && figures.Shared(other.terms) < len(figures)
+		// Two accounts of a fault differ in words.
+		novel := s.kind == knowledge.Concept && within < sameReason || within < 0.6 && (newer || label == "" || label == causeLabel) || newer && figures.Shared(other.terms) < len(figures)
 		if len(terms) > 0 && (novel || within < 0.9 && lacks || other.lacksMessage(part)) {
-			lines = append(append(lines, ""), text.Lines(said)...)
+			if label != written && labelOf(said) == "" {
+				lines = append(lines, "", label+":")
+			}
+			lines, written = append(append(lines, ""), text.Lines(said)...), label
 		}
 	}
 	return lines[min(1, len(lines)):]
@@ -237,7 +282,11 @@ func (p *planner) join(own *subject, like []*subject) bool {
 // takeIn makes another draft a source of this one, with the lines that it adds.
 func (d *draft) takeIn(other *draft, lines []string) {
 	if other.into = d; len(lines) > 0 {
-		d.Text += "\n\n" + strings.Join(lines, "\n")
+		whole := slices.Concat(text.Lines(d.Text), []string{""}, lines)
+		if d.section.Kind == knowledge.Error {
+			whole = append(whole[:2:2], inOrder(whole[2:])...)
+		}
+		d.Text = strings.Join(whole, "\n")
 	}
 	if other.source.covered() == d.source.covered() {
 		d.Also = append(append(d.Also, other.origin()), other.Also...)

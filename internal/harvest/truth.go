@@ -1,6 +1,7 @@
 package harvest
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"regexp"
@@ -40,12 +41,19 @@ type truth struct {
 // check takes out of the drafts what the code no longer bears out.
 func (t *truth) check(ctx context.Context, drafts []*draft) {
 	t.findRemoved(ctx, drafts)
+	var quoted *quotedCode
 	for _, d := range drafts {
+		if quoted == nil || quoted.source != d.source {
+			quoted = t.codeQuotedBy(ctx, d.source)
+		}
 		if gone := t.goneSubject(d); gone != "" {
 			d.section.Skip = gone
 			continue
 		}
 		d.withdraw(func(c distill.Claim) string {
+			if gone := t.goneFile(c, d.Source); gone != "" {
+				return gone
+			}
 			find := mention.Find
 			if c.Code {
 				find = mention.FindInCode
@@ -56,7 +64,7 @@ func (t *truth) check(ctx context.Context, drafts []*draft) {
 				}
 			}
 			if d.section.Kind == knowledge.Error || d.section.Kind == knowledge.Concept { // elsewhere a value is the reader's to choose
-				return t.changedValue(c)
+				return cmp.Or(t.changedValue(c), quoted.rewritten(c))
 			}
 			return ""
 		})
@@ -72,6 +80,16 @@ func (t *truth) goneSubject(d *draft) (gone string) {
 	}
 	if gone == "" || len(t.code.About(d.section.Mentions, d.Source)) > 0 || slices.ContainsFunc(d.section.Claims(), func(c distill.Claim) bool { return c.Recalls }) {
 		return ""
+	}
+	return gone
+}
+
+// goneFile objects to a claim if every file that it is said to hold in is gone.
+func (t *truth) goneFile(c distill.Claim, from string) (gone string) {
+	for _, m := range convert.Filter(mention.Find(c.File), mention.Mention.NamesFile) {
+		if gone = t.whyGone(m, from); gone == "" {
+			break
+		}
 	}
 	return gone
 }

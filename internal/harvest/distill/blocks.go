@@ -44,7 +44,8 @@ var (
 	isRunner = words.Set("npm npx pnpm yarn bun node python python3 pip pytest uv go cargo make docker kubectl php composer bundle dotnet mvn gradle bash sh git curl")
 	// isEveryday knows the words of commands that any project has, which nobody needs to be told.
 	isEveryday = words.Set(`npm pnpm yarn bun pip pytest go cargo make dotnet mvn gradle composer bundle run install ci build test tests start dev lint check compile
-		clean fmt vet watch requirements txt r v q`)
+		clean fmt vet watch requirements txt r v q d f npx tsc docker compose up down ps logs ls restart status prod env vercel prisma generate db push
+		php artisan tinker migrate fresh seed queue work failed retry monitor all`)
 	isChore = words.Set("git cd ls cat grep echo tail head mkdir rm cp mv vim code open curl for done do if fi then find wc sleep")
 )
 

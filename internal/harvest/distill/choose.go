@@ -48,6 +48,21 @@ func chooseStory(pieces []*piece) {
 		}
 	}
 	chooseStoryCode(pieces)
+	for _, p := range pieces {
+		if p.kept && p.leadsNowhere(pieces) {
+			p.kept = false
+		}
+	}
+}
+
+// leadsNowhere knows a line such as "To prevent this:" in a cure, where nothing that it brings in is kept.
+func (p *piece) leadsNowhere(pieces []*piece) bool {
+	const sentence = 8
+	if p.form != leadIn || !p.role.has(remedy|lesson) || p.specific || p.words >= sentence || p.tells() {
+		return false
+	}
+	others := convert.Filter(pieces, func(q *piece) bool { return q.kept && q != p && q.role == p.role })
+	return (p.role == lesson || len(others) > 0) && !slices.ContainsFunc(others, func(q *piece) bool { return q.needs == p })
 }
 
 func chooseStoryCode(pieces []*piece) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/markdown"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/know/knowledge"
 )
@@ -14,13 +15,18 @@ import (
 // Claim is a statement or a block of code by which an entry says how things are now.
 type Claim struct {
 	Text    string
+	File    string // the field that says where it holds, as in "File: `cart.go`"
 	Code    bool
 	Recalls bool // it also speaks of what was removed or replaced, which need not exist
+	Futile  bool // it stands under a label such as "Earlier fix (did not work)"
 }
 
 // claim is false for a symptom, a cause and the "before" of a change, which say how things were.
 func (p *piece) claim() (Claim, bool) {
-	c := Claim{Text: p.text, Code: p.form == code, Recalls: p.cues.has(recalls)}
+	c := Claim{Text: p.text, File: p.file, Code: p.form == code, Recalls: p.cues.has(recalls)}
+	if p.needs != nil && p.needs.cues.has(futile) && isBareLabel(p.needs) || strings.Contains(p.label, "(") && judge(p.label, true).cues.has(futile) {
+		c.Futile, c.Recalls = true, true
+	}
 	if p.form >= code {
 		var lines []string
 		markdown.Walk(p.blocks, func(b *markdown.Block) { lines = append(append(lines, b.Text), b.Lines...) })
@@ -42,9 +48,9 @@ func (s *Section) Claims() (claims []Claim) {
 }
 
 // Withdraw takes out each claim against which there is an objection, and gives the objections.
-// If what is left is not worth keeping, or is part of a procedure, the section is skipped for the first.
+// If what is left is not worth keeping, is part of a procedure or has lost its cure, the section is skipped for the first.
 func (s *Section) Withdraw(object func(Claim) string) (objections []string) {
-	whole := *s
+	whole, cureless := *s, false
 	for found := true; found && s.Skip == ""; {
 		found = false
 		for _, p := range s.reader.pieces { // a lead-in comes before what needs it
@@ -53,6 +59,7 @@ func (s *Section) Withdraw(object func(Claim) string) (objections []string) {
 			} else if ok && p.noise == "" {
 				if p.noise = object(c); p.noise != "" {
 					objections, found = append(objections, p.noise), true
+					cureless = s.reader.withdrawCure(p) || cureless
 				}
 			}
 		}
@@ -60,11 +67,47 @@ func (s *Section) Withdraw(object func(Claim) string) (objections []string) {
 			s.cut()
 		}
 	}
-	if objections != nil && (s.Skip != "" || whole.Kind == knowledge.Guide || s.Kind != whole.Kind) {
+	if objections != nil && (s.Skip != "" || cureless && !s.explainsMessage() || whole.Kind == knowledge.Guide || s.Kind != whole.Kind) {
 		*s = whole
 		s.Skip = objections[0]
 	}
 	return convert.Unique(objections)
+}
+
+// withdrawCure takes out a whole remedy if the piece is its first words, of which the rest is detail.
+func (r *reader) withdrawCure(opening *piece) bool {
+	cure := convert.Filter(r.pieces, func(p *piece) bool { return p.role == remedy })
+	if first := slices.IndexFunc(cure, func(p *piece) bool { return p.kept }); first < 0 || cure[first] != opening || opening.form >= code {
+		return false
+	}
+	for _, p := range cure {
+		p.noise = opening.noise
+	}
+	return true
+}
+
+// explainsMessage reports whether the entry helps someone who searches for an error, even without a cure.
+func (s *Section) explainsMessage() bool {
+	return slices.ContainsFunc(s.Body, ShowsFailure) && slices.ContainsFunc(s.reader.pieces, func(p *piece) bool { return p.kept && p.role == cause })
+}
+
+// Quotes lists the pieces of code in a claim that are long enough to be known again: its lines, or its spans of several words.
+func (c Claim) Quotes() (quotes []string) {
+	const shortest = 14
+	if c.Code {
+		quotes = convert.All(text.Lines(c.Text), func(line string) string {
+			line, _, _ = strings.Cut(" "+line, " // ")
+			line, _, _ = strings.Cut(line, " # ")
+			return strings.TrimSpace(line)
+		})
+	} else {
+		for span, isCode := range markdown.Spans(c.Text) {
+			if isCode && strings.Contains(span, " ") {
+				quotes = append(quotes, strings.Trim(span, "` "))
+			}
+		}
+	}
+	return convert.Filter(quotes, func(quote string) bool { return len(quote) >= shortest })
 }
 
 // Terms is the set of a text's stems and numbers, without the words that say nothing of its subject.
@@ -107,7 +150,7 @@ func (s *Section) Assertions() (said []Claim) {
 		return nil
 	}
 	for _, p := range s.reader.pieces {
-		if p.role.has(symptom|cause) || p.cues.has(wishes) || p.noise == skipTodo || p.noise == skipPlan {
+		if c, _ := p.claim(); p.role.has(symptom|cause) && !c.Futile || p.cues.has(wishes) || p.noise == skipTodo || p.noise == skipPlan {
 			continue
 		}
 		switch c, _ := p.claim(); {

@@ -27,6 +27,8 @@ type profile struct {
 	failing      int // statements about something that goes wrong
 	logged       int
 	ordering     int
+	edits        int  // points in the remedy
+	diagnosed    bool // its symptom quotes something, or hints at a cause
 	longest      int  // in words
 	causeWords   int  // in the cause of a story
 	wish         bool // its symptom is only that a feature is wanted
@@ -99,7 +101,9 @@ func (p *profile) note(piece *piece) {
 	_, _, isRow := asRow(piece)
 	p.statements += convert.Bit(piece.form != leadIn)
 	p.telling += convert.Bit(piece.tells())
-	p.reasons += convert.Bit(piece.givesReason())
+	p.reasons += convert.Bit(piece.givesReason() && (!piece.ticked || !(p.own | p.around).has(noise)))
+	p.edits += convert.Bit(piece.role == remedy && piece.form == point)
+	p.diagnosed = p.diagnosed || piece.role == symptom && (piece.cues.has(blames) || strings.ContainsAny(piece.text, "`\""))
 	p.specific += convert.Bit(piece.specific)
 	p.named += convert.Bit(isRow)
 	p.failing += convert.Bit(piece.cues.has(fails) || ShowsFailure(piece.text))
@@ -107,7 +111,7 @@ func (p *profile) note(piece *piece) {
 	p.logged += convert.Bit(piece.cues.has(logs))
 	p.causeWords += piece.words * convert.Bit(piece.role == cause)
 	p.symptomWords += piece.words * convert.Bit(piece.role == symptom)
-	p.wish = p.wish || piece.role == symptom && (piece.cues.has(wishes) || strings.HasPrefix(piece.text, "No ") && !piece.specific && p.symptomWords == piece.words)
+	p.wish = p.wish || piece.role == symptom && (piece.cues.has(wishes) || strings.HasPrefix(piece.text, "No ") && !strings.ContainsAny(piece.text, "`\"0123456789") && p.symptomWords == piece.words)
 	p.contrasts = p.contrasts || hasCross(piece.text)
 }
 
@@ -118,6 +122,8 @@ func (p *profile) verdict() (kind knowledge.Kind, skip string) {
 	switch {
 	case p.around.has(open) && !p.roles.has(remedy), p.own.has(open):
 		return kind, skipOpen
+	case p.own == links && !p.roles.has(remedy):
+		return kind, skipLinks
 	case p.said.has(decides) && p.reasons > 0:
 		return kind, ""
 	case heading.has(todo) && !p.ranksFaults && (p.around.has(todo) || !p.tellsStory()):
@@ -126,7 +132,7 @@ func (p *profile) verdict() (kind knowledge.Kind, skip string) {
 		return kind, skipPlan
 	case p.tellsStory() && p.moot:
 		return kind, skipStatus
-	case p.tellsStory() && p.wish && p.causeWords+p.failing+p.telling == 0:
+	case p.tellsStory() && (p.wish || p.listsEdits()) && p.causeWords+p.failing+p.telling == 0:
 		return kind, skipDiary
 	case p.tellsStory():
 		return kind, ""
@@ -137,7 +143,7 @@ func (p *profile) verdict() (kind knowledge.Kind, skip string) {
 		return kind, ""
 	case !heading.has(noise) && p.isReference(kind):
 		return kind, ""
-	case p.reasons > 0 && !heading.has(files|links), !heading.has(noise) && (p.telling > 0 || p.advises()):
+	case p.reasons > 0 && !heading.has(files|links), !heading.has(noise) && (p.telling > 0 && (!p.own.has(diary) || p.said.has(warns)) || p.advises()):
 		if kind != knowledge.Error || p.failing == 0 || !(p.own|p.above).has(trouble) && p.own != general {
 			kind = knowledge.Concept
 		}
@@ -184,6 +190,12 @@ func (p *profile) tellsStory() bool {
 	return (p.roles.has(symptom|cause) || message) && p.roles.has(remedy) || p.roles.has(symptom) && p.roles.has(cause) || p.causeWords >= explanation ||
 		message && p.symptomWords >= explanation || p.symptomWords >= explanation && p.specific > 0 && p.above.has(trouble) && !p.assumed && !p.said.has(wishes) ||
 		message && p.said.has(reasoned) && !p.own.has(noise) && !p.around.has(noise) || p.roles.has(symptom) && p.reasons > 0
+}
+
+// listsEdits knows a complaint that only brings in a list of what was changed.
+func (p *profile) listsEdits() bool {
+	const list = 3
+	return p.edits >= list && !p.diagnosed && len(p.code) == 0
 }
 
 // advises reports whether a heading such as Gotchas has substance under it.

@@ -45,6 +45,8 @@ const (
 	owes   // "due to", a reason only in a whole sentence
 	moot   // there was nothing to mend
 	wishes
+	blames  // it says what led to a fault
+	futile  // a cure that was none
 	recalls // it speaks of what is no more
 	decides
 	fails

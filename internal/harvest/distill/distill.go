@@ -144,19 +144,36 @@ func (s *Summary) titleOf(n *node, d *knowledge.Document) string {
 			title = group + ": " + title
 		}
 	}
-	if n.cues == general && s.Topic != "" && n.parent.cues&^general == 0 {
-		title = s.Topic + ": " + title
+	if s.Topic != "" && (n.cues == general && n.parent.cues&^general == 0 || namesNoSubject(title)) {
+		title = text.Clip(s.Topic+": "+title, longestTitle)
 	}
 	return cmp.Or(title, "Notes")
 }
 
+var isStock = words.Set(`known current key technical important why this it works happens what we was discovered learned root cause problem the limitations insights lessons
+	decisions design notes details quick start commands reference install use usage setup steps deployment environment variables troubleshooting how to`)
+
+// namesNoSubject knows a heading that any summary may have, such as "Known limitations".
+func namesNoSubject(title string) bool {
+	return !slices.ContainsFunc(words.Split(title), func(word string) bool { return !isStock(word) })
+}
+
+var verdictWords = words.Set("fixed done resolved solved complete completed enhanced improved increased updated new added applied implemented identified")
+
+// isVerdict knows a word that says only how far the work got.
+func isVerdict(word string) bool { return verdictWords(strings.ToLower(word)) }
+
 // cleanTitle drops numbering, decoration, verdicts such as "(FIXED)", and shouting.
 func cleanTitle(title string, d *knowledge.Document) string {
 	title = strings.TrimRight(withoutNumber(markdown.Plain(strings.Replace(title, "\ufe0f\u20e3", ".", 1))), ":：! ")
-	if open := strings.LastIndex(title, " ("); open > 0 && strings.HasSuffix(title, ")") {
-		if verdict := title[open+2 : len(title)-1]; slices.Contains([]string{"fixed", "done", "resolved", "complete", "completed", "enhanced", "updated", "new", "implemented"}, strings.ToLower(verdict)) {
-			title = title[:open]
-		}
+	if open := strings.LastIndex(title, " ("); open > 0 && strings.HasSuffix(title, ")") && isVerdict(title[open+2:len(title)-1]) {
+		title = title[:open]
+	}
+	if dash := strings.LastIndex(title, " - "); dash > 0 && isVerdict(title[dash+len(" - "):]) {
+		title = title[:dash]
+	}
+	if label, rest := cutLabel(title); rest != "" && isVerdict(label) {
+		title = rest
 	}
 	if label, rest := cutLabel(title); rest != "" && slices.Contains([]string{"error", "bug", "issue", "problem", "fix", "gotcha", "example", "guide", "concept"}, strings.ToLower(label)) {
 		title = rest

@@ -49,6 +49,10 @@ func TestKinds(t *testing.T) {
 		{skipRetold, "## Design\nThe cart has a list of lines, and each line has a price and a count. 'Cart.total()' adds them."},
 		{skipRetold, "## Features\n- Never loses a cart\n- Fast search over all products"},
 		{skipDiary, "## Export\n**Problem:** There was no way to export a cart.\n**Solution:** Added an export button."},
+		{skipDiary, "## Button\n**Problem:** The button looked plain.\n**Fix:**\n- Green ground\n- Round corners\n- A larger label"},
+		{skipLinks, "## References\n- **Issue**: Carts went missing\n- **Decision**: Keep the simple design for now"},
+		{skipStatus, "## Test results\n- Totals: ✅ passing, because the fixture has the new rates"},
+		{"error, concept", "## Problem\n### Report\nCarts empty themselves.\n### Root cause\nTwo tabs save at once.\n## Solution\n### Versions\nEach save has a version.\n### Why not a lock?\nA closed tab would hold it for the rest of the day."},
 		{skipTrial, "## How to test\n1. Open '/cart'\n2. Click Pay\n3. Open the receipt"},
 		{skipStatus, "## Run\n'''\n$ pytest -q\n12 passed in 0.4s\n'''"},
 		{skipOpen, "## Known issues\n- 'total()' is wrong for refunds, because it ignores their sign"},
@@ -146,6 +150,16 @@ func TestTopicsAndTodos(t *testing.T) {
 	got := read("# S\n## Cart\n- [x] Sum\n- [ ] Round\n\nTODO: tax\n## Next steps\n1. Coupons\n   - of two kinds\n2. ✅ Refunds").Todos
 	if want := []Todo{{"work/NOTES.md", 4, "Round", Task, ""}, {"work/NOTES.md", 6, "TODO: tax", Task, ""}, {"work/NOTES.md", 8, "Coupons", Task, "of two kinds"}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestATitleNamesItsSubject(t *testing.T) {
+	for heading, want := range map[string]string{
+		"Known limitations": "Shop: Known limitations", "IDENTIFIED: Lost mail": "Lost mail", "Lost mail - FIXED": "Lost mail", "Lost mail (Resolved)": "Lost mail",
+	} {
+		if got := read("# Shop summary\n## " + heading + "\nText.").Sections[0].Title; got != want {
+			t.Errorf("%q gives %q, want %q", heading, got, want)
+		}
 	}
 }
 

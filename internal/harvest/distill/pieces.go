@@ -31,6 +31,7 @@ type piece struct {
 	blocks []markdown.Block // what it was made from
 	role   cue              // that the label over it announces
 	label  string
+	file   string // what the nearest field such as "File:" says
 	needs  *piece // its lead-in, or the sentence that it continues
 	before *piece // of code, the older code that it replaces
 	old    bool   // it is such older code
@@ -49,6 +50,7 @@ type reader struct {
 	role     cue
 	label    string
 	lead     *piece
+	file     string
 	// part is the part of a story that goes on after an aside, such as a line that names a file.
 	part      cue
 	partLabel string
@@ -106,7 +108,7 @@ func (r *reader) enter(role cue, label string) {
 }
 
 func (r *reader) add(p *piece) *piece {
-	if p.role, p.label = r.role, r.label; p.needs == nil && p.form != sentence && p.form != leadIn {
+	if p.role, p.label, p.file = r.role, r.label, r.file; p.needs == nil && p.form != sentence && p.form != leadIn {
 		p.needs = r.lead
 	}
 	if p.needs != nil && p.noise == "" && !p.cues.has(decides) && (p.form == sentence || p.needs.noise != skipStatus && p.needs.noise != skipChat) {
@@ -298,6 +300,7 @@ func (r *reader) readItem(b markdown.Block) {
 func (r *reader) readParagraph(b markdown.Block) {
 	label, rest := cutLabel(b.Text)
 	r.lead = nil
+	r.noteFile(b, roleOf(label), rest)
 	switch role := roleOf(label); {
 	case role != 0:
 		r.enter(role, label)
@@ -321,12 +324,25 @@ func (r *reader) readParagraph(b markdown.Block) {
 	r.readSentences(b.Text, b)
 }
 
+// noteFile lets a field that names a file hold for the heading over it, and up to the next.
+func (r *reader) noteFile(b markdown.Block, role cue, said string) {
+	switch {
+	case b.Level > 0:
+		r.file = ""
+	case role == files && strings.Contains(said, "."):
+		r.file = said
+		if last := len(r.pieces) - 1; last >= 0 && r.pieces[last].blocks[0].Level > 0 {
+			r.pieces[last].file = said
+		}
+	}
+}
+
 func (r *reader) readSentences(paragraph string, b markdown.Block) {
 	var previous *piece
 	sentences := markdown.Sentences(paragraph)
 	for i, s := range sentences {
 		p := &piece{form: sentence, text: s, blocks: []markdown.Block{b}, statement: judge(s, r.ticksAreBullets)}
-		if r.role.has(story) && p.noise != skipTodo && p.noise != skipThin && i == 0 {
+		if r.role.has(story) && p.noise != skipTodo && p.noise != skipThin && i == 0 && (r.role != remedy || !p.cues.has(boasts) || p.cues.has(logs) || strings.Contains(s, "`")) {
 			p.noise = "" // whatever its words, it is what the label asks for
 		}
 		if p.cues.has(continues) {

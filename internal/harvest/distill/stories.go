@@ -41,9 +41,9 @@ func (n *node) pairStories() {
 		role, topics := list.role(), list.topics()
 		switch {
 		case list.cues.has(noise) || list.isWhole():
-		case role == symptom && len(topics) == 0 && faults == nil:
+		case role == symptom && faults == nil && (len(topics) == 0 || slices.ContainsFunc(list.children, func(part *node) bool { return part.role() == cause })):
 			opening = list
-		case opening != nil && (role == 0 || rolesIn(opening.blocks).has(cause)): // the opening is the one fault
+		case opening != nil && (role == 0 || rolesIn(opening.blocks).has(cause) || len(opening.topics()) > 0): // the opening is the one fault
 		case len(topics) > 1 && (role.has(symptom|cause) || role == 0 && list.cues.has(trouble) && rolesIn(topics[0].blocks).has(symptom|cause)):
 			for _, topic := range topics {
 				topic.open(cmp.Or(role, symptom))
@@ -167,13 +167,22 @@ func (n *node) joinStories() {
 			n.blocks = slices.DeleteFunc(n.blocks, isMessageField)
 		}
 		for _, part := range rest[:run] {
+			isCure := part.role() == remedy
 			if label, said := cutLabel(withoutNumber(markdown.Plain(part.title))); label != "" && said != "" {
 				part.title, part.blocks = label, append([]markdown.Block{{Kind: markdown.Paragraph, Text: said, From: part.from, To: part.from}}, part.blocks...)
 			}
 			if part.title = withoutNumber(markdown.Plain(part.title)); part.plays.has(story) {
 				part.title = partNames[part.plays]
 			}
+			// A reason under a heading of its own would be lost in the few lines that a cure gets.
+			aside := convert.Filter(part.children, func(child *node) bool {
+				return isCure && child.cues.has(advice) && !child.cues.has(diary|noise) && len(part.children) > 1
+			})
+			part.children = slices.DeleteFunc(part.children, func(child *node) bool { return slices.Contains(aside, child) })
 			whole.absorb(part, markdown.Paragraph)
+			for _, child := range aside {
+				child.parent, kept = n, append(kept, child)
+			}
 		}
 		rest = rest[run:]
 	}
