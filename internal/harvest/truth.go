@@ -86,7 +86,7 @@ func (t *truth) goneSubject(d *draft) (gone string) {
 
 // goneFile objects to a claim if every file that it is said to hold in is gone.
 func (t *truth) goneFile(c distill.Claim, from string) (gone string) {
-	for _, m := range convert.Filter(mention.Find(c.File), mention.Mention.NamesFile) {
+	for _, m := range convert.Filter(mention.Find(c.File), func(m mention.Mention) bool { return m.Path != "" }) {
 		if gone = t.whyGone(m, from); gone == "" {
 			break
 		}

@@ -24,7 +24,7 @@ func (e *extractor) choose() (shortened bool) {
 }
 
 // partRoom is how many bytes of prose each part of a story has. Its first statement may have more. Part 0 is what stands before any label.
-var partRoom = map[cue]int{0: 100, symptom: 220, cause: 450, remedy: 280, lesson: 250}
+var partRoom = map[cue]int{0: 100, symptom: 220, cause: 600, remedy: 280, lesson: 250}
 
 // chooseStory keeps the start and the best of each part, the error's own words, and a little code.
 func chooseStory(pieces []*piece) {
