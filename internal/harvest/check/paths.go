@@ -61,6 +61,9 @@ func (c *checker) checkPath(d document, m knowledge.Mention) {
 		return
 	}
 	was, now := c.past.Fate(m.Path, d.Path)
+	if m.Setting == mention.Linked && !slices.Contains(places(d, m), was) {
+		was, now = "", "" // a link means one place, and what became of a namesake elsewhere is no hint
+	}
 	// With a slash first it is as often a route or a file of the system, unless it fits the root exactly.
 	if rooted && !m.Recorded && (path.Ext(m.Path) == "" && !strings.HasSuffix(m.Path, "/") || was != path.Clean(m.Path) && (was != "" || !c.topExists(d, m))) {
 		return

@@ -163,6 +163,13 @@ func TestATitleNamesItsSubject(t *testing.T) {
 	}
 }
 
+func TestOneFaultIsOneItem(t *testing.T) {
+	todos := read("# S\n## Remaining issue\n**Error**: Totals drift\n\n- Only in euros\n- Likely the rounding\n## Known issues\n- Basic tests pass\n- Mail is late\n## Questions?\n- See 'cart.go'").Todos
+	if len(todos) != 2 || todos[0].Text != "Totals drift" || !strings.Contains(todos[0].Detail, "Likely the rounding") || todos[1].Text != "Mail is late" {
+		t.Errorf("got %+v", todos)
+	}
+}
+
 func TestOpenItems(t *testing.T) {
 	var got []string
 	for _, todo := range read("# S\n## Known issues\n### Refunds are negative\nOnly in 'refund.py'.\n### Slow login (fixed)\nGone.\n## Testing checklist\n- [ ] Pay twice\n## Next steps\n- Monitor the logs\n- Add tax").Todos {

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/base/words"
 )
 
 // The kinds of open item.
@@ -33,14 +35,31 @@ func (s *Summary) findTodos(n *node, source string, around cue) {
 		}
 		return
 	}
+	if strings.EqualFold(markdown.Plain(n.title), "questions?") { // it says where to ask
+		return
+	}
 	around |= n.cues & (todo | open | trial)
 	if n.cues.has(todo) && strings.Contains(strings.ToLower(n.title), "checklist") {
 		around |= trial
 	}
-	s.findInBlocks(n.blocks, source, around)
+	if said := loneSymptom(n.blocks); around.has(open) && said != "" {
+		s.addTodo(Todo{Source: source, Line: n.from, Kind: Bug}, said, n.blocks)
+	} else {
+		s.findInBlocks(n.blocks, source, around)
+	}
 	for _, child := range n.children {
 		s.findTodos(child, source, around)
 	}
+}
+
+// loneSymptom gives the fault with which the blocks start, if they tell of no other. The rest is then its detail.
+func loneSymptom(blocks []markdown.Block) string {
+	isSymptom := func(b markdown.Block) bool { return rolesIn([]markdown.Block{b}) == symptom }
+	if convert.Count(blocks, isSymptom) != 1 || !isSymptom(blocks[0]) || blocks[0].Kind != markdown.Paragraph || isFinished(blocks[0].Text) {
+		return ""
+	}
+	_, said := cutLabel(blocks[0].Text)
+	return said
 }
 
 func (s *Summary) findInBlocks(blocks []markdown.Block, source string, around cue) {
@@ -55,7 +74,7 @@ func (s *Summary) findInBlocks(blocks []markdown.Block, source string, around cu
 		const sentence = 6
 		stated := b.Kind == markdown.Item || within.has(open) && st.words >= sentence && !endsInColon(b.Text)
 		switch {
-		case b.Text == "" || isFinished(b.Text):
+		case b.Text == "" || isFinished(b.Text) || within.has(open) && st.cues.has(boasts) && !st.cues.has(fails|denies) && !convert.Shares(words.Split(b.Text), "but", "not", "only", "except"):
 		case role != 0 && rest == "":
 			s.findInBlocks(b.Children, source, within)
 		case within.has(todo|open) && stated, st.noise == skipTodo, role != 0:
