@@ -8,6 +8,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/text"
 )
 
@@ -52,7 +53,7 @@ func readData(source, ext string, strict bool) (result, error) {
 	} else if kindOf(ext) == unknownKind {
 		found.adapter, parse = "xml", parseJiraXML
 	}
-	documents, err := parse(source)
+	documents, err := parse(unfenced(source))
 	if err != nil {
 		return found, err
 	}
@@ -93,6 +94,16 @@ func readData(source, ext string, strict bool) (result, error) {
 		found.note = "left out " + strings.Join(notes, " and ")
 	}
 	return found, nil
+}
+
+// unfenced empties the lines of a code fence that was copied with the data.
+func unfenced(source string) string {
+	first, rest, _ := strings.Cut(strings.TrimRight(source, " \r\n"), "\n")
+	last := strings.LastIndexByte(rest, '\n') + 1
+	if fence := markdown.OpeningFence(first); fence != "" && markdown.Closes(rest[last:], fence) {
+		return "\n" + rest[:last]
+	}
+	return source
 }
 
 // entriesOf finds a document's findings, and says whether a key announced them.

@@ -40,7 +40,7 @@ func plainEntry(entry *node) *node {
 	for _, key := range []string{"status", "priority", "issuetype", "type", "resolution"} {
 		set(key, entry.get(key).get("name").String())
 	}
-	if level := entry.get("priority").String(); len(level) == 1 && entry.get("issuetype") != nil { // Beads counts from 0
+	if level := strings.TrimSuffix(entry.get("priority").String(), ".0"); len(level) == 1 && entry.get("issuetype") != nil { // Beads counts from 0
 		set("priority", "p"+level)
 	}
 	plain.fields = append(plain.fields, entry.fields...)

@@ -14,7 +14,7 @@ func TestATrackersExportGivesItsOpenIssues(t *testing.T) {
 		"jira.json": {`{"issues": [{"id": "901", "key": "S-7", "fields": {"summary": "Totals are wrong", "priority": {"name": "High", "id": "2"}, "resolution": null, "status": {"name": "To Do"},
 			"description": {"type": "doc", "content": [{"type": "paragraph", "content": [{"type": "text", "text": "Tax is "}, {"type": "text", "text": "added twice."}]}]}}},
 			{"key": "S-8", "fields": {"summary": "Old one", "status": {"name": "Live", "statusCategory": {"key": "done"}}}}]}`, "S-7"},
-		"beads.jsonl": {`{"id": "s-7", "title": "Totals are wrong", "description": "Tax is added twice.", "status": "open", "priority": 1, "issue_type": "bug"}
+		"beads.jsonl": {`{"id": "s-7", "title": "Totals are wrong", "description": "Tax is added twice.", "status": "open", "priority": 1.0, "issue_type": "bug"}
 			{"id": "s-8", "title": "Old one", "status": "tombstone", "priority": 0, "issue_type": "bug"}`, "s-7"},
 		"jira.csv":   {"\ufeffSummary,Issue key,Issue id,Status,Priority,Resolution,Description\r\nTotals are wrong,S-7,901,Open,High,,\"Tax is added twice.\"\r\nOld one,S-8,902,Live,Low,Won't Do,\r\n", "S-7"},
 		"gitlab.csv": {"sep=;\nIssue ID;Title;State;Description;Labels\n7;Totals are wrong;Open;Tax is added twice.;\"bug,P1\"\n8;Old one;Closed;;\n;;;;\n", "7"},
@@ -29,8 +29,9 @@ func TestATrackersExportGivesItsOpenIssues(t *testing.T) {
 		"jira.xml": {`<rss version="0.92"><channel><item><key id="901">S-7</key><summary>Totals are wrong</summary><description>&lt;p&gt;Tax is added twice.&lt;/p&gt;</description>
 			<priority id="2">High</priority><resolution id="-1">Unresolved</resolution></item>
 			<item><key id="902">S-8</key><summary>Old one</summary><status>Live</status><statusCategory key="done"/></item></channel></rss>`, "S-7"},
-		"sheet.csv": {"Open bugs, by team\n\nKey;Summary;Priority;Description\nS-7;Totals are wrong;High;Tax is added twice.\nKey;Summary;Priority;Description\n", "S-7"},
-		"board.tsv": {"Title\tID\tStatus\tPriority\tBody\nTotals are wrong\t7\t\tP1\tTax is added twice.\nOld one\t8\t✅ Done\t\t\n", "7"},
+		"sheet.csv":  {"Open bugs, by team\n\nKey;Summary;Priority;Description\nS-7;Totals are wrong;High;Tax is added twice.\nKey;Summary;Priority;Description\n", "S-7"},
+		"pasted.csv": {"```csv\nKey,Summary,Priority,Description\nS-7,Totals are wrong,High,Tax is added twice.\n```\n", "S-7"},
+		"board.tsv":  {"Title\tID\tStatus\tPriority\tBody\nTotals are wrong\t7\t\tP1\tTax is added twice.\nOld one\t8\t✅ Done\t\t\n", "7"},
 	} {
 		report := readOne(t, name, test.content)
 		if len(report.Claims) != 1 {
