@@ -1,5 +1,6 @@
 // Package admitted takes a project's code and history. It gives the problems that they admit: notes such as TODO,
-// tests that are switched off, functions fixed again and again or without a test, and fixes that were reverted.
+// tests that are switched off, functions fixed again and again or without a test, fixes that were reverted, and
+// what a commit left behind: unused code, stale comments and copies.
 package admitted
 
 import (
@@ -28,6 +29,9 @@ const (
 	RepeatedFixes = "repeated_fixes"
 	UntestedFix   = "untested_fix"
 	RevertedFix   = "reverted_fix"
+	UnusedCode    = "unused_code"
+	StaleComment  = "stale_comment"
+	CopiedCode    = "copied_code"
 )
 
 const year = 365 * 24 * time.Hour
@@ -43,12 +47,13 @@ type Project struct {
 
 // Find gives every admission, the best first. The relevance of each says how surely there is something to do.
 func Find(ctx context.Context, p Project) ([]*findings.Finding, error) {
-	fixed, err := p.fixedFunctions(ctx)
+	code := p.readCode(ctx)
+	fixed, err := p.fixedFunctions(ctx, code.tests)
 	if err != nil {
 		return nil, err
 	}
-	notes, skips := p.readCode(ctx)
-	found := slices.Concat(p.noteFindings(ctx, notes), p.skipFindings(ctx, skips), fixed, p.revertedFixes(ctx))
+	found := slices.Concat(p.noteFindings(ctx, code.notes), p.skipFindings(ctx, code.skips), fixed, p.revertedFixes(ctx),
+		p.leftoverFindings(ctx, code.leftovers), p.copyFindings(ctx, code.bodies))
 	for _, f := range found {
 		const longestSummary, longestText = 200, 1000
 		f.Summary, f.Detail = text.Clip(secrets.Mask("", f.Summary), longestSummary), text.Clip(secrets.Mask("", f.Detail), longestText)
@@ -56,17 +61,18 @@ func Find(ctx context.Context, p Project) ([]*findings.Finding, error) {
 			f.Evidence[i].Text = text.Clip(secrets.Mask("", f.Evidence[i].Text), longestText)
 		}
 	}
-	return spread(found), ctx.Err()
+	return p.spread(found), ctx.Err()
 }
 
-// spread ranks the findings, and lowers each by those before it in its file and of its kind, so that the best few differ.
-func spread(found []*findings.Finding) []*findings.Finding {
-	const sameFile, sameKind = 0.92, 0.985
+// spread ranks the findings, and lowers each by those before it in its function, its file and of its kind, so that the best few differ.
+func (p Project) spread(found []*findings.Finding) []*findings.Finding {
+	// Above even odds the scale is stretched, so that a sure finding outranks a doubtful one in a busy file.
+	const even, stretch, sameFunction, sameFile, sameKind = 0.6, 2, 0.3, 0.8, 0.95
 	best := func(a, b *findings.Finding) int {
 		return cmp.Or(cmp.Compare(b.Parts.Relevance, a.Parts.Relevance), strings.Compare(a.ID, b.ID))
 	}
 	slices.SortStableFunc(found, best)
-	seen, inFile, ofKind := map[string]bool{}, map[string]float64{}, map[string]float64{}
+	seen, inPlace, ofKind := map[string]bool{}, map[string]float64{}, map[string]float64{}
 	found = slices.DeleteFunc(found, func(f *findings.Finding) bool {
 		repeated := seen[f.ID]
 		seen[f.ID] = true
@@ -75,8 +81,12 @@ func spread(found []*findings.Finding) []*findings.Finding {
 	for _, f := range found {
 		const mostCounted = 10 // or a long list of one kind could never be worked through
 		file := f.Evidence[0].Path
-		f.Parts.Relevance = min(max(f.Parts.Relevance, 0), 1) * math.Pow(sameFile, min(inFile[file], 3)) * math.Pow(sameKind, min(ofKind[f.Category], mostCounted))
-		inFile[file]++
+		function := file + " " + p.around(file, f.Evidence[0].Line)
+		if lead := min(stretch*(f.Parts.Relevance-even), 1-even); lead > 0 {
+			f.Parts.Relevance = even + lead*math.Pow(sameFunction, min(inPlace[function], 1))*math.Pow(sameFile, min(inPlace[file], 3))*math.Pow(sameKind, min(ofKind[f.Category], mostCounted))
+		}
+		inPlace[file]++
+		inPlace[function]++
 		ofKind[f.Category]++
 	}
 	slices.SortStableFunc(found, best)

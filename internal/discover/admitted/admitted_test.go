@@ -23,6 +23,8 @@ func TestANoteIsAMarkerThatOpensAComment(t *testing.T) {
 		"f() // FIXME - wrong for zero\n// Other words.\n":                 "wrong for zero",
 		"/*\n * @todo escape the name\n * @param name\n */":                "escape the name",
 		`s := "// TODO: in a string"`:                                      "",
+		"// It maps /a/XXX to /a/xxx.":                                     "",
+		"// TODO: reject this\n// check(a, b);":                            "reject this",
 		"ctx := context.TODO()":                                            "",
 		"// This lists each TODO in a file.":                               "",
 	} {
@@ -131,7 +133,7 @@ func TestFixesAreCountedByFunction(t *testing.T) {
 			t.Fatal(string(out))
 		}
 	}
-	want(t, admissionsOf(t, r), "total in cart.py was fixed 3 times since January 2030 @cart.py:4 has 2 lines, and 3 fixes; 2 rewrote")
+	want(t, admissionsOf(t, r), "total in cart.py was fixed 3 times since January 2030, 3 of them without a test @cart.py:4 has 2 lines, and 3 fixes; 2 rewrote")
 	r.Commit("Start afresh", map[string]string{"cart.py": returning("math.fsum(prices)")})
 	want(t, admissionsOf(t, r))
 }
@@ -160,7 +162,61 @@ func TestAFixWithoutATestCountsWhereOthersHaveOne(t *testing.T) {
 		}
 		r.Commit("Fix the total of refunds in "+name, files)
 	}
-	want(t, admissionsOf(t, r), "A fix to total came without a test: Fix the total of refunds in mail @mail.py:4")
+	want(t, admissionsOf(t, r), "A fix to total came without a test: Fix the total of refunds in mail @mail.py:5")
 	r.Commit("Cover refunds", map[string]string{"test_mail.py": "def test_total():\n    pass\n"})
 	want(t, admissionsOf(t, r))
+}
+
+func TestAFixIsTestedByDataOrByALaterTestThatIsAboutIt(t *testing.T) {
+	for name, content := range map[string]string{
+		"test_all.py":      "def test_mail():\n    # See #4711.\n    pass\n",
+		"test_amounts.py":  "def test_total_of_refunds_in_mail():\n    pass\n",
+		"shoptest/a.input": "",
+	} {
+		r := gittest.New(t)
+		names, files := strings.Fields("cart tax post stock mail"), map[string]string{}
+		for _, name := range names {
+			files[name+".py"] = returning("sum(prices)")
+		}
+		r.Commit("Start", files)
+		for _, name := range names[:4] {
+			r.Commit("Fix the total in "+name, map[string]string{name + ".py": returning("abs(sum(prices))"), "test_" + name + ".py": "def test_a():\n    pass\n"})
+		}
+		fix, later := map[string]string{"mail.py": returning("abs(sum(prices))")}, map[string]string{"other.py": "x = 1\n"}
+		if content == "" {
+			fix[name] = "-1\n"
+		} else {
+			later[name] = content
+		}
+		r.Commit("Fix the total of refunds in mail (#4711)", fix)
+		r.Commit("Go on", later)
+		want(t, admissionsOf(t, r))
+	}
+}
+
+func TestWhatACommitLeftBehind(t *testing.T) {
+	const helpers = "def _round_up(n):\n    return n + 1\n\ndef _never_used(n):\n    pass\n\ndef _csv_row(n):\n    pass\n\n"
+	r := gittest.New(t)
+	r.Commit("Start", map[string]string{"cart.py": helpers +
+		"def total(tax_rate):\n    # Multiply by tax_rate, as in OtherShop.\n    return _round_up(tax_rate) + _csv_row(1)\n"})
+	want(t, admissionsOf(t, r))
+	r.Commit("Simplify", map[string]string{"cart.py": helpers +
+		"def total(rate):\n    # Multiply by tax_rate, as in OtherShop.\n    return rate + globals()['_csv_' + kind](1)\n"})
+	want(t, admissionsOf(t, r), "The private function _round_up in cart.py is no longer used @cart.py:1 is the only place",
+		"A comment in total describes tax_rate, which is gone @cart.py:11")
+}
+
+func TestCopiesCountMoreOnceBothHadToChange(t *testing.T) {
+	copies := func(last string) map[string]string {
+		body := "(order):\n" + strings.Repeat("    order.sum = order.sum + fee(order)\n", 12) + "    return " + last + "\n"
+		return map[string]string{"shop/cart.py": "def total" + body, "shop/bill.py": "def amount" + body, "tools2/bill.py": "def far" + body}
+	}
+	r := gittest.New(t)
+	r.Commit("Start", copies("order.sum"))
+	const found = "amount, total have the same body of 13 lines @shop/bill.py:1 defines amount"
+	if got := admissionsOf(t, r); !slices.Equal(got, []string{found}) {
+		t.Errorf("got %q", got)
+	}
+	r.Commit("Round", copies("round(order.sum)"))
+	want(t, admissionsOf(t, r), found+"; ")
 }

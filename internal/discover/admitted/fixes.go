@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
@@ -27,13 +26,13 @@ const (
 )
 
 var (
-	saysFix   = anyOf(`fix|fixe[sd]|bugfix|hotfix|regression|crash|prevent|correctly`)
+	saysFix   = anyOf(`fix|fixe[sd]|bugfix|hotfix|bug|regression|crash|panic|segfault|npe|deadlock|prevent|correctly`)
 	closesBug = pattern(`(?i)\bfix(?:e[sd])?:? (?:#|https?://)`)
 	// noBug knows the subjects of what mends no behaviour.
 	noBug = pattern(`(?i)^\W*(?:add|feat|chore|refactor|perf|support|implement|introduce|allow|improve|update|bump|remove|use|ci|build|tests?)\b|\((?:types?|ci|build|deps|tests?)\)|` +
 		`\b(?:typos?|spell\w*|\w*docs?|documentation|comments?|\w*lint\w*|clippy|mypy|pyright|phpstan|psalm|rubocop|error ?prone|coverity|findings?|vet|go fix|\w*fmt|style|cs|formatting|indent\w*|warnings?|tests?|ci|builds?|compil\w+|` +
-		`types|typing\w*|type (?:hint|annotation|error|definition|check)s?|signatures?|generics?|imports?|deprecat\w+|nits?|review|changelog|wording|grammar|naming|messages?|msg|analy[sz]er|` +
-		`cleanup|unused|static analysis|performance|allocations?|revert\w*|simplif\w+|refactor\w*|ambigu\w+|fixup|compat\w*|version)\b`)
+		`types|type to|typing\w*|type (?:hint|annotation|error|definition|check)s?|signatures?|generics?|imports?|deprecat\w+|nits?|review|changelog|wording|grammar|naming|messages?|msg|analy[sz]er|` +
+		`cleanup|unused|static analysis|performance|allocations?|revert\w*|simplif\w+|refactor\w*|ambigu\w+|fixup|compat\w*|version|slow\w*|circular|debug|misc|minor fixes|tweak)\b`)
 )
 
 func subjectOf(message string) string {
@@ -51,6 +50,7 @@ type fix struct {
 	history.Edit
 	file    string // today's path
 	subject string
+	message string
 	tested  bool
 }
 
@@ -69,10 +69,10 @@ func (p Project) isProduct(path string) bool {
 
 // recentFixes lists them, the newest first.
 func (p Project) recentFixes() []*fix {
-	subjects, undone := map[string]string{}, map[string]bool{}
+	messages, undone := map[string]string{}, map[string]bool{}
 	for _, m := range p.Messages {
 		if isFix(m.Text) {
-			subjects[m.Commit] = subjectOf(m.Text)
+			messages[m.Commit] = m.Text
 		}
 		undone[revertedBy(m.Text)] = true
 	}
@@ -82,40 +82,13 @@ func (p Project) recentFixes() []*fix {
 			continue
 		}
 		for _, e := range p.History.Edits(file.Path) {
-			if subject := subjects[e.Commit]; subject != "" && !undone[e.Commit] && !e.Routine && p.age(e.Date) < window && convert.Count(e.Files, p.isProduct) <= widestFix {
-				fixes = append(fixes, &fix{e, file.Path, subject, slices.ContainsFunc(e.Files, classify.Test)})
+			if message := messages[e.Commit]; message != "" && !undone[e.Commit] && !e.Routine && p.age(e.Date) < window && convert.Count(e.Files, p.isProduct) <= widestFix {
+				fixes = append(fixes, &fix{e, file.Path, subjectOf(message), message, slices.ContainsFunc(e.Files, mayTest)})
 			}
 		}
 	}
 	slices.SortStableFunc(fixes, func(a, b *fix) int { return b.Date.Compare(a.Date) })
 	return convert.UniqueBy(fixes[:min(len(fixes), mostFixes)], func(f *fix) [2]string { return [2]string{f.file, f.subject} }) // a fix may be picked twice
-}
-
-// creditLaterTests counts a fix as tested if its test came in a commit of its own: one beside it,
-// or one within a month that changes a test named after the file and no product code.
-func (p Project) creditLaterTests(fixes []*fix) {
-	const beside, sameDay, month = 3, 24 * time.Hour, 30 * 24 * time.Hour
-	place := map[string]int{}
-	for i, m := range p.Messages {
-		place[m.Commit] = i
-	}
-	for _, file := range p.View.Files() {
-		if !classify.Test(file.Path) {
-			continue
-		}
-		subject := classify.Subject(file.Path)
-		for _, e := range p.History.Edits(file.Path) {
-			if e.Routine || p.age(e.Date) > window {
-				continue
-			}
-			alone := !slices.ContainsFunc(e.Files, p.isProduct)
-			for _, f := range fixes {
-				apart, named := e.Date.Sub(f.Date).Abs(), strings.EqualFold(subject, classify.Stem(f.file))
-				near := max(place[e.Commit]-place[f.Commit], place[f.Commit]-place[e.Commit]) <= beside && apart < sameDay
-				f.tested = f.tested || near && (alone || named) || alone && named && apart < month
-			}
-		}
-	}
 }
 
 // changedLines gives the lines that differ between two texts. A removed line has the place of the line before it.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/chunk"
@@ -18,7 +19,7 @@ import (
 )
 
 // fixedFunctions finds the functions that were fixed again and again, or lately and without a test.
-func (p Project) fixedFunctions(ctx context.Context) ([]*findings.Finding, error) {
+func (p Project) fixedFunctions(ctx context.Context, tests []testCase) ([]*findings.Finding, error) {
 	fixes := p.recentFixes()
 	if len(fixes) == 0 {
 		return nil, nil
@@ -32,6 +33,11 @@ func (p Project) fixedFunctions(ctx context.Context) ([]*findings.Finding, error
 	const leastFixes = 5
 	tested := convert.Count(fixes, func(f *fix) bool { return f.tested })
 	expectsTests := len(fixes) >= leastFixes && 3*tested >= len(fixes)
+
+	testedLanguages := map[string]bool{}
+	for _, t := range tests {
+		testedLanguages[classify.FormatOf(t.path).Language()] = true
+	}
 
 	var found []*findings.Finding
 	told := map[string]bool{} // the ids of untested fixes that stand in a longer story
@@ -47,6 +53,9 @@ func (p Project) fixedFunctions(ctx context.Context) ([]*findings.Finding, error
 			lines := text.Lines(content)
 			body := convert.All(lines[min(d.Span.Start-1, len(lines)):min(d.Span.End, len(lines))], text.Squeeze)
 			own = lasting(own, body)
+			for _, m := range own {
+				m.tested = m.tested || isCovered(m, d.Name, tests)
+			}
 			days := convert.UniqueBy(own, func(m mend) string { return m.Date.Format(time.DateOnly) })
 			untested := slices.IndexFunc(own, func(m mend) bool { return !m.tested && convert.Shares(telling(m.added), body...) })
 			switch {
@@ -55,8 +64,8 @@ func (p Project) fixedFunctions(ctx context.Context) ([]*findings.Finding, error
 				for _, m := range own {
 					told[findings.ID(UntestedFix, m.subject)] = true
 				}
-			case expectsTests && untested >= 0:
-				f := p.untestedFix(d, own[untested])
+			case expectsTests && untested >= 0 && testedLanguages[classify.FormatOf(file).Language()]:
+				f := p.untestedFix(d, own[untested], body)
 				f.Detail = fmt.Sprintf("Of the last %d fixes to files here, %d came with a test. No test changed with this one or beside it, so the bug may return unseen.", len(fixes), tested)
 				found = append(found, f)
 			}
@@ -116,7 +125,8 @@ func (f *fix) evidence(line int) findings.Evidence {
 	return findings.Evidence{Kind: findings.History, Path: f.file, Line: line, Text: said}
 }
 
-// repeatedFixes is surer where the fixes undo each other, lack tests, are recent, and crowd into few lines.
+// repeatedFixes is surer where the fixes lack tests, which leaves something plain to do. It also counts that they undo
+// each other, are recent, and crowd into few lines.
 func (p Project) repeatedFixes(d *facts.Definition, mends []mend) *findings.Finding {
 	const mostShown, longFunction = 8, 150
 	n, again, untested := len(mends), refixes(mends), convert.Count(mends, func(m mend) bool { return !m.tested })
@@ -134,32 +144,46 @@ func (p Project) repeatedFixes(d *facts.Definition, mends []mend) *findings.Find
 		Detail:   "Its bugs are found one at a time, after they are committed. The fixes show which kinds of input it and its tests miss.",
 		Evidence: []findings.Evidence{{Kind: findings.History, Path: mends[0].file, Line: d.Line, Commits: n, Text: why}},
 	}
-	for _, m := range mends[:min(n, mostShown)] {
+	if untested > 0 {
+		f.Summary += fmt.Sprintf(", %d of them without a test", untested)
+	}
+	untestedFirst := slices.SortedStableFunc(slices.Values(mends), func(a, b mend) int { return convert.Bit(a.tested) - convert.Bit(b.tested) })
+	for _, m := range untestedFirst[:min(n, mostShown)] {
 		f.Evidence = append(f.Evidence, m.evidence(d.Line))
 	}
-	f.Parts.Relevance = 0.52 + 0.06*float64(min(n, 5)) + 0.07*float64(min(again, 2)) + 0.05*float64(min(untested, 2)) -
-		0.05*float64(p.age(mends[0].Date))/float64(year) - 0.1*min(float64(d.Span.Len())/longFunction, 2)
-	f.Parts.Impact = impactOf(strings.Join(convert.All(mends, func(m mend) string { return m.subject }), "\n"), 0.55)
+	testable := convert.Count(mends, func(m mend) bool { return !m.tested && !hardToTest().MatchString(m.subject) })
+	f.Parts.Relevance = 0.5 + 0.015*float64(min(n, 5)) + 0.02*float64(min(again, 2)) + 0.2*float64(testable)/float64(n) + 0.04*float64(min(testable, 2)) -
+		0.03*float64(p.age(mends[0].Date))/float64(year) - 0.06*min(float64(d.Span.Len())/longFunction, 2)
+	f.Parts.Impact = impactOf(strings.Join(convert.All(mends, func(m mend) string { return m.subject }), "\n"), 0.35+0.05*float64(min(testable, 2)))
 	return f
 }
+
+// hardToTest knows a fix whose test would need another machine, an eye or luck, or could see no difference.
+var hardToTest = anyOf(`windows|win32|msvc|mingw|cygwin|macos|darwin|\w+bsd|solaris|aix|android|ios|wasm|webassembly|safari|firefox|browsers?|32.bit|mssql|oracle|hosting|` +
+	`icons?|css|layout|padding|races?|flak\w+|leak\w*|potential|possible|duplicate|redundant|unnecessary|log|logs|\d+\.\d+`)
 
 var untestedClues = []clue{
 	{grave, 0.1},
 	{anyOf(`regression|when|if|with|empty|nil|null|invalid`), 0.06}, // it names the case to test
-	// A test would need another machine, or luck.
-	{anyOf(`windows|win32|msvc|mingw|cygwin|macos|darwin|\w+bsd|solaris|aix|android|ios|safari|firefox|32.bit|races?|flak\w+|leak\w*|potential|possible|\d+\.\d+`), -0.2},
+	{hardToTest, -0.3},
 }
 
-func (p Project) untestedFix(d *facts.Definition, m mend) *findings.Finding {
-	worth := 0.75 + weigh(untestedClues, m.subject) - 0.025*float64(p.age(m.Date))/float64(year)
+var branch = anyOf(`if|unless|elif|elsif|case|when|match|catch|except|rescue|return|raise|throw`)
+
+// untestedFix points at the line that a test should cover, in today's body.
+func (p Project) untestedFix(d *facts.Definition, m mend, body []string) *findings.Finding {
+	const largeFix = 20
+	standing := convert.Filter(telling(m.added), func(line string) bool { return slices.Contains(body, line) })
+	decisive := slices.IndexFunc(standing, branch().MatchString)
+	line := standing[max(decisive, 0)]
+	worth := 0.72 + weigh(untestedClues, m.subject) - 0.025*float64(p.age(m.Date))/float64(year) + 0.04*float64(convert.Bit(decisive >= 0))
 	worth += 0.001 * float64(min(len(m.added), 10)) // of one fix's functions, that with most of it stands for it
-	if len(strings.Fields(m.subject)) < 5 {
-		worth -= 0.15
-	}
+	worth -= 0.14*float64(convert.Bit(len(strings.Fields(m.subject)) < 5)+convert.Bit(!saysFix().MatchString(m.subject))) + 0.08*float64(convert.Bit(len(m.added) > largeFix))
+	at := d.Span.Start + slices.Index(body, line)
 	return &findings.Finding{
 		ID: findings.ID(UntestedFix, m.subject), Category: UntestedFix,
 		Summary:  fmt.Sprintf("A fix to %s came without a test: %s", p.around(m.file, d.Line), m.subject),
-		Evidence: []findings.Evidence{m.evidence(d.Line)},
+		Evidence: []findings.Evidence{m.evidence(at), {Kind: findings.History, Path: m.file, Line: at, Text: "is from that fix: " + line}},
 		Parts:    findings.Parts{Relevance: worth, Impact: impactOf(m.subject, 0.45)},
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
-	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
@@ -17,14 +16,15 @@ import (
 
 // source is a file that can tell its comments and strings from its code. Its lines count from 0.
 type source struct {
-	path   string
-	lines  []string
-	starts []int
-	tokens []chunk.Token
+	path    string
+	content string
+	lines   []string
+	starts  []int
+	tokens  []chunk.Token
 }
 
 func newSource(name, content string, syntax chunk.Syntax) *source {
-	s := &source{path: name, lines: strings.Split(content, "\n"), tokens: syntax.AppendTokens(nil, content)}
+	s := &source{path: name, content: content, lines: strings.Split(content, "\n"), tokens: syntax.AppendTokens(nil, content)}
 	at := 0
 	for _, line := range s.lines {
 		s.starts, at = append(s.starts, at), at+len(line)+1
@@ -68,37 +68,66 @@ func (s *source) comment(line int) string {
 	return withoutMarks(s.lines[line])
 }
 
+// paragraph is a comment's line with the few that run on around it.
+func (s *source) paragraph(line int) string {
+	const reach = 6
+	said := s.comment(line)
+	for _, step := range []int{-1, 1} {
+		for i := 1; i <= reach && s.comment(line+step*i) != ""; i++ {
+			said += " " + s.comment(line+step*i)
+		}
+	}
+	return said
+}
+
 func withoutMarks(comment string) string {
 	comment, _, _ = strings.Cut(comment, "*/")
 	comment, _, _ = strings.Cut(comment, "-->")
 	return strings.TrimSpace(strings.TrimSuffix(strings.TrimLeft(strings.TrimSpace(comment), "/*#!-"), `"""`))
 }
 
-// readCode finds the notes and the skipped tests in the code that people write.
-func (p Project) readCode(ctx context.Context) ([]note, []skip) {
+// A reading is what files hold that may become findings.
+type reading struct {
+	notes     []note
+	skips     []skip
+	leftovers []leftover
+	bodies    []body
+	tests     []testCase
+}
+
+// readCode goes once through the code that people write.
+func (p Project) readCode(ctx context.Context) (all reading) {
 	files := slices.DeleteFunc(slices.Clone(p.View.Files()), func(file *index.File) bool {
 		return !file.Syntax().IsProgram() || file.Generated || classify.Fixture(file.Path) || classify.Example(file.Path) || strings.HasPrefix(file.Path, "docs/")
 	})
-	notes, skips := make([][]note, len(files)), make([][]skip, len(files))
+	each := make([]reading, len(files))
 	snapshot.InParallel(len(files), func(i int) {
-		if ctx.Err() != nil {
-			return
-		}
-		content, _ := p.View.Snapshot().Text(files[i].Path) // what cannot be read admits nothing
-		mayNote := text.HasAny(content, noteSigns...)
-		maySkip := (classify.Test(files[i].Path) || strings.Contains(content, "#[ignore")) && text.HasAny(content, skipSigns...)
-		if !mayNote && !maySkip {
-			return
-		}
-		s := newSource(files[i].Path, content, files[i].Syntax())
-		if mayNote {
-			notes[i] = s.notes()
-		}
-		if maySkip {
-			skips[i] = s.skips()
+		if ctx.Err() == nil {
+			each[i] = p.readFile(files[i])
 		}
 	})
-	return slices.Concat(notes...), slices.Concat(skips...)
+	for _, r := range each {
+		all = reading{append(all.notes, r.notes...), append(all.skips, r.skips...), append(all.leftovers, r.leftovers...), append(all.bodies, r.bodies...), append(all.tests, r.tests...)}
+	}
+	return all
+}
+
+func (p Project) readFile(file *index.File) (r reading) {
+	content, _ := p.View.Snapshot().Text(file.Path) // what cannot be read admits nothing
+	s := newSource(file.Path, content, file.Syntax())
+	r.notes = s.notes()
+	if classify.Test(file.Path) || strings.Contains(content, "#[ignore") {
+		r.skips = s.skips()
+	}
+	parsed := p.View.Facts(file.Path)
+	if parsed == nil || slices.ContainsFunc(parsed.Definitions, func(d facts.Definition) bool { return d.Span.End > len(s.lines) }) { // it is being edited
+		return r
+	}
+	r.tests = s.testCases(parsed)
+	if p.isProduct(file.Path) && !parsed.Partial {
+		r.leftovers, r.bodies = p.leftovers(s, parsed), s.bodies(parsed)
+	}
+	return r
 }
 
 // around names the definition that holds a line, counted from 1, or else the file.

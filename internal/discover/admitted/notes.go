@@ -24,7 +24,8 @@ type note struct {
 var (
 	noteSigns = []string{"TODO", "FIXME", "XXX", "HACK", "BUG", "todo", "Todo", "fixme", "be removed"}
 	// A marker opens its comment or sentence, so that prose about such notes is none.
-	marker  = pattern(`(?:^|[/*#.;(-])\s*@?((?i:todo|fixme)|XXX|HACK|BUG)\b(?:\s*\([^)]*\))?([:!,\s-]*)`)
+	marker  = pattern(`(?:^|[/*#;(-]|\.\s)\s*@?((?i:todo|fixme)|XXX|HACK|BUG)\b(?:\s*\([^)]*\))?([:!,\s-]*)`)
+	inPath  = pattern(`\w/$`)
 	promise = anyOf(`(?:will|to) be removed`)
 )
 
@@ -36,14 +37,14 @@ func (s *source) notes() []note {
 			continue
 		}
 		n := note{path: s.path, line: i + 1, first: line}
-		if at := marker().FindStringSubmatchIndex(line); at != nil && s.inComment(i, at[2]) && (at[5] > at[4] || at[1] == len(line)) {
+		if at := marker().FindStringSubmatchIndex(line); at != nil && s.inComment(i, at[2]) && (at[5] > at[4] || at[1] == len(line)) && !inPath().MatchString(line[:at[2]]) {
 			n.marker, n.text = strings.ToUpper(line[at[2]:at[3]]), withoutMarks(strings.TrimPrefix(line[at[1]:], line[at[2]:at[3]]+":"))
-		} else if n.text = s.comment(i); !promise().MatchString(n.text) {
+		} else if n.text = s.comment(i); !promise().MatchString(n.text) || strings.Contains(s.paragraph(i), "versionchanged") {
 			continue
 		}
 		for next := i + 1; next < i+mostLines && !s.hasCode(i) && !strings.Contains(s.lines[next-1], "*/"); next++ {
 			more := s.comment(next)
-			if more == "" || more[0] == '@' || marker().MatchString(more) {
+			if more == "" || more[0] == '@' || looksLikeCode().MatchString(more) && !strings.HasSuffix(more, ",") || marker().MatchString(more) {
 				break
 			}
 			n.text += " " + more
@@ -65,14 +66,15 @@ var noteClues = []clue{
 	{anyOf(`should|needs? to|must|instead|refactor`), 0.08},
 	{pattern("`|\\w\\(\\)|[a-z][A-Z_][a-z]"), 0.05}, // it names code
 	{pattern(`\?(?:\s|$|\))`), -0.3},
-	{anyOf(`maybe|perhaps|possibly|probably|consider|might|could|ideally|someday|eventually|future|nice|not sure|unclear|somehow|figure out|think|investigate|` +
+	{pattern(`\.\.\.$|(?i)^(?:support|allow)\b`), -0.15}, // a thought that trails off, or a wish
+	{anyOf(`maybe|perhaps|possibly|potentially|explore|sometime|probably|consider|might|could|ideally|someday|eventually|future|nice|not sure|unclear|somehow|figure out|think|investigate|` +
 		`revisit|decide|whether|better way|if (?:needed|necessary|desired|possible|required|impacted)|(?:check|see) if`), -0.25},
 }
 
 // waits knows a note that depends on something outside the code.
-var waits = anyOf(`once|until|as soon as|blocked|upstream|msrv|(?:crate|library|package|api) (?:does not|doesn't|lacks)|(?:next|a) (?:major|breaking|release|version)|breaking change|v\d+|` +
+var waits = anyOf(`once|until|as soon as|blocked|upstream|msrv|(?:crate|library|package|api) (?:does not|doesn't|lacks)|(?:next|a|later) (?:major|breaking|semver|release|version)|not yet (?:supported|available|possible)|we require|works? ?around|leads to|breaking change|v\d+|` +
 	`(?:in|for|after|with|before) (?:\w+ )?\d+\.[\dx]+|` +
-	`(?:remove|delete|drop)(?: \w+)? (?:if|when)|(?:when|after|if)\b.*\b(?:drop\w*|available|releas\w+|land\w*|fixed|merged|stabl\w+|stabiliz\w+|support\w*|upgrad\w+|requir\w+|minimum|migrat\w+|remov\w+|resolved|switch\w*|\d+\.\d+)`)
+	`(?:remove|delete|drop)(?: \w+){0,3} (?:if|when)|(?:when|after|if)\b.*\b(?:drop\w*|available|releas\w+|land\w*|fixed|merged|stabl\w+|stabiliz\w+|support\w*|upgrad\w+|requir\w+|minimum|migrat\w+|remov\w+|resolved|switch\w*|\d+\.\d+)`)
 
 var deadline = pattern(`(?i)\b(?:in|for|by|before|with) (?:([a-z][\w-]*) )?v?(\d+\.\d+|\d+\b)`)
 

@@ -87,7 +87,7 @@ func (s *source) codeBefore(line int) string {
 var skipClues = []clue{
 	{anyOf(`flak\w+|fail\w*|broken|bug|fixme|todo|crash\w*|hangs?|regress\w*|intermittent\w*|temporar\w+|for now|(?:not|n't) work\w*`), 0.12},
 	// It is meant to run only on request, or somewhere else.
-	{anyOf(`slow|manual\w*|bench\w*|perf|performance|expensive|long|takes|requires?|needs?|network|internet|only|on demand|compatibility|false positive|to run|ignored|locally|example|helper|by design|` +
+	{anyOf(`slow|interactive|stress|manual\w*|bench\w*|perf|performance|expensive|long|takes|requires?|needs?|network|internet|only|on demand|compatibility|false positive|to run|ignored|locally|example|helper|by design|` +
 		`(?:not |n't |un)support\w*|not applicable|cannot|deprecated|environment`), -0.45},
 	{waits, -0.2},
 }
@@ -109,7 +109,7 @@ func (p Project) skipFindings(ctx context.Context, skips []skip) []*findings.Fin
 			ID: findings.ID(SkippedTest, path.Base(first.path), first.reason), Category: SkippedTest,
 			Summary: fmt.Sprintf("The test %q is switched off", first.name),
 			Detail:  "No condition lets it run or count, so what it checks can break unseen.",
-			Parts:   findings.Parts{Relevance: 0.75 + weigh(skipClues, first.reason+" "+strings.Join(words.Parts(classify.Subject(first.path)), " ")), Impact: impactOf(first.reason, 0.5)},
+			Parts:   findings.Parts{Relevance: 0.7 + 0.05*float64(convert.Bit(first.reason != "")) + weigh(skipClues, first.reason+" "+strings.Join(words.Parts(classify.Subject(first.path)), " ")), Impact: impactOf(first.reason, 0.5)},
 		}
 		if len(group) > 1 {
 			f.Summary = fmt.Sprintf("%d tests in %s are switched off", len(group), path.Base(first.path))
