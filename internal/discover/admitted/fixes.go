@@ -20,13 +20,13 @@ const (
 	// window is how far back fixes and reverts count.
 	window = 5 * year
 	// mostFixes bounds the versions of files that are read and parsed, the newest first.
-	mostFixes = 250
+	mostFixes = 600
 	// A fix of more files or functions than these says little about any one.
 	widestFix, mostFunctions = 3, 3
 )
 
 var (
-	saysFix   = anyOf(`fix|fixe[sd]|bugfix|hotfix|bug|regression|crash|panic|segfault|npe|deadlock|prevent|correctly`)
+	saysFix   = anyOf(`fix|fixe[sd]|bugfix|hotfix|bug|regression|crash|segfault|npe|(?:avoid|don't|not|stop) (?:\w+ ){0,2}(?:panic|deadlock)\w*|prevent|correctly`)
 	closesBug = pattern(`(?i)\bfix(?:e[sd])?:? (?:#|https?://)`)
 	// noBug knows the subjects of what mends no behaviour.
 	noBug = pattern(`(?i)^\W*(?:add|feat|chore|refactor|perf|support|implement|introduce|allow|improve|update|bump|remove|use|ci|build|tests?)\b|\((?:types?|ci|build|deps|tests?)\)|` +

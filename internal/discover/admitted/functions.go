@@ -58,16 +58,22 @@ func (p Project) fixedFunctions(ctx context.Context, tests []testCase) ([]*findi
 			}
 			days := convert.UniqueBy(own, func(m mend) string { return m.Date.Format(time.DateOnly) })
 			untested := slices.IndexFunc(own, func(m mend) bool { return !m.tested && convert.Shares(telling(m.added), body...) })
-			switch {
-			case len(days) >= 3 && (untested >= 0 || shareAWord(days, file, d.Name)) || len(days) >= 2 && refixes(days) > 0:
-				found = append(found, p.repeatedFixes(d, own))
-				for _, m := range own {
-					told[findings.ID(UntestedFix, m.subject)] = true
+			var single *findings.Finding
+			if expectsTests && untested >= 0 && testedLanguages[classify.FormatOf(file).Language()] {
+				single = p.untestedFix(d, own[untested], body)
+				single.Detail = fmt.Sprintf("Of the last %d fixes to files here, %d came with a test. No test changed with this one or beside it, and none is named after it, so the bug may return unseen.", len(fixes), tested)
+			}
+			if len(days) >= 3 && (untested >= 0 || shareAWord(days, file, d.Name)) || len(days) >= 2 && refixes(days) > 0 {
+				if story := p.repeatedFixes(d, own); single == nil || story.Parts.Relevance >= single.Parts.Relevance {
+					found = append(found, story)
+					for _, m := range own {
+						told[findings.ID(UntestedFix, m.subject)] = true
+					}
+					continue
 				}
-			case expectsTests && untested >= 0 && testedLanguages[classify.FormatOf(file).Language()]:
-				f := p.untestedFix(d, own[untested], body)
-				f.Detail = fmt.Sprintf("Of the last %d fixes to files here, %d came with a test. No test changed with this one or beside it, so the bug may return unseen.", len(fixes), tested)
-				found = append(found, f)
+			}
+			if single != nil {
+				found = append(found, single)
 			}
 		}
 	}
@@ -154,7 +160,11 @@ func (p Project) repeatedFixes(d *facts.Definition, mends []mend) *findings.Find
 	testable := convert.Count(mends, func(m mend) bool { return !m.tested && !hardToTest().MatchString(m.subject) })
 	f.Parts.Relevance = 0.5 + 0.015*float64(min(n, 5)) + 0.02*float64(min(again, 2)) + 0.2*float64(testable)/float64(n) + 0.04*float64(min(testable, 2)) -
 		0.03*float64(p.age(mends[0].Date))/float64(year) - 0.06*min(float64(d.Span.Len())/longFunction, 2)
-	f.Parts.Impact = impactOf(strings.Join(convert.All(mends, func(m mend) string { return m.subject }), "\n"), 0.35+0.05*float64(min(testable, 2)))
+	if testable == 0 {
+		f.Parts.Relevance, f.Parts.Impact = min(f.Parts.Relevance, 0.6), 0.35
+		return f
+	}
+	f.Parts.Impact = impactOf(strings.Join(convert.All(mends, func(m mend) string { return m.subject }), "\n"), 0.45)
 	return f
 }
 
