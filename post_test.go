@@ -203,7 +203,7 @@ func playLife(s *stage) {
 	s.resolve(s.comment("An empty cart"))
 	s.commit(map[string]string{"cart.py": "def total(prices, tax=1):\n    return round(sum(prices) * tax)\n", "refunds.py": strings.Replace(refunds, `"open"`, `"opne"`, 1)})
 	typo := remark{"path": "refunds.py", "line": 14, "quote": `order.state = "opne"`, "severity": "medium", "message": "The state is misspelt."}
-	pushed := s.review(typo, emptyCart, with(overdrawn, "message", "Nothing stops a refund that exceeds the amount paid."))
+	pushed := s.review(typo, emptyCart, with(overdrawn, "message", "The balance goes negative."))
 	const second = "cart.py:-2 cart.py:2(mended) refunds.py:14 refunds.py:3"
 	s.expect("pushed", second, "3 open remarks, 2 mended, 1 resolved or dismissed", "### Mended\n\n- `checkout.py`")
 	s.expectPrompt("pushed", []string{`"opne"`, "A refund can exceed"}, []string{"order.paid -= amount", "+9:", "whole cents"})
@@ -415,12 +415,32 @@ func TestDismissedRemarksStayAway(t *testing.T) {
 	s.to.Whole = true
 	for range 2 {
 		result := s.review(cents, overdrawn, untested)
-		s.expect("dismissed", "cart.py:2", "1 open remark, 3 resolved or dismissed")
+		s.expect("dismissed", "cart.py:2", "1 open remark, 2 resolved or dismissed, 1 resolved by the author")
 		// An author cannot open a gate by resolving its remark.
 		if open := result.Post.Open; result.Outcome != "reviewed" || len(open) != 1 || open[0].Path != "cart.py" {
 			t.Errorf("%+v", result.Post)
 		}
 	}
+}
+
+func TestResolvingOneRemarkLeavesALaterOneOnItsLineOpen(t *testing.T) {
+	onEachMock(t, func(s *stage, _ *forgetest.Server) {
+		s.review(with(cents, "severity", "low"))
+		s.resolve(s.comment("whole cents"))
+		s.commit(map[string]string{"stock.py": "LOW = 3\n"})
+		for range 2 {
+			if open := s.review(with(cents, "message", "Overflows for big carts.")).Post.Open; len(open) != 1 || open[0].Severity != "high" {
+				s.Fatalf("open: %+v", open)
+			}
+		}
+	})
+}
+
+func TestRemarkKeepsItsCodeAndLists(t *testing.T) {
+	isolate(t)
+	s, _ := onMock(t, "github")
+	s.review(with(overdrawn, "message", "Guard it,\n@all:\n```suggestion\nif big:\n    stop()\n```\n- one\n- two\n\n/close\n```\n/merge"))
+	s.comment("Guard it, @\u2060all:\n\n```text\nif big:\n    stop()\n```\n\n- one\n\n- two\n\n\u2060/close\n\n\u2060/merge\n")
 }
 
 func TestFilesOfAFailedReviewAreReviewedAgain(t *testing.T) {

@@ -119,7 +119,7 @@ func (a *app) textOrFile(flag, value string) (string, error) {
 	}
 	raw, err := a.readInput(name)
 	if err != nil {
-		return "", fmt.Errorf("--%s: %w", flag, err)
+		return "", fmt.Errorf("--%s: %w; for a text that starts with @, put a space before it", flag, err)
 	}
 	content, isText := text.Decode(raw)
 	if !isText {

@@ -17,6 +17,7 @@ func TestAnOutlineAndCodeByName(t *testing.T) {
 	c.expect("map", arguments{"read": []string{"total", "checkout.py:1-1", "checkout.py:5"}},
 		"cart.py:1-2 total\n1|def total(prices, tax):\n2|    return sum(prices) * tax", "checkout.py:1-1\n1|from cart", "checkout.py:4-5\n4|def pay")
 	c.expect("map", arguments{"read": "absent"}, "error: no definition")
+	c.expect("map", arguments{"read": []string{"absent", "total"}}, "no definition", "def total")
 	c.expect("map", arguments{"read": "cart.py:40-50"}, "error: ", "has only 2 lines")
 	c.expect("map", arguments{"read": "../cart.py:1-2"}, "error: ")
 	c.expect("map", arguments{"read": "total", "outline": "cart.py"}, "error: give one of")

@@ -58,9 +58,9 @@ func (g gitea) comments(ctx context.Context) ([]comment, error) {
 		return nil, err
 	}
 	reviews, err := g.reviews(ctx, false)
-	// All the comments on one line are one thread, whose first comment alone says who resolved it.
-	resolvers := map[string]string{}
 	for _, review := range reviews {
+		// A review's comments on one line are one thread, whose first comment alone says who resolved it.
+		resolvers := map[string]string{}
 		for _, found := range review.comments {
 			c, line := commentOf(found), found.Get("[path,position,original_position,commit_id]").Raw
 			if resolver := found.Get("resolver.login").Str; resolver != "" {

@@ -30,8 +30,9 @@ func (e *entry) repeats(r Remark, head string, inPlace bool) bool {
 		// Each alert is raised once. Its words hold line numbers, which drift.
 		return !e.raised && numbers.ReplaceAllString(e.Message, "") == numbers.ReplaceAllString(r.Message, "")
 	case inPlace:
-		// A run that is repeated on the same commit has nothing to add to a line.
-		return e.Commit == head && e.Line > 0 || verify.Likeness(e.Message, r.Message) >= alikeInPlace
+		// A run that is repeated on the same commit has nothing to add to a line. Nor has one that finds the same lines as grave as before.
+		isSame := e.Line == r.Line && e.EndLine == r.EndLine && e.Severity == r.Severity && e.State != mended
+		return (e.Commit == head || isSame) && e.Line > 0 || verify.Likeness(e.Message, r.Message) >= alikeInPlace
 	}
 	return verify.Likeness(e.Message, r.Message) >= alikeElsewhere
 }

@@ -21,6 +21,7 @@ const (
 	longestComment     = 60_000 // GitHub takes 65,536 characters, and the others as many or more
 	longestMessage     = 4000
 	longestNote        = 400
+	longestHeadline    = 100
 	longestReplacement = 6000
 	longestRecord      = 500 // of a message that is kept only to be recognised
 )
@@ -32,6 +33,32 @@ var acts = regexp.MustCompile("(?m)^\\s*/[A-Za-z]|```")
 
 func inert(s string, limit int) string { return markdown.Inert(text.Clip(s, limit)) }
 
+// inertBlocks keeps a message's paragraphs, list items and code apart. The first is prose, since a label stands before it.
+func inertBlocks(message string) []string {
+	blocks, lines := []string{""}, text.Lines(message)
+	for i := 0; i < len(lines); i++ {
+		fence := markdown.OpeningFence(lines[i])
+		end := i + 1
+		for end < len(lines) && (fence != "" && !markdown.Closes(lines[end], fence) ||
+			fence == "" && !markdown.IsBlank(lines[end]) && !markdown.IsListItem(lines[end]) && markdown.OpeningFence(lines[end]) == "") {
+			end++
+		}
+		prose := markdown.Inert(strings.Join(lines[i:end], " "))
+		switch code := text.Visible(strings.Join(lines[i+1:end], "\n")); {
+		case fence != "" && acts.MatchString(code):
+			blocks, i = append(blocks, markdown.Inert(code)), end
+		case fence != "":
+			// The model's own word for the language could be "suggestion".
+			blocks, i = append(blocks, strings.Join(markdown.Fenced("text", strings.Split(code, "\n")), "\n")), end
+		case i == 0:
+			blocks[0], i = prose, end-1
+		case prose != "":
+			blocks, i = append(blocks, prose), end-1
+		}
+	}
+	return blocks
+}
+
 func (e *entry) label() string {
 	label := "**" + inert(e.Severity, longestNote) + "**"
 	if e.Kind != "" {
@@ -42,7 +69,7 @@ func (e *entry) label() string {
 
 // paragraphs is all of a remark but its label and its place. A suggestion is the forge's word for one, if it can be applied there.
 func (e *entry) paragraphs(suggestion string) []string {
-	all := []string{inert(e.Message, longestMessage)}
+	all := inertBlocks(text.Clip(e.Message, longestMessage))
 	for _, note := range e.Notes[:min(len(e.Notes), 5)] {
 		all = append(all, inert(note, longestNote))
 	}
@@ -121,8 +148,8 @@ func (c *Client) summary(l *ledger, report Report) string {
 }
 
 func tally(entries []*entry) string {
-	count := func(states ...string) int {
-		return convert.Count(entries, func(e *entry) bool { return slices.Contains(states, e.State) })
+	count := func(state string) int {
+		return convert.Count(entries, func(e *entry) bool { return e.State == state })
 	}
 	line := "No open remarks"
 	if n := count(open); n > 0 {
@@ -131,8 +158,11 @@ func tally(entries []*entry) string {
 	if n := count(mended); n > 0 {
 		line += fmt.Sprintf(", %d mended", n)
 	}
-	if n := count(dismissed, waved); n > 0 {
+	if n := count(dismissed); n > 0 {
 		line += fmt.Sprintf(", %d resolved or dismissed", n)
+	}
+	if n := count(waved); n > 0 {
+		line += fmt.Sprintf(", %d resolved by the author but still counted by a gate", n)
 	}
 	return line
 }
@@ -160,7 +190,7 @@ func (c *Client) page(l *ledger, report Report, tally string, unlisted int) stri
 		heading := e.label() + " in " + c.link(e, head)
 		switch {
 		case e.State == open && e.Inline:
-			onLines = append(onLines, "- "+heading)
+			onLines = append(onLines, "- "+heading+": "+inert(e.Message, longestHeadline))
 		case e.State == open:
 			paragraphs := e.paragraphs("")
 			paragraphs[0] = fmt.Sprintf("- [ ] %s: %s <!-- %s -->", heading, paragraphs[0], e.ID)

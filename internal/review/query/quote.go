@@ -32,8 +32,10 @@ func Quote(ctx context.Context, c *project.Checkout, names []string) (*SearchRes
 			return nil, err
 		} else {
 			symbols, err := findSymbols(p, view, g, name)
-			if err != nil {
+			if err != nil && len(names) == 1 {
 				return nil, err
+			} else if err != nil {
+				quotes.Notes = append(quotes.Notes, err.Error())
 			}
 			if len(symbols) > mostQuoted {
 				quotes.Notes = append(quotes.Notes, name+" has "+text.Count(len(symbols), "definition")+"; qualify it by its owner or path for the others.")

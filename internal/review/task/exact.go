@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"path"
@@ -15,6 +16,7 @@ import (
 	"github.com/dossier/dossier/internal/code/links"
 	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/review/impact"
+	"github.com/dossier/dossier/internal/review/related"
 )
 
 // followFrames leads to the paths that the task gives, and from a test's frame on to what it calls.
@@ -28,7 +30,7 @@ func (f *finder) followFrames() {
 	}
 	depth := 0.0
 	for _, given := range f.frames {
-		paths := meant(given.path, byName[path.Base(given.path)])
+		paths := meant(f.outOfModuleCache(given.path), byName[path.Base(given.path)])
 		for _, file := range paths {
 			share := 1 / float64(len(paths))
 			if given.line == 0 {
@@ -43,6 +45,36 @@ func (f *finder) followFrames() {
 		}
 		depth += float64(convert.Bit(len(paths) > 0 && given.line > 0 && !classify.Test(paths[0])))
 	}
+}
+
+var cachedModule = compiled(`/pkg/mod/([^@]+)@[^/]+/(.+)`)
+
+// outOfModuleCache gives the project's own path for a frame from someone who uses it as a Go module.
+func (f *finder) outOfModuleCache(given string) string {
+	if groups := cachedModule().FindStringSubmatch(given); groups != nil &&
+		slices.Contains(f.Code.Source.File("go.mod").UnmaskedLines(), "module "+groups[1]) {
+		return groups[2]
+	}
+	return given
+}
+
+// testFailure is how test runners say it.
+var testFailure = compiled(`\bFAIL(?:ED)?\b|\bAssertion[A-Z]\w+|\bFailure:|\bpanicked at\b|[●✕]`)
+
+// ranking puts the code under a failing test ahead of it: the task is sure of the test, but the fault is seldom there.
+func (f *finder) ranking(most int) related.Files {
+	const codeChance, testChance = 0.6, 0.4
+	files := f.leads.Rank(Weights, related.Most)
+	if code := slices.IndexFunc(files, func(file related.File) bool { return !classify.Test(file.Path) }); code > 0 && files[code].Score > 0 && testFailure().MatchString(f.Text) {
+		lift := max(codeChance/files[code].Score, 1)
+		for i, file := range files {
+			if files[i].Score = file.Score * lift; classify.Test(file.Path) {
+				files[i].Score = min(file.Score, testChance)
+			}
+		}
+		slices.SortStableFunc(files, func(a, b related.File) int { return cmp.Compare(b.Score, a.Score) })
+	}
+	return files[:min(len(files), most)]
 }
 
 // prominence is less for what a long task says only in passing.
@@ -143,16 +175,3 @@ func (f *finder) holdersOf(name string) (holders []*index.File, rivals int) {
 
 // isOwn leaves out tests, documents and further locales, which repeat what the product says.
 func isOwn(path string) bool { return impact.RoleWeight(path) > 0.7 && !links.IsOtherLocale(path) }
-
-// followRoutes leads to where a URL's path is served.
-func (f *finder) followRoutes() {
-	const mostRoutes = 8
-	for _, route := range f.routes[:min(len(f.routes), mostRoutes)] {
-		definers, _ := f.Code.Links.Definers(links.End{Kind: links.Route, Name: route})
-		share := f.prominence(route) / math.Sqrt(float64(len(definers)))
-		for _, def := range definers {
-			f.leadTo(def.Path, def.Line, Serves, 0.7*share, "serves "+route)
-			f.followCalls(def.Path, facts.At(def.Line), Serves, share, route+" is served by ")
-		}
-	}
-}

@@ -112,12 +112,12 @@ func Find(ctx context.Context, in *Input) (*Found, error) {
 	f.followHistory()
 	f.describe()
 
-	best := f.leads.Rank(Weights, leading)
+	best := f.ranking(leading)
 	f.followOnward(best)
 	onward := f.followGuess(best)
 	f.describe()
 
-	found.Files = f.leads.Rank(Weights, related.Most)
+	found.Files = f.ranking(related.Most)
 	found.Spots, found.Tests, found.Precedent = f.spots(found.Files), f.tests(found.Files, onward), f.precedent(ctx, found.Files)
 	return found, ctx.Err()
 }
