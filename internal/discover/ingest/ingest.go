@@ -219,7 +219,7 @@ func (r *reader) adapt(ctx context.Context, source Source) (found result, err er
 
 func readText(source Source, c content) (result, error) {
 	decoded, ok := text.Decode(c.data)
-	decoded = normalize(decoded)
+	decoded = text.Pasted(decoded)
 	switch kind := kindOf(c.ext); {
 	case !ok:
 		return result{}, errors.New("is not text; give YAML, JSON, CSV, Markdown, HTML, PDF or a URL")
@@ -269,7 +269,7 @@ func kindOf(ext string) kind {
 // cleaned masks and bounds a claim, since it goes into files that are committed.
 func (c Claim) cleaned() Claim {
 	mask := func(s string, limit int) string {
-		return text.Clip(secrets.Mask("", strings.TrimSpace(normalize(s))), limit)
+		return text.Clip(secrets.Mask("", strings.TrimSpace(text.Pasted(s))), limit)
 	}
 	c.Detail = mask(c.Detail, maxDetail)
 	if c.Summary == "" {

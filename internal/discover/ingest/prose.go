@@ -2,10 +2,8 @@ package ingest
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -14,13 +12,6 @@ import (
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 )
-
-var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;]*m`) })
-
-// normalize undoes what copying does to a text, so that its id stays the same.
-func normalize(s string) string {
-	return norm.NFC.String(strings.ReplaceAll(colourCode().ReplaceAllString(s, ""), "\u00a0", " "))
-}
 
 // letterRuns is words.Split with a run of Chinese or Japanese as one word. Whether a section is one finding
 // or a list of them depends on the count, and so do the ids of stored findings.
