@@ -31,11 +31,14 @@ type corpus struct {
 	facts, present         int
 }
 
-// facts harvests the held-out summaries, and prints the size of the knowledge and the share of the lasting facts in it.
-func facts(labels, dir, binary string, verbose bool) error {
-	summaries, err := rows(filepath.Join(labels, "heldout.tsv"))
-	lasting, factsErr := rows(filepath.Join(labels, "facts.tsv"))
-	if err = errors.Join(err, factsErr); err != nil {
+// facts harvests the listed summaries, and prints the size of the knowledge and the share of the labelled facts, if any, in it.
+func facts(list, labels, dir, binary string, verbose bool) error {
+	summaries, err := rows(list)
+	var lasting [][]string
+	if err == nil && labels != "" {
+		lasting, err = rows(labels)
+	}
+	if err != nil {
 		return err
 	}
 	scratch, err := os.MkdirTemp("", "harvest")
@@ -83,7 +86,7 @@ func facts(labels, dir, binary string, verbose bool) error {
 
 func (c *corpus) print(name string) {
 	fmt.Printf("%-24s %3d summaries  %3d entries in %3d files  %6d of %6d bytes %.3f  %3d of %3d facts %.3f\n", name, len(c.paths), len(c.entries), c.written,
-		c.output, c.input, float64(c.output)/float64(c.input), c.present, c.facts, float64(c.present)/float64(c.facts))
+		c.output, c.input, float64(c.output)/float64(c.input), c.present, c.facts, float64(c.present)/float64(max(1, c.facts)))
 }
 
 func rows(name string) ([][]string, error) {

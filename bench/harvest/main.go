@@ -1,6 +1,6 @@
 // Command harvest measures what is kept of summaries, and how planning scales.
 //
-//	go run ./bench/harvest facts -labels FOLDER -dir CLONES [-binary FILE] [-v]
+//	go run ./bench/harvest facts -summaries FILE [-labels FILE] -dir CLONES [-binary FILE] [-v]
 //	go run ./bench/harvest kinds -labels FILE -dir DIR [-v]
 //	go run ./bench/harvest scale [-runs N]
 //
@@ -17,7 +17,8 @@ import (
 
 func main() {
 	flags := flag.NewFlagSet("harvest", flag.ExitOnError)
-	labels := flags.String("labels", "", "the file of labelled sections, or the folder of labelled facts")
+	labels := flags.String("labels", "", "the file of labelled sections or facts")
+	summaries := flags.String("summaries", "", "the list of summaries to harvest")
 	dir := flags.String("dir", "", "the folder that the labels' paths start from, which is only read")
 	verbose := flags.Bool("v", false, "list the disagreements, and for facts the entries")
 	binary := flags.String("binary", "", "the program to measure, in place of a new build")
@@ -26,7 +27,7 @@ func main() {
 	if len(os.Args) > 1 && flags.Parse(os.Args[2:]) == nil {
 		switch os.Args[1] {
 		case "facts":
-			err = facts(*labels, *dir, *binary, *verbose)
+			err = facts(*summaries, *labels, *dir, *binary, *verbose)
 		case "kinds":
 			err = kinds(*labels, *dir, *verbose)
 		case "scale":
