@@ -52,8 +52,13 @@ func Find(ctx context.Context, p Project) ([]*findings.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
+	paths, names := p.readDocuments()
+	left, err := p.leftoverFindings(ctx, code.leftovers, names)
+	if err != nil {
+		return nil, err
+	}
 	found := slices.Concat(p.noteFindings(ctx, code.notes), p.skipFindings(ctx, code.skips), fixed, p.revertedFixes(ctx),
-		p.leftoverFindings(ctx, code.leftovers), p.copyFindings(ctx, code.bodies))
+		left, code.misdocumented, p.goneFiles(ctx, append(paths, code.pointers...)), p.copyFindings(ctx, code.bodies))
 	for _, f := range found {
 		const longestSummary, longestText = 200, 1000
 		f.Summary, f.Detail = text.Clip(secrets.Mask("", f.Summary), longestSummary), text.Clip(secrets.Mask("", f.Detail), longestText)
@@ -67,7 +72,7 @@ func Find(ctx context.Context, p Project) ([]*findings.Finding, error) {
 // spread ranks the findings, and lowers each by those before it in its function, its file and of its kind, so that the best few differ.
 func (p Project) spread(found []*findings.Finding) []*findings.Finding {
 	// Above even odds the scale is stretched, so that a sure finding outranks a doubtful one in a busy file.
-	const even, stretch, sameFunction, sameFile, sameKind = 0.6, 2, 0.3, 0.8, 0.95
+	const even, stretch, sameFunction, sameFile, sameKind = 0.6, 2, 0.3, 0.8, 0.975
 	best := func(a, b *findings.Finding) int {
 		return cmp.Or(cmp.Compare(b.Parts.Relevance, a.Parts.Relevance), strings.Compare(a.ID, b.ID))
 	}
@@ -92,6 +97,16 @@ func (p Project) spread(found []*findings.Finding) []*findings.Finding {
 	slices.SortStableFunc(found, best)
 	return found
 }
+
+// The most that a kind is worth, by how often a maintainer could act on it. Kinds with a plain next step have no such bound.
+const (
+	skipCeiling = 0.725 // for a test that has been off for years
+	// talkCeiling is for what needs a decision first: notes, repeated fixes, reverts and copies.
+	talkCeiling = 0.645
+)
+
+// atMost bounds a worth, and keeps the order of those above the bound.
+func atMost(ceiling, worth float64) float64 { return min(worth, ceiling+(worth-ceiling)/20) }
 
 // A clue is words that make it more or less likely that there is something to do.
 type clue struct {

@@ -86,6 +86,7 @@ func (p Project) copyFindings(ctx context.Context, all []body) (found []*finding
 			f.Parts.Relevance += 0.05
 			f.Evidence[0].Text += fmt.Sprintf("; %s on %s had to change both alike", git.Short(edit.Commit), edit.Date.Format(time.DateOnly))
 		}
+		f.Parts.Relevance = atMost(talkCeiling, f.Parts.Relevance)
 		found = append(found, f)
 	}
 	return found

@@ -58,6 +58,7 @@ type fix struct {
 type mend struct {
 	*fix
 	added, removed []string
+	conditions     []string // the added lines that decide something
 }
 
 type function struct{ file, name string }
@@ -137,9 +138,12 @@ func (p Project) mendsOf(ctx context.Context, fixes []*fix) (map[function][]mend
 			switch part := parts[d.Qualified()]; {
 			case line.Old == 0 && line.New == d.Line: // a signature has no behaviour
 			case line.Old > 0 && old.hasCode(line.Old-1):
-				parts[d.Qualified()] = mend{f, part.added, append(part.removed, line.Text)}
+				parts[d.Qualified()] = mend{f, part.added, append(part.removed, line.Text), part.conditions}
 			case line.Old == 0 && now.hasCode(line.New-1):
-				parts[d.Qualified()] = mend{f, append(part.added, line.Text), part.removed}
+				if now.decides(line.New - 1) {
+					part.conditions = append(part.conditions, line.Text)
+				}
+				parts[d.Qualified()] = mend{f, append(part.added, line.Text), part.removed, part.conditions}
 			}
 		}
 		for name, part := range parts {

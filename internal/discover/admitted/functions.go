@@ -1,6 +1,7 @@
 package admitted
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -32,7 +33,7 @@ func (p Project) fixedFunctions(ctx context.Context, tests []testCase) ([]*findi
 	// A missing test is news only where fixes come with one.
 	const leastFixes = 5
 	tested := convert.Count(fixes, func(f *fix) bool { return f.tested })
-	expectsTests := len(fixes) >= leastFixes && 3*tested >= len(fixes)
+	expectsTests := len(fixes) >= leastFixes && 5*tested >= len(fixes)
 
 	testedLanguages := map[string]bool{}
 	for _, t := range tests {
@@ -57,13 +58,15 @@ func (p Project) fixedFunctions(ctx context.Context, tests []testCase) ([]*findi
 				m.tested = m.tested || isCovered(m, d.Name, tests)
 			}
 			days := convert.UniqueBy(own, func(m mend) string { return m.Date.Format(time.DateOnly) })
-			untested := slices.IndexFunc(own, func(m mend) bool { return !m.tested && convert.Shares(telling(m.added), body...) })
+			untested := convert.Filter(own, func(m mend) bool { return !m.tested && convert.Shares(telling(m.added), body...) })
 			var single *findings.Finding
-			if expectsTests && untested >= 0 && testedLanguages[classify.FormatOf(file).Language()] {
-				single = p.untestedFix(d, own[untested], body)
-				single.Detail = fmt.Sprintf("Of the last %d fixes to files here, %d came with a test. No test changed with this one or beside it, and none is named after it, so the bug may return unseen.", len(fixes), tested)
+			if expectsTests && len(untested) > 0 && testedLanguages[classify.FormatOf(file).Language()] {
+				home := homeOf(file, d, tests)
+				single = slices.MaxFunc(convert.All(untested, func(m mend) *findings.Finding { return p.untestedFix(d, m, body, home) }),
+					func(a, b *findings.Finding) int { return cmp.Compare(a.Parts.Relevance, b.Parts.Relevance) })
+				single.Detail += fmt.Sprintf(" Of the last %d fixes to files here, %d came with a test. No test changed with this one or beside it, and none is named after it.", len(fixes), tested)
 			}
-			if len(days) >= 3 && (untested >= 0 || shareAWord(days, file, d.Name)) || len(days) >= 2 && refixes(days) > 0 {
+			if len(days) >= 3 && (len(untested) > 0 || shareAWord(days, file, d.Name)) || len(days) >= 2 && refixes(days) > 0 {
 				if story := p.repeatedFixes(d, own); single == nil || story.Parts.Relevance >= single.Parts.Relevance {
 					found = append(found, story)
 					for _, m := range own {
@@ -164,6 +167,7 @@ func (p Project) repeatedFixes(d *facts.Definition, mends []mend) *findings.Find
 		f.Parts.Relevance, f.Parts.Impact = min(f.Parts.Relevance, 0.6), 0.35
 		return f
 	}
+	f.Parts.Relevance = atMost(talkCeiling, f.Parts.Relevance)
 	f.Parts.Impact = impactOf(strings.Join(convert.All(mends, func(m mend) string { return m.subject }), "\n"), 0.45)
 	return f
 }
@@ -171,29 +175,3 @@ func (p Project) repeatedFixes(d *facts.Definition, mends []mend) *findings.Find
 // hardToTest knows a fix whose test would need another machine, an eye or luck, or could see no difference.
 var hardToTest = anyOf(`windows|win32|msvc|mingw|cygwin|macos|darwin|\w+bsd|solaris|aix|android|ios|wasm|webassembly|safari|firefox|browsers?|32.bit|mssql|oracle|hosting|` +
 	`icons?|css|layout|padding|races?|flak\w+|leak\w*|potential|possible|duplicate|redundant|unnecessary|log|logs|\d+\.\d+`)
-
-var untestedClues = []clue{
-	{grave, 0.1},
-	{anyOf(`regression|when|if|with|empty|nil|null|invalid`), 0.06}, // it names the case to test
-	{hardToTest, -0.3},
-}
-
-var branch = anyOf(`if|unless|elif|elsif|case|when|match|catch|except|rescue|return|raise|throw`)
-
-// untestedFix points at the line that a test should cover, in today's body.
-func (p Project) untestedFix(d *facts.Definition, m mend, body []string) *findings.Finding {
-	const largeFix = 20
-	standing := convert.Filter(telling(m.added), func(line string) bool { return slices.Contains(body, line) })
-	decisive := slices.IndexFunc(standing, branch().MatchString)
-	line := standing[max(decisive, 0)]
-	worth := 0.72 + weigh(untestedClues, m.subject) - 0.025*float64(p.age(m.Date))/float64(year) + 0.04*float64(convert.Bit(decisive >= 0))
-	worth += 0.001 * float64(min(len(m.added), 10)) // of one fix's functions, that with most of it stands for it
-	worth -= 0.14*float64(convert.Bit(len(strings.Fields(m.subject)) < 5)+convert.Bit(!saysFix().MatchString(m.subject))) + 0.08*float64(convert.Bit(len(m.added) > largeFix))
-	at := d.Span.Start + slices.Index(body, line)
-	return &findings.Finding{
-		ID: findings.ID(UntestedFix, m.subject), Category: UntestedFix,
-		Summary:  fmt.Sprintf("A fix to %s came without a test: %s", p.around(m.file, d.Line), m.subject),
-		Evidence: []findings.Evidence{m.evidence(at), {Kind: findings.History, Path: m.file, Line: at, Text: "is from that fix: " + line}},
-		Parts:    findings.Parts{Relevance: worth, Impact: impactOf(m.subject, 0.45)},
-	}
-}

@@ -37,27 +37,39 @@ func (p Project) leftovers(s *source, parsed *facts.File) (found []leftover) {
 	inCode, anywhere := s.names(), map[string]int{}
 	spelled := map[string]bool{} // a name in another letter case misleads nobody
 	for name := range inCode {
-		spelled[strings.ToLower(name)] = true
+		spelled[folded(name)] = true
 	}
 	for i, line := range s.lines {
 		for name := range text.Identifiers(line) {
 			anywhere[name]++
-			if said := s.comment(i); mention.Compound(name) && said != "" && !spelled[strings.ToLower(name)] && !isQualified(said, name) &&
-				(parsed.DefinitionAt(i+1) >= 0 || isDoc(parsed, i+1)) && !looksLikeCode().MatchString(said) &&
-				!remembers().MatchString(s.paragraph(i)) && p.isOnlyTalkedOf(name) {
+			if said := s.comment(i); mention.Compound(name) && said != "" && !spelled[folded(name)] &&
+				!strings.Contains(said, name+path.Ext(s.path)) && s.speaksOfToday(i) && p.isOnlyTalkedOf(name) {
 				found = append(found, leftover{path: s.path, name: name, line: i + 1, said: line})
 			}
 		}
 	}
 	for i := range parsed.Definitions {
 		d := &parsed.Definitions[i]
-		if !d.Exported && anywhere[d.Name] == 1 && d.Kind != facts.Constructor && d.Kind != facts.Module && !parsed.InTest(d.Line) &&
+		if !d.Exported && anywhere[d.Name] == 1 && d.Kind != facts.Constructor && d.Kind != facts.Module && !p.inTest(s.path, d.Line) &&
 			!d.Is(facts.Declaration|facts.Wrapped|facts.Overriding|facts.Provider|facts.Assigned) && len(p.View.Shaped(d.Name)) <= 1 && len(p.View.Mentioning(d.Name)) == 1 &&
 			!mayBeComposed(d.Name, inCode) {
 			found = append(found, leftover{s.path, d.Name, d.Line, s.lines[d.Line-1], d})
 		}
 	}
 	return convert.UniqueBy(found, func(l leftover) string { return l.name })
+}
+
+func folded(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
+
+// numberedStep knows a line of an algorithm, which keeps the names of the standard that it quotes.
+var numberedStep = pattern(`(?:^| )\d+\.(?:\d+\.?)* [A-Z]`)
+
+// speaksOfToday reports whether a comment's line is about the code as it is. A long string in a test is data.
+func (s *source) speaksOfToday(line int) bool {
+	said := s.comment(line)
+	near := s.comment(line-1) + " " + said + " " + s.comment(line+1)
+	return !looksLikeCode().MatchString(said) && !remembers().MatchString(near) && !numberedStep().MatchString(s.paragraph(line)) &&
+		(!classify.Test(s.path) || said != strings.TrimSpace(s.lines[line]))
 }
 
 // mayBeComposed reports whether the code has a start or an end of a name, as in send("#{format}_row").
@@ -70,12 +82,8 @@ func mayBeComposed(name string, inCode map[string]int) bool {
 	return false
 }
 
-// isQualified knows a name of another package, which lives on there.
+// isQualified knows a name that may be another package's, and live on there.
 func isQualified(said, name string) bool { return text.HasAny(said, "."+name, "::"+name) }
-
-func isDoc(parsed *facts.File, line int) bool {
-	return slices.ContainsFunc(parsed.Definitions, func(d facts.Definition) bool { return d.Doc.Contains(line) })
-}
 
 var looksLikeCode = pattern(`[;{}(,]$|\w\(.*\)$| :?= `)
 
@@ -100,31 +108,33 @@ func (p Project) lastWith(ctx context.Context, newestFirst []history.Edit, l lef
 	return newestFirst[sort.Search(len(newestFirst), has)-1], true
 }
 
-// leftoverFindings gives those that were in use when their line was written.
-func (p Project) leftoverFindings(ctx context.Context, all []leftover) (found []*findings.Finding) {
-	const mostTraced = 1000
-	for _, l := range all[:min(len(all), mostTraced)] {
-		edit, left := p.lastWith(ctx, p.History.EditsWith(ctx, l.path, l.said), l, 1+convert.Bit(l.unused != nil))
-		if !left {
-			continue
+// leftoverFindings gives those that were in use when their line was written, and the same for the names in documents.
+func (p Project) leftoverFindings(ctx context.Context, all, inDocuments []leftover) (found []*findings.Finding, err error) {
+	const mostTraced = 1500
+	var untraced []leftover
+	for i, l := range all {
+		edit, left := history.Edit{}, false
+		if i < mostTraced && (l.unused != nil || !isQualified(l.said, l.name)) {
+			edit, left = p.lastWith(ctx, p.History.EditsWith(ctx, l.path, l.said), l, 1+convert.Bit(l.unused != nil))
 		}
-		when := fmt.Sprintf("%s on %s", git.Short(edit.Commit), edit.Date.Format(time.DateOnly))
-		f := &findings.Finding{
-			ID: findings.ID(StaleComment, path.Base(l.path), l.name), Category: StaleComment,
-			Summary:  fmt.Sprintf("A comment in %s describes %s, which is gone", p.around(l.path, l.line), l.name),
-			Detail:   "The comment was written for code that has changed since, and misleads whoever reads it.",
-			Evidence: []findings.Evidence{{Kind: findings.File, Path: l.path, Line: l.line, Text: fmt.Sprintf("says %q, but %s took the name out of the code", withoutMarks(l.said), when)}},
-			Parts:    findings.Parts{Relevance: 0.71, Impact: 0.2},
+		switch {
+		case l.unused == nil && left:
+			found = append(found, p.goneFinding(l, "the code", edit))
+		case l.unused == nil:
+			untraced = append(untraced, l)
+		case left:
+			found = append(found, &findings.Finding{
+				ID: findings.ID(UnusedCode, path.Base(l.path), l.name), Category: UnusedCode,
+				Summary: fmt.Sprintf("The private %s %s in %s is no longer used", l.unused.Kind, l.unused.Qualified(), l.path),
+				Detail:  "Delete it, unless the commit dropped its last use by mistake.",
+				Evidence: []findings.Evidence{{Kind: findings.File, Path: l.path, Line: l.line, Text: fmt.Sprintf(
+					"is the only place that names it, since %s on %s took out its last use", git.Short(edit.Commit), edit.Date.Format(time.DateOnly))}},
+				Parts: findings.Parts{Relevance: 0.8, Impact: 0.35},
+			})
 		}
-		if l.unused != nil {
-			f.ID, f.Category, f.Parts = findings.ID(UnusedCode, path.Base(l.path), l.name), UnusedCode, findings.Parts{Relevance: 0.78, Impact: 0.35}
-			f.Summary = fmt.Sprintf("The private %s %s in %s is no longer used", l.unused.Kind, l.unused.Qualified(), l.path)
-			f.Detail = "Either it is dead, or the commit dropped its last use by mistake."
-			f.Evidence[0].Text = fmt.Sprintf("is the only place that names it, since %s took out its last use", when)
-		}
-		found = append(found, f)
 	}
-	return found
+	elsewhere, err := p.goneElsewhere(ctx, append(untraced, inDocuments...))
+	return append(found, elsewhere...), err
 }
 
 // names counts the identifiers outside comments. Those in strings count.

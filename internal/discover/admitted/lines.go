@@ -11,6 +11,7 @@ import (
 	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/know/findings"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
@@ -93,6 +94,9 @@ type reading struct {
 	leftovers []leftover
 	bodies    []body
 	tests     []testCase
+
+	misdocumented []*findings.Finding
+	pointers      []leftover // paths in comments
 }
 
 // readCode goes once through the code that people write.
@@ -107,7 +111,8 @@ func (p Project) readCode(ctx context.Context) (all reading) {
 		}
 	})
 	for _, r := range each {
-		all = reading{append(all.notes, r.notes...), append(all.skips, r.skips...), append(all.leftovers, r.leftovers...), append(all.bodies, r.bodies...), append(all.tests, r.tests...)}
+		all = reading{append(all.notes, r.notes...), append(all.skips, r.skips...), append(all.leftovers, r.leftovers...), append(all.bodies, r.bodies...), append(all.tests, r.tests...),
+			append(all.misdocumented, r.misdocumented...), append(all.pointers, r.pointers...)}
 	}
 	return all
 }
@@ -124,8 +129,16 @@ func (p Project) readFile(file *index.File) (r reading) {
 		return r
 	}
 	r.tests = s.testCases(parsed)
+	if p.isMaintained(file.Path) && !parsed.Partial {
+		r.leftovers, r.misdocumented = p.leftovers(s, parsed), p.misdocumented(s, parsed)
+		for i, line := range s.lines {
+			if own := pointers(s.path, s.comment(i), line, i+1); own != nil && s.speaksOfToday(i) {
+				r.pointers = append(r.pointers, own...)
+			}
+		}
+	}
 	if p.isProduct(file.Path) && !parsed.Partial {
-		r.leftovers, r.bodies = p.leftovers(s, parsed), s.bodies(parsed)
+		r.bodies = s.bodies(parsed)
 	}
 	return r
 }

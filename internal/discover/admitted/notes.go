@@ -67,9 +67,11 @@ var noteClues = []clue{
 	{pattern("`|\\w\\(\\)|[a-z][A-Z_][a-z]"), 0.05}, // it names code
 	{pattern(`\?(?:\s|$|\))`), -0.3},
 	{pattern(`\.\.\.$|(?i)^(?:support|allow)\b`), -0.15}, // a thought that trails off, or a wish
-	{anyOf(`maybe|perhaps|possibly|potentially|explore|sometime|probably|consider|might|could|ideally|someday|eventually|future|nice|not sure|unclear|somehow|figure out|think|investigate|` +
-		`revisit|decide|whether|better way|if (?:needed|necessary|desired|possible|required|impacted)|(?:check|see) if`), -0.25},
+	{hedges, -0.25},
 }
+
+var hedges = anyOf(`maybe|perhaps|possibly|potentially|explore|sometime|probably|consider|might|could|ideally|someday|eventually|future|nice|not sure|unclear|somehow|figure out|think|investigate|` +
+	`revisit|decide|whether|better way|if (?:needed|necessary|desired|possible|required|impacted)|(?:check|see) if`)
 
 // waits knows a note that depends on something outside the code.
 var waits = anyOf(`once|until|as soon as|blocked|upstream|msrv|(?:crate|library|package|api) (?:does not|doesn't|lacks)|(?:next|a|later) (?:major|breaking|semver|release|version)|not yet (?:supported|available|possible)|we require|works? ?around|leads to|breaking change|v\d+|` +
@@ -129,7 +131,7 @@ const mostDated = 80
 func (p Project) noteFindings(ctx context.Context, notes []note) []*findings.Finding {
 	const mostPlaces = 6
 	var found []*findings.Finding
-	byID, firstLine := map[string]*findings.Finding{}, map[string]string{}
+	byID, firstLine, overdue := map[string]*findings.Finding{}, map[string]string{}, map[string]bool{}
 	for _, n := range notes {
 		id := findings.ID(Note, n.text)
 		if f := byID[id]; f != nil {
@@ -147,12 +149,18 @@ func (p Project) noteFindings(ctx context.Context, notes []note) []*findings.Fin
 		if outlived != "" {
 			f.Evidence = append(f.Evidence, findings.Evidence{Kind: findings.File, Path: n.path, Line: n.line, Text: "is overdue: " + outlived + " is released"})
 		}
+		overdue[id] = outlived != ""
 		found, byID[id], firstLine[id] = append(found, f), f, n.first
 	}
 	slices.SortStableFunc(found, func(a, b *findings.Finding) int { return cmp.Compare(b.Parts.Relevance, a.Parts.Relevance) })
 	for _, f := range found[:min(len(found), mostDated)] {
 		said, busy := p.standing(ctx, f.Evidence[0].Path, firstLine[f.ID])
 		f.Evidence[0].Text, f.Parts.Relevance = said, f.Parts.Relevance+0.12*busy
+	}
+	for _, f := range found {
+		if !overdue[f.ID] {
+			f.Parts.Relevance = atMost(talkCeiling, f.Parts.Relevance)
+		}
 	}
 	return found
 }

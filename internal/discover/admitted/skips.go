@@ -5,12 +5,14 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/words"
+	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/know/findings"
 )
 
@@ -92,11 +94,27 @@ var skipClues = []clue{
 	{waits, -0.2},
 }
 
-// skipFindings gives one for the tests of a file that are off for the same reason.
+// isDeliberate knows a test that still runs and is expected to fail, and one that takes the place of an inherited test.
+func (p Project) isDeliberate(k skip) bool {
+	owner, name, isMember := strings.Cut(k.name, ".")
+	if text.HasAny(k.first, "xfail", "expectedFailure") {
+		return true
+	}
+	parsed := p.View.Facts(k.path)
+	return isMember && parsed != nil && slices.ContainsFunc(parsed.Definitions, func(d facts.Definition) bool { return d.Name == owner && len(d.Bases) > 0 }) &&
+		(len(p.View.Defining(name)) > 1 || convert.Count(parsed.Definitions, func(d facts.Definition) bool { return d.Name == name }) > 1)
+}
+
+// skipFindings gives one for the tests of a folder that are off for the same reason.
 func (p Project) skipFindings(ctx context.Context, skips []skip) []*findings.Finding {
 	const mostPlaces = 8
 	groups := map[[2]string][]skip{}
-	key := func(k skip) [2]string { return [2]string{k.path, k.reason} }
+	key := func(k skip) [2]string {
+		if k.reason == "" {
+			return [2]string{k.path}
+		}
+		return [2]string{path.Dir(k.path), k.reason}
+	}
 	for _, k := range skips {
 		k.name = cmp.Or(k.name, p.around(k.path, k.line))
 		groups[key(k)] = append(groups[key(k)], k)
@@ -113,6 +131,9 @@ func (p Project) skipFindings(ctx context.Context, skips []skip) []*findings.Fin
 		}
 		if len(group) > 1 {
 			f.Summary = fmt.Sprintf("%d tests in %s are switched off", len(group), path.Base(first.path))
+			if group[len(group)-1].path != first.path {
+				f.Summary = fmt.Sprintf("%d tests in and beside %s are switched off", len(group), path.Base(first.path))
+			}
 		}
 		if first.reason != "" {
 			f.Summary += ": " + first.reason
@@ -120,10 +141,18 @@ func (p Project) skipFindings(ctx context.Context, skips []skip) []*findings.Fin
 		for _, k := range group[:min(len(group), mostPlaces)] {
 			f.Evidence = append(f.Evidence, findings.Evidence{Kind: findings.File, Path: k.path, Line: k.line, Text: fmt.Sprintf("switches off %q", k.name)})
 		}
+		ceiling := talkCeiling
 		if len(found) < mostDated {
+			if edits := p.History.EditsWith(ctx, first.path, first.first); len(edits) > 0 && p.age(edits[len(edits)-1].Date) > 2*year && !hedges().MatchString(first.reason) {
+				ceiling = skipCeiling
+			}
 			said, busy := p.standing(ctx, first.path, first.first)
 			f.Evidence[0].Text, f.Parts.Relevance = f.Evidence[0].Text+", and "+said, f.Parts.Relevance+0.08*busy
 		}
+		if p.isDeliberate(first) {
+			f.Parts.Relevance = min(f.Parts.Relevance, 0.55)
+		}
+		f.Parts.Relevance = atMost(ceiling, f.Parts.Relevance)
 		found = append(found, f)
 	}
 	return found
