@@ -52,13 +52,12 @@ func Find(ctx context.Context, p Project) ([]*findings.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	paths, names := p.readDocuments()
-	left, err := p.leftoverFindings(ctx, code.leftovers, names)
+	left, err := p.leftoverFindings(ctx, code.leftovers)
 	if err != nil {
 		return nil, err
 	}
 	found := slices.Concat(p.noteFindings(ctx, code.notes), p.skipFindings(ctx, code.skips), fixed, p.revertedFixes(ctx),
-		left, code.misdocumented, p.goneFiles(ctx, append(paths, code.pointers...)), p.copyFindings(ctx, code.bodies))
+		left, code.misdocumented, p.goneFiles(ctx, append(p.pointersInDocuments(), code.pointers...)), p.copyFindings(ctx, code.bodies))
 	for _, f := range found {
 		const longestSummary, longestText = 200, 1000
 		f.Summary, f.Detail = text.Clip(secrets.Mask("", f.Summary), longestSummary), text.Clip(secrets.Mask("", f.Detail), longestText)

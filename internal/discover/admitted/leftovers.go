@@ -50,7 +50,7 @@ func (p Project) leftovers(s *source, parsed *facts.File) (found []leftover) {
 	}
 	for i := range parsed.Definitions {
 		d := &parsed.Definitions[i]
-		if !d.Exported && anywhere[d.Name] == 1 && d.Kind != facts.Constructor && d.Kind != facts.Module && !p.inTest(s.path, d.Line) &&
+		if !d.Exported && anywhere[d.Name] == 1 && d.Kind != facts.Constructor && d.Kind != facts.Module && (!p.inTest(s.path, d.Line) || !mayTest(d.Name) && d.Kind != facts.TestCase) &&
 			!d.Is(facts.Declaration|facts.Wrapped|facts.Overriding|facts.Provider|facts.Assigned) && len(p.View.Shaped(d.Name)) <= 1 && len(p.View.Mentioning(d.Name)) == 1 &&
 			!mayBeComposed(d.Name, inCode) {
 			found = append(found, leftover{s.path, d.Name, d.Line, s.lines[d.Line-1], d})
@@ -61,14 +61,14 @@ func (p Project) leftovers(s *source, parsed *facts.File) (found []leftover) {
 
 func folded(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
-// numberedStep knows a line of an algorithm, which keeps the names of the standard that it quotes.
-var numberedStep = pattern(`(?:^| )\d+\.(?:\d+\.?)* [A-Z]`)
+// keepsNames knows a note on an older version, and the numbered steps of a standard that is quoted.
+var keepsNames = pattern(`versionchanged|(?i:deprecated|renamed)|(?:^| )\d+\.(?:\d+\.?)* [A-Z]`)
 
 // speaksOfToday reports whether a comment's line is about the code as it is. A long string in a test is data.
 func (s *source) speaksOfToday(line int) bool {
 	said := s.comment(line)
 	near := s.comment(line-1) + " " + said + " " + s.comment(line+1)
-	return !looksLikeCode().MatchString(said) && !remembers().MatchString(near) && !numberedStep().MatchString(s.paragraph(line)) &&
+	return !looksLikeCode().MatchString(said) && !remembers().MatchString(near) && !keepsNames().MatchString(s.paragraph(line)) &&
 		(!classify.Test(s.path) || said != strings.TrimSpace(s.lines[line]))
 }
 
@@ -108,17 +108,20 @@ func (p Project) lastWith(ctx context.Context, newestFirst []history.Edit, l lef
 	return newestFirst[sort.Search(len(newestFirst), has)-1], true
 }
 
-// leftoverFindings gives those that were in use when their line was written, and the same for the names in documents.
-func (p Project) leftoverFindings(ctx context.Context, all, inDocuments []leftover) (found []*findings.Finding, err error) {
+// leftoverFindings gives those that were in use when their line was written.
+func (p Project) leftoverFindings(ctx context.Context, all []leftover) (found []*findings.Finding, err error) {
 	const mostTraced = 1500
 	var untraced []leftover
+	told := map[string]bool{} // one search mends every comment with a name
 	for i, l := range all {
 		edit, left := history.Edit{}, false
 		if i < mostTraced && (l.unused != nil || !isQualified(l.said, l.name)) {
 			edit, left = p.lastWith(ctx, p.History.EditsWith(ctx, l.path, l.said), l, 1+convert.Bit(l.unused != nil))
 		}
 		switch {
+		case l.unused == nil && told[l.name]:
 		case l.unused == nil && left:
+			told[l.name] = true
 			found = append(found, p.goneFinding(l, "the code", edit))
 		case l.unused == nil:
 			untraced = append(untraced, l)
@@ -133,7 +136,7 @@ func (p Project) leftoverFindings(ctx context.Context, all, inDocuments []leftov
 			})
 		}
 	}
-	elsewhere, err := p.goneElsewhere(ctx, append(untraced, inDocuments...))
+	elsewhere, err := p.goneElsewhere(ctx, slices.DeleteFunc(untraced, func(l leftover) bool { return told[l.name] }))
 	return append(found, elsewhere...), err
 }
 

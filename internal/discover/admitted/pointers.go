@@ -9,6 +9,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/mention"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/know/findings"
@@ -16,7 +17,7 @@ import (
 )
 
 // recordsThePast knows the path of a document that is true of its own day.
-var recordsThePast = pattern(`(?i)change|release|news|history|upgrad|migrat|deprecat|archive|blog|adr|rfc|proposal|design|plan|summar|(?:^|/)\.|\d\.[\dx]|\d{4}|/v\d`)
+var recordsThePast = pattern(`(?i)change|release|news|history|upgrad|migrat|deprecat|archive|blog|adr|rfc|proposal|design|plan|summar|(?:^|/)\.|\d\.[\dx]|\d{3}|/v\d`)
 
 // pointers lists the paths that a line spells out with their folder, or links to.
 func pointers(file, said, whole string, line int) (found []leftover) {
@@ -33,30 +34,24 @@ func pointers(file, said, whole string, line int) (found []leftover) {
 	return found
 }
 
-// readDocuments gives the paths that today's documents name, and the quoted names that no code has.
-func (p Project) readDocuments() (paths, names []leftover) {
+// pointersInDocuments leaves out code blocks, which show samples.
+func (p Project) pointersInDocuments() (found []leftover) {
 	for _, file := range p.View.Files() {
 		if !classify.Prose(file.Path) || file.Generated || classify.Changelog(file.Path) || mayTest(file.Path) || recordsThePast().MatchString(file.Path) {
 			continue
 		}
 		content, _ := p.View.Snapshot().Text(file.Path)
 		lines := text.Lines(content)
-		for i, line := range lines {
-			if !text.HasAny(line, "`", "/", "](") {
+		for i, block := range markdown.ByLine(markdown.Parse(lines), len(lines)) {
+			if block != nil && block.Kind == markdown.Code {
 				continue
 			}
-			own, quoted := pointers(file.Path, line, line, i+1), []leftover(nil)
-			for _, m := range mention.Find(line) {
-				if _, name := m.Parts(); m.Setting == mention.Quoted && mention.Compound(name) && p.isOnlyTalkedOf(name) {
-					quoted = append(quoted, leftover{path: file.Path, name: name, line: i + 1, said: line})
-				}
-			}
-			if len(own)+len(quoted) > 0 && !remembers().MatchString(strings.Join(lines[max(i-1, 0):i+1], " ")) {
-				paths, names = append(paths, own...), append(names, quoted...)
+			if own := pointers(file.Path, lines[i], lines[i], i+1); own != nil && !remembers().MatchString(strings.Join(lines[max(i-1, 0):i+1], " ")) {
+				found = append(found, own...)
 			}
 		}
 	}
-	return paths, names
+	return found
 }
 
 // goneFiles gives the lines that point at a file which a commit moved or deleted.

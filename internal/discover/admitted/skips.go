@@ -86,12 +86,19 @@ func (s *source) codeBefore(line int) string {
 	return ""
 }
 
+var admitsFault = anyOf(`flak\w+|fail\w*|broken|bug|fixme|todo|crash\w*|hangs?|regress\w*|intermittent\w*|temporar\w+|for now|(?:not|n't) work\w*`)
+
 var skipClues = []clue{
-	{anyOf(`flak\w+|fail\w*|broken|bug|fixme|todo|crash\w*|hangs?|regress\w*|intermittent\w*|temporar\w+|for now|(?:not|n't) work\w*`), 0.12},
+	{admitsFault, 0.12},
 	// It is meant to run only on request, or somewhere else.
 	{anyOf(`slow|interactive|stress|manual\w*|bench\w*|perf|performance|expensive|long|takes|requires?|needs?|network|internet|only|on demand|compatibility|false positive|to run|ignored|locally|example|helper|by design|` +
 		`(?:not |n't |un)support\w*|not applicable|cannot|deprecated|environment`), -0.45},
 	{waits, -0.2},
+}
+
+// isForgotten knows the reason of a test that was meant to come back.
+func isForgotten(reason string) bool {
+	return (admitsFault().MatchString(reason) || ticket().MatchString(reason)) && !hedges().MatchString(reason)
 }
 
 // isDeliberate knows a test that still runs and is expected to fail, and one that takes the place of an inherited test.
@@ -143,7 +150,7 @@ func (p Project) skipFindings(ctx context.Context, skips []skip) []*findings.Fin
 		}
 		ceiling := talkCeiling
 		if len(found) < mostDated {
-			if edits := p.History.EditsWith(ctx, first.path, first.first); len(edits) > 0 && p.age(edits[len(edits)-1].Date) > 2*year && !hedges().MatchString(first.reason) {
+			if edits := p.History.EditsWith(ctx, first.path, first.first); len(edits) > 0 && p.age(edits[len(edits)-1].Date) > 2*year && isForgotten(first.reason) {
 				ceiling = skipCeiling
 			}
 			said, busy := p.standing(ctx, first.path, first.first)

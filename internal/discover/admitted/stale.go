@@ -130,7 +130,7 @@ func (p Project) goneElsewhere(ctx context.Context, comments []leftover) (found 
 			edit, gone := p.lastWith(ctx, v.since, leftover{path: v.path, name: name}, 1)
 			if at := slices.IndexFunc(byName[name], func(l leftover) bool {
 				own := p.History.EditsWith(ctx, l.path, l.said)
-				return gone && len(own) > 0 && own[len(own)-1].Date.Before(edit.Date)
+				return gone && (p.View.File(v.path) != nil || p.age(edit.Date) < window) && len(own) > 0 && own[len(own)-1].Date.Before(edit.Date)
 			}); at >= 0 {
 				found = append(found, p.goneFinding(byName[name][at], v.path, edit))
 			}
