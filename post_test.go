@@ -140,7 +140,8 @@ func (s *stage) prompt() string {
 
 func (s *stage) comment(words string) *forgetest.Comment {
 	s.Helper()
-	all := s.comments()
+	// The summary repeats the start of each comment on a line.
+	all := slices.SortedStableFunc(slices.Values(s.comments()), func(a, b *forgetest.Comment) int { return convert.Bit(a.Path == "") - convert.Bit(b.Path == "") })
 	i := slices.IndexFunc(all, func(c *forgetest.Comment) bool { return strings.Contains(c.Body, words) })
 	if i < 0 {
 		s.Fatalf("no comment says %q", words)
