@@ -86,6 +86,7 @@ func (p *planner) sift(ctx context.Context, drafts []*draft) {
 	later := newReversals(drafts)
 	p.check(ctx, offered(drafts))
 	later.check(offered(drafts))
+	p.checkWork(ctx, offered(drafts))
 	for _, d := range drafts {
 		p.write(d)
 	}

@@ -2,8 +2,10 @@ package distill
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/markdown"
@@ -89,6 +91,26 @@ func (r *reader) withdrawCure(opening *piece) bool {
 // explainsMessage reports whether the entry helps someone who searches for an error, even without a cure.
 func (s *Section) explainsMessage() bool {
 	return slices.ContainsFunc(s.Body, ShowsFailure) && slices.ContainsFunc(s.reader.pieces, func(p *piece) bool { return p.kept && p.role == cause })
+}
+
+// searchable is what someone who meets a fault may look for: a quoted phrase, or an HTTP status.
+var searchable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^" ]+ [^" ]+ [^"]+"|\b[45]\d\d\b`) })
+
+// IsBareFix reports whether the entry is a fault and its cure, with no message, cause, reason or trap.
+func (s *Section) IsBareFix() bool {
+	return s.Kind == knowledge.Error && !searchable().MatchString(s.Title) && !slices.ContainsFunc(s.reader.pieces, func(p *piece) bool {
+		c, _ := p.claim()
+		shows := p.role != remedy && (p.form == code || searchable().MatchString(c.Text))
+		return p.cues.has(blames) || p.kept && (p.role.has(cause|lesson) || p.tells() || shows || ShowsFailure(c.Text))
+	})
+}
+
+// LacksCure reports whether the entry gives a fault's cause, but neither its cure nor its message. It then reads as still open.
+func (s *Section) LacksCure() bool {
+	keeps := func(role cue) bool {
+		return slices.ContainsFunc(s.reader.pieces, func(p *piece) bool { return p.kept && (p.role.has(role) || role.has(remedy) && p.before != nil) })
+	}
+	return s.Kind == knowledge.Error && keeps(cause) && !keeps(remedy|lesson) && !s.explainsMessage()
 }
 
 // Quotes lists the pieces of code in a claim that are long enough to be known again: its lines, or its spans of several words.
