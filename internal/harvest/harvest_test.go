@@ -32,7 +32,7 @@ func TestMaskKnowsMarkdown(t *testing.T) {
 }
 
 func TestPastedText(t *testing.T) {
-	if got := normalize("##\u00a0A\n1.\t\x1b[32mRun\x1b[0m\n\tcode"); got != "## A\n1. Run\n\tcode" {
+	if got := normalize("##\u00a0A\x00\n1.\t\x1b[32mRun\x1b[0m\n\tcode"); got != "## A\n1. Run\n\tcode" {
 		t.Errorf("got %q", got)
 	}
 }

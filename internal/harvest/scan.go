@@ -200,7 +200,7 @@ var (
 
 // normalize drops what text picks up from a terminal, a web page or a word processor.
 func normalize(content string) string {
-	if content = strings.ReplaceAll(content, "\u00a0", " "); strings.ContainsAny(content, "\x1b\t") {
+	if content = strings.NewReplacer("\u00a0", " ", "\x00", "").Replace(content); strings.ContainsAny(content, "\x1b\t") {
 		content = tabAfterMarker().ReplaceAllString(colourCode().ReplaceAllString(content, ""), "$1 ")
 	}
 	return content
