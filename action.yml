@@ -90,7 +90,7 @@ runs:
         GOOS: ""
         GOTOOLCHAIN: auto
         GOWORK: "off"
-      run: go -C "$GITHUB_ACTION_PATH" build -buildvcs=false -trimpath -o "$RUNNER_TEMP/dossier-bin/" ./cmd/dossier
+      run: go -C "$GITHUB_ACTION_PATH" build -buildvcs=false -o "$RUNNER_TEMP/dossier-bin/" ./cmd/dossier
     # A pull request reads only its own caches and its target's. So the key is the target's commit, which a run on push has saved.
     - uses: actions/cache@v5
       with:

@@ -47,7 +47,7 @@ func TestAKilledDiscoveryLosesNothing(t *testing.T) {
 	}
 	decided := map[string]bool{}
 	for stored := 1; stored < n; stored += n / 6 {
-		command := run("discover", "audit.yaml")
+		command := run("discover", "audit.yaml", "--max", "1000")
 		if err := command.Start(); err != nil {
 			t.Fatal(err)
 		}
@@ -67,7 +67,7 @@ func TestAKilledDiscoveryLosesNothing(t *testing.T) {
 			}
 		}
 	}
-	if out, err := run("discover", "audit.yaml").CombinedOutput(); err != nil {
+	if out, err := run("discover", "audit.yaml", "--max", "1000").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 	found := list()
