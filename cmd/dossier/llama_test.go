@@ -4,8 +4,12 @@ package main
 
 import (
 	"errors"
+	"io"
 	"net"
 	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -29,26 +33,38 @@ func serveModel(t *testing.T, context string) string {
 	_, port, _ := net.SplitHostPort(free.Addr().String())
 	server := exec.CommandContext(t.Context(), filepath.Join(needs(t, "DOSSIER_TEST_CONDA_BIN"), "llama-server"),
 		"--model", needs(t, "DOSSIER_TEST_GGUF"), "--host", "127.0.0.1", "--port", port, "--api-key", llamaKey,
-		"--ctx-size", context, "--threads", "1", "--parallel", "1", "--no-warmup", "--temp", "0",
-		// So small a model repeats itself for ever, unless it leans to the tokens that close
-		// a string or a list, and lacks those that start a second comment.
-		"--repeat-penalty", "1.1", "--logit-bias", "14069+4", "--logit-bias", "6329+4",
-		"--logit-bias", "7950-100", "--logit-bias", "6663-100", "--logit-bias", "24885-100")
+		"--ctx-size", context, "--threads", "1", "--parallel", "1", "--no-warmup", "--temp", "0")
 	if err := server.Start(); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = server.Wait() }) // it was killed
-	url := "http://127.0.0.1:" + port
+	address := "http://127.0.0.1:" + port
 	for range 600 {
-		if response, err := http.Get(url + "/health"); err == nil {
+		if response, err := http.Get(address + "/health"); err == nil {
 			if response.Body.Close(); response.StatusCode == http.StatusOK {
-				return url
+				return curbed(t, address)
 			}
 		}
 		time.Sleep(100 * time.Millisecond)
 	}
 	t.Fatal("llama-server did not start")
 	return ""
+}
+
+// curbed stands before the server and adds a bias to each request. So small a model repeats itself for ever,
+// unless it closes each string at once, and opens an object only where the schema leaves no choice.
+func curbed(t *testing.T, server string) string {
+	const bias = `{"logit_bias": {"1002": 100, "18": 50, "107": -100, "1662": -100, "9583": -100, "24510": -100, "39428": -100},`
+	target, err := url.Parse(server)
+	must(t, err)
+	proxy := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+		body, _ := io.ReadAll(r.In.Body)
+		biased := strings.Replace(string(body), "{", bias, 1)
+		r.Out.Body, r.Out.ContentLength = io.NopCloser(strings.NewReader(biased)), int64(len(biased))
+		r.SetURL(target)
+	}})
+	t.Cleanup(proxy.Close)
+	return proxy.URL
 }
 
 // finish runs a command to its end, and gives its output and exit code.
