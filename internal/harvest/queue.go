@@ -43,10 +43,7 @@ func (s *stager) queue() error {
 			} else if !errors.Is(err, fs.ErrNotExist) {
 				return fmt.Errorf("the queue of findings: %w; or harvest with --no-queue", err)
 			}
-			content, err := text.JSON(struct {
-				Format int `json:"format"`
-				*findings.Finding
-			}{findings.Format, f}, "  ")
+			content, err := findings.Encode(f)
 			if err != nil {
 				return err
 			}

@@ -252,7 +252,8 @@ func decode(raw []byte) (*Finding, error) {
 	return stored.Finding, err
 }
 
-func encode(f *Finding) ([]byte, error) {
+// Encode gives the content of the file at the finding's Path.
+func Encode(f *Finding) ([]byte, error) {
 	compact, err := text.JSON(file{1 + convert.Bit(f.Status == Gone), f}, "")
 	if err != nil {
 		return nil, err

@@ -26,7 +26,7 @@ func TestTheFirstFormatAndItsIDsStillHold(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if again, _ := encode(f); string(again) != stored {
+		if again, _ := Encode(f); string(again) != stored {
 			t.Errorf("got\n%s", again)
 		}
 	}
@@ -38,7 +38,7 @@ func TestKeysOfALaterReleaseSurviveARewrite(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	again, _ := encode(f)
+	again, _ := Encode(f)
 	if _, err := Decode(name, again); err != nil || !strings.Contains(string(again), `"team": "pay"`) {
 		t.Errorf("got %v:\n%s", err, again)
 	}
@@ -129,7 +129,7 @@ func FuzzDecode(f *testing.F) {
 		if err != nil {
 			return
 		}
-		written, err := encode(found)
+		written, err := Encode(found)
 		if err != nil {
 			t.Fatal(err)
 		}

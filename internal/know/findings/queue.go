@@ -144,7 +144,7 @@ func (q *Queue) Save() error {
 	group.SetLimit(writers)
 	for f := range q.changed {
 		group.Go(func() error {
-			data, err := encode(f)
+			data, err := Encode(f)
 			if err != nil {
 				return err
 			}
