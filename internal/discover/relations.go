@@ -3,11 +3,10 @@ package discover
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/discover/claimgraph"
 	"github.com/dossier/dossier/internal/discover/ingest"
 	"github.com/dossier/dossier/internal/know/findings"
@@ -61,9 +60,7 @@ func (d candidatesByName) mergeStated(all []*candidate) {
 }
 
 // inProse finds a relation to an id within a sentence.
-var inProse = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:(depends on|blocked by|requires|waits for|needs)|(blocks)|(contradicts|conflicts with)) (?:finding |issue )?(#\d+|[a-z][\w.-]*\d[\w]*)`)
-})
+var inProse = text.Pattern(`(?i)\b(?:(depends on|blocked by|requires|waits for|needs)|(blocks)|(contradicts|conflicts with)) (?:finding |issue )?(#\d+|[a-z][\w.-]*\d[\w]*)`)
 
 // relationsInProse are inferred, so one that names nothing is no fault.
 func relationsInProse(claim *ingest.Claim) []ingest.Relation {

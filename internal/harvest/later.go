@@ -17,20 +17,16 @@ import (
 )
 
 var (
-	datePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`20\d\d-\d\d-\d\d|[A-Z][a-z]+ \d\d?, 20\d\d`) })
+	datePattern = text.Pattern(`20\d\d-\d\d-\d\d|[A-Z][a-z]+ \d\d?, 20\d\d`)
 	// changePattern is "from 3 to 5" or "3s → 5s".
 	changePattern = sync.OnceValue(func() *regexp.Regexp {
 		const value = "[`*]*(\\d+(?:\\.\\d+)?)[a-z%]*[`*]*"
 		return regexp.MustCompile(`(?:from ` + value + ` to|` + value + ` (?:→|->)) ` + value)
 	})
 	// reversalPattern has the wording, firm or weak, and then what it takes back.
-	reversalPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(?:(no longer|switched (?:away )?from|moved away from|migrated from|stopped using|reverted|abandoned)|instead of|rather than|replaced|removed|dropped) ` +
-			`(.+?)(?:[,;:(]|\.(?: |$)| (?:to|with|by|and|but|because|since|so|in favou?r) |$)`)
-	})
-	reasonPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i),? (?:because|since|so that|to avoid|to prevent) .*`)
-	})
+	reversalPattern = text.Pattern(`(?i)\b(?:(no longer|switched (?:away )?from|moved away from|migrated from|stopped using|reverted|abandoned)|instead of|rather than|replaced|removed|dropped) ` +
+		`(.+?)(?:[,;:(]|\.(?: |$)| (?:to|with|by|and|but|because|since|so|in favou?r) |$)`)
+	reasonPattern = text.Pattern(`(?i),? (?:because|since|so that|to avoid|to prevent) .*`)
 )
 
 // date notes when each summary was written. Agents get dates wrong, so a commit counts for more than one in the text.
@@ -86,7 +82,7 @@ type reversals struct {
 }
 
 // mere words say only that a number changed.
-var mere = distill.TermsOf("increased reduced lowered raised decreased")
+var mere = sync.OnceValue(func() distill.Terms { return distill.TermsOf("increased reduced lowered raised decreased") })
 
 func newReversals(drafts []*draft) *reversals {
 	r := &reversals{map[string][]reversal{}, map[string][]reversal{}, map[string][]*draft{}, map[string][]*draft{}, map[string][]*draft{}}
@@ -126,7 +122,7 @@ func (r *reversals) add(d *draft, sentence string) {
 	for _, c := range changesIn(sentence) {
 		subject := distill.TermsOf(number().ReplaceAllString(sentence, " "))
 		for term := range subject {
-			if mere[term] || len(term) < 3 {
+			if mere()[term] || len(term) < 3 {
 				delete(subject, term)
 			}
 		}
@@ -190,7 +186,7 @@ func gist(statement string) distill.Terms {
 	return distill.TermsOf(reversalPattern().ReplaceAllString(reasonPattern().ReplaceAllString(statement, ""), " "))
 }
 
-var polar = distill.TermsOf("not no never always before after first last")
+var polar = sync.OnceValue(func() distill.Terms { return distill.TermsOf("not no never always before after first last") })
 
 // saysOtherwise reports whether two statements differ only in a number, an order or a negation.
 func saysOtherwise(a, b distill.Terms) bool {
@@ -199,7 +195,7 @@ func saysOtherwise(a, b distill.Terms) bool {
 		for term := range pair[0] {
 			if pair[1][term] || term == "now" {
 				continue
-			} else if term[0] > '9' && !polar[term] {
+			} else if term[0] > '9' && !polar()[term] {
 				return false
 			}
 			differences++

@@ -10,10 +10,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/dossier/dossier/internal/base/classify"
@@ -194,8 +192,8 @@ func (s *Scan) read(found *source) error {
 }
 
 var (
-	colourCode     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`) })
-	tabAfterMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^([ \t]*(?:[-*+•]|\d+[.)]))\t`) })
+	colourCode     = text.Pattern(`\x1b\[[0-9;]*[A-Za-z]`)
+	tabAfterMarker = text.Pattern(`(?m)^([ \t]*(?:[-*+•]|\d+[.)]))\t`)
 )
 
 // normalize drops what text picks up from a terminal, a web page or a word processor.

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
@@ -152,10 +150,8 @@ func (t *truth) findRemoved(ctx context.Context, drafts []*draft) {
 
 var (
 	// assignment is NAME = 3 or NAME: 3, at the start of a line or of a code span.
-	assignment = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("(?m)(?:^|`)[ \t]*(?:(?:export|const|let|var|final|static) )*[\"']?([A-Za-z_]\\w+)[\"']?\\s*(?::|:?=)\\s*(\\d+(?:\\.\\d+)?)\\s*(?:[,;`#]|//|$)")
-	})
-	number = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+(?:\.\d+)?`) })
+	assignment = text.Pattern("(?m)(?:^|`)[ \t]*(?:(?:export|const|let|var|final|static) )*[\"']?([A-Za-z_]\\w+)[\"']?\\s*(?::|:?=)\\s*(\\d+(?:\\.\\d+)?)\\s*(?:[,;`#]|//|$)")
+	number     = text.Pattern(`\d+(?:\.\d+)?`)
 )
 
 // valuesIn gives the numbers that a claim gives to names.

@@ -78,11 +78,9 @@ func (r *reviewer) reviewPull(ctx context.Context, c *project.Checkout, req Requ
 func (p *pullJob) followUp(ctx context.Context, pending forge.Pending, budget int) ([]Part, error) {
 	size := 0
 	for _, file := range pending.Files {
-		for _, hunk := range file.Hunks {
-			for _, line := range hunk.Lines {
-				if line.Op != change.Keep {
-					size += tokens.Count(line.Text) + lineOverhead
-				}
+		for _, line := range file.Lines() {
+			if line.Op != change.Keep {
+				size += tokens.Count(line.Text) + lineOverhead
 			}
 		}
 	}

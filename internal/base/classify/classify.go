@@ -74,16 +74,25 @@ func plainlyTest(file string) bool {
 }
 
 // DoubtfulTestFolder gives the outermost folder with a name such as test, if nothing else makes the file a test.
-func DoubtfulTestFolder(file string) (outermost string) {
-	if !inFolder(file, doubtfulTestFolders...) || plainlyTest(file) || text.HasAny(file, "src/test/java/", "src/test/kotlin/", "src/test/scala/") {
+func DoubtfulTestFolder(file string) string {
+	folders := foldersAbove(file, doubtfulTestFolders)
+	if folders == nil || plainlyTest(file) || text.HasAny(file, "src/test/java/", "src/test/kotlin/", "src/test/scala/") {
 		return ""
 	}
+	return folders[len(folders)-1]
+}
+
+// foldersAbove lists the file's folders that have one of the names, the innermost first.
+func foldersAbove(file string, names []string) (folders []string) {
+	if !inFolder(file, names...) {
+		return nil
+	}
 	for folder := path.Dir(file); folder != "." && folder != "/"; folder = path.Dir(folder) {
-		if slices.Contains(doubtfulTestFolders, strings.ToLower(path.Base(folder))) {
-			outermost = folder
+		if slices.Contains(names, strings.ToLower(path.Base(folder))) {
+			folders = append(folders, folder)
 		}
 	}
-	return outermost
+	return folders
 }
 
 // Tooling reports whether the file builds, checks or sets up the product, and so may use its tests.

@@ -31,7 +31,7 @@ type OwnFolders map[string]bool
 // Vendored reports whether the file is a copy of another project's.
 func (own OwnFolders) Vendored(file string) bool {
 	return inFolder(file, copyFolders...) || isCDependency(file) ||
-		slices.ContainsFunc(doubtfulAbove(file), func(folder string) bool { return !own[folder] })
+		slices.ContainsFunc(foldersAbove(file, doubtfulFolders), func(folder string) bool { return !own[folder] })
 }
 
 // FindOwnFolders takes all of a project's paths. To hide written code costs more than to show a copy, so a folder
@@ -42,7 +42,7 @@ func FindOwnFolders(files []string) OwnFolders {
 		if Manifest(file) {
 			roots[path.Dir(file)] = true
 		}
-		for _, folder := range doubtfulAbove(file) {
+		for _, folder := range foldersAbove(file, doubtfulFolders) {
 			copies[folder] = copies[folder] || comesWithACopy(file)
 			packages[folder] = packages[folder] || path.Dir(file) == folder && isOwnEntry(path.Base(file))
 		}
@@ -53,18 +53,6 @@ func FindOwnFolders(files []string) OwnFolders {
 		own[folder] = !isCopy && !holdsAssets(parent) && (!roots[parent] || packages[folder])
 	}
 	return own
-}
-
-func doubtfulAbove(file string) (folders []string) {
-	if !inFolder(file, doubtfulFolders...) {
-		return nil
-	}
-	for folder := path.Dir(file); folder != "." && folder != "/"; folder = path.Dir(folder) {
-		if slices.Contains(doubtfulFolders, strings.ToLower(path.Base(folder))) {
-			folders = append(folders, folder)
-		}
-	}
-	return folders
 }
 
 // comesWithACopy knows licences, bundles and what package managers leave. A source file such as License.java is none.

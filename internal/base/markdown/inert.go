@@ -1,7 +1,6 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/text"
@@ -11,11 +10,11 @@ import (
 const wordJoiner = "\u2060"
 
 // active matches a code span, an address, a mention, a reference to an issue, a command, or a character that Markdown or HTML would act on.
-var active = regexp.MustCompile("`[^`]+`|(?i:\\b[a-z]+://|\\bwww\\.)[^ `]*[^ `.,;)]|@|[#!]\\d|^/|[\\\\`*_\\[\\]<>#|~&$]")
+var active = text.Pattern("`[^`]+`|(?i:\\b[a-z]+://|\\bwww\\.)[^ `]*[^ `.,;)]|@|[#!]\\d|^/|[\\\\`*_\\[\\]<>#|~&$]")
 
 // Inert keeps a stranger's words as one line of text. On a forge's page they load no image, link nowhere, notify nobody and run no command.
 func Inert(s string) string {
-	return active.ReplaceAllStringFunc(text.Visible(text.Squeeze(s)), func(found string) string {
+	return active().ReplaceAllStringFunc(text.Visible(text.Squeeze(s)), func(found string) string {
 		switch {
 		case found == "/":
 			return wordJoiner + found

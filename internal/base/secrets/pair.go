@@ -1,23 +1,17 @@
 package secrets
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/dossier/dossier/internal/base/text"
 )
 
 // The parts of a record whose name is itself a value, as in {name: X, value: Y} or <name>X</name><value>Y</value>.
 var (
-	valueAfter = lazily(`^(?:</\w+>)?[\s",{]*(?:(?:(?:type|description|sensitive)"? *[:=] *(?:` + reQuoted + `|\w+)|#.*\n)[\s,]*)*` +
+	valueAfter = text.Pattern(`^(?:</\w+>)?[\s",{]*(?:(?:(?:type|description|sensitive)"? *[:=] *(?:` + reQuoted + `|\w+)|#.*\n)[\s,]*)*` +
 		`(?:<(?:value|string)>|(?i:(?:\w+:?)?value|default)"? *[:=])`)
-	valueBefore = lazily(`(?i:\bvalue)"? *[:=>] *(` + reQuoted + `|[^\s"'<,]+)(?:</value>)?[\s,]{0,80}["<]?(?i:name|key)"? *[:=>] *["']?$`)
+	valueBefore = text.Pattern(`(?i:\bvalue)"? *[:=>] *(` + reQuoted + `|[^\s"'<,]+)(?:</value>)?[\s,]{0,80}["<]?(?i:name|key)"? *[:=>] *["']?$`)
 )
-
-func lazily(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // opensPair reports whether what follows the text is the name in such a record.
 func opensPair(opening string) bool {

@@ -60,7 +60,7 @@ var positions = []position{
 
 // index files the position under each of its keywords.
 func (p position) index(x *keywordIndex) {
-	compiled := lazily(`^(?:` + p.after + `)`)
+	compiled := text.Pattern(`^(?:` + p.after + `)`)
 	for word := range strings.SplitSeq(p.keywords, "|") {
 		x.add(word, func(s *scanner, at int) {
 			start := at + len(word)

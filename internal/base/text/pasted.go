@@ -1,14 +1,12 @@
 package text
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/unicode/norm"
 )
 
-var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;]*m`) })
+var colourCode = Pattern(`\x1b\[[\d;]*m`)
 
 // Pasted undoes what copying from a terminal, a web page or a Mac does to a text. The ids of stored findings depend on it.
 func Pasted(s string) string {

@@ -4,9 +4,7 @@ package dependencies
 
 import (
 	"errors"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/dossier/dossier/internal/base/text"
 )
@@ -67,15 +65,10 @@ func parse(path, content string) (listing, error) {
 	return l, nil
 }
 
-// pattern compiles on first use, since most changes touch no dependency.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
-	plainName    = pattern(`^@?\w[\w.~+-]*(?:[/:]\w[\w.~+-]*)*$`)
-	plainVersion = pattern(`^[\w.+*^~<>=!|,$ ()\[\]{}-]*$`)
-	digest       = pattern(`[0-9a-fA-F]{20}|\w{30}`)
+	plainName    = text.Pattern(`^@?\w[\w.~+-]*(?:[/:]\w[\w.~+-]*)*$`)
+	plainVersion = text.Pattern(`^[\w.+*^~<>=!|,$ ()\[\]{}-]*$`)
+	digest       = text.Pattern(`[0-9a-fA-F]{20}|\w{30}`)
 )
 
 // shown is the version, or only the kind of place where an address or a digest stands for one.

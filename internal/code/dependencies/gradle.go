@@ -7,15 +7,17 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/dossier/dossier/internal/base/text"
 )
 
 var (
 	// gradleComment also matches strings, so that the slashes of an address or a glob start no comment.
-	gradleComment     = pattern(`"[^"\n]*"|'[^'\n]*'|//.*|(?s:/\*.*?\*/)`)
-	gradleCoordinates = pattern(`["']([A-Za-z][\w.-]*):([A-Za-z][\w.-]*)(?::(\$\{[^}]*\}|[\d$\[(+][^"':@\s]*|latest\.\w+)[^"'\s]*)?["']`)
-	gradleNamed       = pattern(`group\s*[:=]\s*["']([\w.-]+)["']\s*,\s*name\s*[:=]\s*["']([\w.-]+)["'](?:\s*,\s*version\s*[:=]\s*(?:["']([^"']+)|([\w.]+)))?`)
-	gradlePlugin      = pattern(`\b(id|kotlin)[\s(]+["']([\w.-]+)["']\)?\s*\.?version[ (]+(?:["']([^"']+)|([\w.]+))`)
-	gradleProperty    = pattern(`(\w+)["']?\]?\s*(?::\s*String\s*)?(?:[=:,]|by extra\()\s*["'](\d[^"'\s]*)["']`)
+	gradleComment     = text.Pattern(`"[^"\n]*"|'[^'\n]*'|//.*|(?s:/\*.*?\*/)`)
+	gradleCoordinates = text.Pattern(`["']([A-Za-z][\w.-]*):([A-Za-z][\w.-]*)(?::(\$\{[^}]*\}|[\d$\[(+][^"':@\s]*|latest\.\w+)[^"'\s]*)?["']`)
+	gradleNamed       = text.Pattern(`group\s*[:=]\s*["']([\w.-]+)["']\s*,\s*name\s*[:=]\s*["']([\w.-]+)["'](?:\s*,\s*version\s*[:=]\s*(?:["']([^"']+)|([\w.]+)))?`)
+	gradlePlugin      = text.Pattern(`\b(id|kotlin)[\s(]+["']([\w.-]+)["']\)?\s*\.?version[ (]+(?:["']([^"']+)|([\w.]+))`)
+	gradleProperty    = text.Pattern(`(\w+)["']?\]?\s*(?::\s*String\s*)?(?:[=:,]|by extra\()\s*["'](\d[^"'\s]*)["']`)
 )
 
 // readGradleScript reads what a build script spells out. It runs nothing, so a computed version is missed.

@@ -71,7 +71,7 @@ func pnpmImporter(importer looseyaml.Value, slashed bool) (entries []entry) {
 	return entries
 }
 
-var slashedKey = pattern(`^/((?:@[^/]+/)?[^/]+)/([^/_]+)`)
+var slashedKey = text.Pattern(`^/((?:@[^/]+/)?[^/]+)/([^/_]+)`)
 
 // pnpmKey divides "/name/1.0.0_peer" up to version 5, "/name@1.0.0(peer)" in 6, and "name@1.0.0" in 9.
 func pnpmKey(key string, slashed bool) (name, version string) {

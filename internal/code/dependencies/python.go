@@ -12,9 +12,9 @@ import (
 )
 
 // requirement is PEP 508: a name, extras, and then a range or an address, up to the markers and options.
-var requirement = pattern(`^([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*(?:@\s*(\S+)|\(?([<>=!~][^;#)\\]*?)\)?)?\s*(?:$|[;#\\]|\s--)`)
+var requirement = text.Pattern(`^([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*(?:@\s*(\S+)|\(?([<>=!~][^;#)\\]*?)\)?)?\s*(?:$|[;#\\]|\s--)`)
 
-var eggName = pattern(`^(?:-e\s+|--editable[ =])?(\w+\+\S+)#egg=([\w.-]+)`)
+var eggName = text.Pattern(`^(?:-e\s+|--editable[ =])?(\w+\+\S+)#egg=([\w.-]+)`)
 
 func (l *listing) addRequirement(line string) bool {
 	line = strings.TrimSpace(line)

@@ -9,11 +9,11 @@ import (
 )
 
 var (
-	gemCall = pattern(`^\s*(?:gem|\w+\.add_(?:runtime_|development_)?dependency)[\s(]+(?:["']|%q<)([\w.-]+)["'>](?:\.freeze)?(.*)`)
+	gemCall = text.Pattern(`^\s*(?:gem|\w+\.add_(?:runtime_|development_)?dependency)[\s(]+(?:["']|%q<)([\w.-]+)["'>](?:\.freeze)?(.*)`)
 	// gemRange is the next argument, if it is a range.
-	gemRange  = pattern(`^\s*,\s*\[?\s*["']([<>=~!\s]*\d[\w.]*)["'](?:\.freeze)?`)
-	gemOption = pattern(`\b(git|github|branch|tag|ref|path|require)(?::|\s*=>)\s*["']([^"']+)`)
-	gemSpec   = pattern(`^([\w.-]+)!?(?: \(([^)-]*))?`) // the platform follows a hyphen
+	gemRange  = text.Pattern(`^\s*,\s*\[?\s*["']([<>=~!\s]*\d[\w.]*)["'](?:\.freeze)?`)
+	gemOption = text.Pattern(`\b(git|github|branch|tag|ref|path|require)(?::|\s*=>)\s*["']([^"']+)`)
+	gemSpec   = text.Pattern(`^([\w.-]+)!?(?: \(([^)-]*))?`) // the platform follows a hyphen
 )
 
 // readGemfile reads the calls of a Gemfile or a gemspec whose arguments are literals.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/text"
 )
 
 // Tree is the files on one side of a change.
@@ -104,7 +105,7 @@ func (s *side) entries(file string) []entry {
 	return entries
 }
 
-var reference = pattern(`\$(?:\{([^}]+)\}|\(([\w.-]+)\)|([\w.]*\w))`)
+var reference = text.Pattern(`\$(?:\{([^}]+)\}|\(([\w.-]+)\)|([\w.]*\w))`)
 
 func (s *side) expand(file, value string) string {
 	const deepest, longest = 4, 200 // properties may refer to each other in a circle

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/text"
 )
 
 // Step is what happened to a package.
@@ -35,9 +36,9 @@ type number struct {
 }
 
 var (
-	numbered = pattern(`(<=?|!=)?\s*v?(\d+(?:\.\d+)*)([\w.-]*)`)
-	preview  = pattern(`(?i)^(?:-\d|[.-]?(?:alpha|beta|rc|cr|pre|dev|next|canary|snapshot|[abm]\d))`)
-	digits   = pattern(`\d+`)
+	numbered = text.Pattern(`(<=?|!=)?\s*v?(\d+(?:\.\d+)*)([\w.-]*)`)
+	preview  = text.Pattern(`(?i)^(?:-\d|[.-]?(?:alpha|beta|rc|cr|pre|dev|next|canary|snapshot|[abm]\d))`)
+	digits   = text.Pattern(`\d+`)
 )
 
 // numbers lists the versions in a range: those that it starts from, and then its upper bounds.

@@ -16,14 +16,14 @@ var Column = &Kind{Noun: "column", Certainty: Known, home: func(file string) boo
 const sqlName = "[\"'`\\[:]?(?:\\w+\\.)?(\\w+)[\"'`\\]]?"
 
 var (
-	undoing   = compiled(`(?i)def (?:self\.)?down|exports\.down|function down|\bdown\s*[(:]|\+(?:goose|migrate) down|migrate:down`)
-	doing     = compiled(`(?i)def (?:self\.)?up|exports\.up|function up|\bup\s*[(:]|\+(?:goose|migrate) up|migrate:up`)
-	tableName = compiled(`(?i)(?:(?:alter|create) table(?: if(?: not)? exists| only)? |(?:alterTable|\btable|change_table|create_table|createTable|add_column|batch_alter_table|Schema::create)[( ] *|model_name=)` + sqlName)
+	undoing   = text.Pattern(`(?i)def (?:self\.)?down|exports\.down|function down|\bdown\s*[(:]|\+(?:goose|migrate) down|migrate:down`)
+	doing     = text.Pattern(`(?i)def (?:self\.)?up|exports\.up|function up|\bup\s*[(:]|\+(?:goose|migrate) up|migrate:up`)
+	tableName = text.Pattern(`(?i)(?:(?:alter|create) table(?: if(?: not)? exists| only)? |(?:alterTable|\btable|change_table|create_table|createTable|add_column|batch_alter_table|Schema::create)[( ] *|model_name=)` + sqlName)
 	// Each has a table, if it names its own, and a column, unless all of the table goes.
 	dropping = []compiledExpr{
-		compiled(`(?i)(?:remove_column|rename_column|\bop\.drop_column|removeColumn|Re(?:move|name)Field)[( ] *(?:model_name=)?` + sqlName + `, *(?:(?:old_)?name=)?` + sqlName),
-		compiled(`(?i)()(?:(?:drop|rename) column(?: if exists)? |(?:dropColumn|batch_op\.drop_column|renameColumn)\(|\bt\.(?:remove|rename) )` + sqlName),
-		compiled(`(?i)(?:drop table(?: if exists)? |(?:drop_table|rename_table|dropTable(?:IfExists)?)[( ] *)` + sqlName + `()`),
+		text.Pattern(`(?i)(?:remove_column|rename_column|\bop\.drop_column|removeColumn|Re(?:move|name)Field)[( ] *(?:model_name=)?` + sqlName + `, *(?:(?:old_)?name=)?` + sqlName),
+		text.Pattern(`(?i)()(?:(?:drop|rename) column(?: if exists)? |(?:dropColumn|batch_op\.drop_column|renameColumn)\(|\bt\.(?:remove|rename) )` + sqlName),
+		text.Pattern(`(?i)(?:drop table(?: if exists)? |(?:drop_table|rename_table|dropTable(?:IfExists)?)[( ] *)` + sqlName + `()`),
 	}
 )
 
@@ -84,7 +84,7 @@ func (f *Finder) isOnlyColumn(def End) bool {
 	})
 }
 
-var tableInQuery = compiled(`(?i)\b(?:from|join|into|update)(?:\s|\\n)+` + sqlName + `(?:\s+(?:as\s+)?(\w+))?`)
+var tableInQuery = text.Pattern(`(?i)\b(?:from|join|into|update)(?:\s|\\n)+` + sqlName + `(?:\s+(?:as\s+)?(\w+))?`)
 
 func couldQuery(file string) bool { return isCode(file) || text.HasAnySuffix(file, ".sql", ".prisma") }
 

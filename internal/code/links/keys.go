@@ -34,7 +34,7 @@ func namesMessage(def, use End) bool {
 	return name == def.Name || name == stem+"."+def.Name || name == stem+":"+def.Name
 }
 
-var keyLine = compiled(`^[\s{,]*(?:- )?(?:"((?:[^"\\]|\\.)+)"|'([^']+)'|([\w.-]+))\s*(?::(?:\s|$|["{\[])|=)`)
+var keyLine = text.Pattern(`^[\s{,]*(?:- )?(?:"((?:[^"\\]|\\.)+)"|'([^']+)'|([\w.-]+))\s*(?::(?:\s|$|["{\[])|=)`)
 
 // keyPaths reads the keys of JSON, YAML and their like by indentation, since each needs its line.
 func keyPaths(lines []string) (ends []End) {

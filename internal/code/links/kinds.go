@@ -129,14 +129,14 @@ var fileKind = &Kind{
 	},
 }
 
-var pathLike = compiled(`[\w./@-]+\.\w+`)
+var pathLike = text.Pattern(`[\w./@-]+\.\w+`)
 
 // itself makes a file the definition of its own path.
 func itself(file string, _ []string) []End { return []End{{Role: Defines, Name: file, Line: 1}} }
 
 // marked gives the names in a selector that follow a mark.
 func marked(mark string) func(string) []string {
-	name := compiled(`\` + mark + `([A-Za-z][\w-]*)(\$\{|#\{|\(|-$)?`)
+	name := text.Pattern(`\` + mark + `([A-Za-z][\w-]*)(\$\{|#\{|\(|-$)?`)
 	return func(selector string) (names []string) {
 		for _, groups := range name().FindAllStringSubmatch(selector, -1) {
 			if groups[2] == "" && !strings.HasSuffix(groups[1], "-") {
@@ -147,7 +147,7 @@ func marked(mark string) func(string) []string {
 	}
 }
 
-var interpolation = compiled(`\{\{.*?\}\}|<%.*?%>|\{%.*?%\}|[$#]\{.*?\}`)
+var interpolation = text.Pattern(`\{\{.*?\}\}|<%.*?%>|\{%.*?%\}|[$#]\{.*?\}`)
 
 // classNames leaves out those that are put together at run time.
 func classNames(attribute string) []string {

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
@@ -78,7 +77,7 @@ type pattern struct {
 
 // newPattern takes hints apart at spaces. In the expression, ‹Q› is any quote and ‹N› a character that is none.
 func newPattern(role Role, files func(string) bool, hints, expr string) pattern {
-	return pattern{role: role, files: files, hints: strings.Fields(hints), expr: compiled(strings.NewReplacer("‹Q›", "[\"'`]", "‹N›", "[^\"'`]").Replace(expr))}
+	return pattern{role: role, files: files, hints: strings.Fields(hints), expr: text.Pattern(strings.NewReplacer("‹Q›", "[\"'`]", "‹N›", "[^\"'`]").Replace(expr))}
 }
 
 func (p pattern) splitBy(split func(string) []string) pattern {
@@ -87,11 +86,6 @@ func (p pattern) splitBy(split func(string) []string) pattern {
 }
 
 type compiledExpr = func() *regexp.Regexp
-
-// compiled puts off the work, since most runs need few of the expressions.
-func compiled(expr string) compiledExpr {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
 
 // longestLine is where a line stops being something that a person wrote.
 const longestLine = 600

@@ -18,8 +18,8 @@ type prefix struct {
 }
 
 var (
-	blockPrefix  = compiled(`^\s*(?:@(?:RequestMapping|Controller|Path)|#?\[Route|Route::.*\bprefix)\((?:(?:value|path) *[=:] *)?["']([^"']+)["']`)
-	routerPrefix = compiled(`(\w+)(?:: \w+)? *:?= *(?:(\w+)\.(?:Map)?Group\(|.*(?:Router|Blueprint)\(.*prefix *[=:] *|.*\.basePath\()["'](/[^"']*)["']`)
+	blockPrefix  = text.Pattern(`^\s*(?:@(?:RequestMapping|Controller|Path)|#?\[Route|Route::.*\bprefix)\((?:(?:value|path) *[=:] *)?["']([^"']+)["']`)
+	routerPrefix = text.Pattern(`(\w+)(?:: \w+)? *:?= *(?:(\w+)\.(?:Map)?Group\(|.*(?:Router|Blueprint)\(.*prefix *[=:] *|.*\.basePath\()["'](/[^"']*)["']`)
 )
 
 func prefixesIn(lines []string) (all []prefix) {

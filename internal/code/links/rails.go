@@ -18,8 +18,8 @@ func isRailsRoutes(file string) bool {
 }
 
 var (
-	railsCall   = compiled(`^\s*(\w+)\b\(?\s*((?:(?::\w+|['"][^'"]*['"])\s*(?:,\s*)?)*)`)
-	railsOption = compiled(`\b(as|only|except|on)(?::| *=>) *(%[iw][\[(][^\])]*|\[[^\]]*|['":]+\w+)`)
+	railsCall   = text.Pattern(`^\s*(\w+)\b\(?\s*((?:(?::\w+|['"][^'"]*['"])\s*(?:,\s*)?)*)`)
+	railsOption = text.Pattern(`\b(as|only|except|on)(?::| *=>) *(%[iw][\[(][^\])]*|\[[^\]]*|['":]+\w+)`)
 )
 
 // A railsScope is what a block puts around the names of the routes in it.

@@ -26,7 +26,7 @@ var Route = &Kind{Noun: "route", Certainty: Closed, matches: servesPath, needle:
 }}
 
 // routeFile has the path of a file that Next.js, Nuxt or SvelteKit serves by where it lies.
-var routeFile = compiled(`(?:^|/)(?:app(/.+)/(?:route|page)\.[jt]sx?|routes(/.+)/\+(?:page\.svelte|server\.[jt]s)|(?:pages|server)(/api/.+?)(?:/index)?(?:\.(?:get|post|put|patch|delete))?\.[jt]s)$`)
+var routeFile = text.Pattern(`(?:^|/)(?:app(/.+)/(?:route|page)\.[jt]sx?|routes(/.+)/\+(?:page\.svelte|server\.[jt]s)|(?:pages|server)(/api/.+?)(?:/index)?(?:\.(?:get|post|put|patch|delete))?\.[jt]s)$`)
 
 func isRouteFile(file string) bool {
 	return text.HasAny(file, "/route.", "/page.", "/+", "pages/api/", "server/api/") && routeFile().MatchString(file)
@@ -39,7 +39,7 @@ func folderRoute(file string, _ []string) []End {
 	return []End{{Role: Defines, Name: strings.Join(folders, "/"), Line: 1}}
 }
 
-var routedFunction = compiled(`^\s*(?:async )?def (\w+)`)
+var routedFunction = text.Pattern(`^\s*(?:async )?def (\w+)`)
 
 func routedFunctions(_ string, lines []string) (ends []End) {
 	isRouted := false
@@ -81,7 +81,7 @@ func segments(route string) []string {
 	return all
 }
 
-var parameter = compiled(`\$?\{+[^}]*\}+|\(\?P<[^)]*\)|<[^>]*>|\[+[^\]]*\]+`)
+var parameter = text.Pattern(`\$?\{+[^}]*\}+|\(\?P<[^)]*\)|<[^>]*>|\[+[^\]]*\]+`)
 
 func lastLiteral(route string) string {
 	return lastWord(strings.Join(slices.DeleteFunc(segments(route), func(segment string) bool { return segment == "*" }), "/"))

@@ -57,7 +57,7 @@ var modelValue = &Kind{Noun: "variable", patterns: []pattern{
 
 func ifCompound(name string) []string { return convert.Filter([]string{name}, words.IsCompound) }
 
-var quotedFile = compiled(`["']([\w./-]+)["']`)
+var quotedFile = text.Pattern(`["']([\w./-]+)["']`)
 
 // bareTemplate is a path without its extensions.
 func bareTemplate(name string) string {
@@ -95,13 +95,13 @@ var Variable = &Kind{Noun: "name", Certainty: Known, patterns: []pattern{
 	}),
 }}
 
-var quotedText = compiled(`"[^"]*"|'[^']*'|\$\w+`)
+var quotedText = text.Pattern(`"[^"]*"|'[^']*'|\$\w+`)
 
 func identifiers(code string) []string {
 	return slices.DeleteFunc(slices.Collect(text.Identifiers(code)), func(id string) bool { return len(id) < 3 })
 }
 
-var binding = compiled(`\{\{(.*?)\}\}|\s(?:[@:]|v-)[\w:.-]+="([^"]*)"`)
+var binding = text.Pattern(`\{\{(.*?)\}\}|\s(?:[@:]|v-)[\w:.-]+="([^"]*)"`)
 
 // Unbound lists where a Vue component's template takes a name that neither its script nor the template itself gives.
 func (f *Finder) Unbound(file, name string) (uses []End) {

@@ -4,7 +4,6 @@ package runners
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
@@ -105,14 +104,14 @@ func (r runner) spell(folder, file string) string {
 	return "cd " + quoted(folder) + " && " + command
 }
 
-var plainWord = regexp.MustCompile(`^[\w./][\w./+-]*$`)
+var plainWord = text.Pattern(`^[\w./][\w./+-]*$`)
 
 // quoted keeps a name from the repository one word of a shell command, and no option.
 func quoted(word string) string {
 	if strings.HasPrefix(word, "-") {
 		word = "./" + word
 	}
-	if plainWord.MatchString(word) {
+	if plainWord().MatchString(word) {
 		return word
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"

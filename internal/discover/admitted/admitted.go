@@ -11,7 +11,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/dossier/dossier/internal/base/secrets"
@@ -122,13 +121,9 @@ func weigh(clues []clue, s string) (sum float64) {
 	return sum
 }
 
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 // anyOf matches whole words in any letter case.
 func anyOf(alternatives string) func() *regexp.Regexp {
-	return pattern(`(?i)\b(?:` + alternatives + `)\b`)
+	return text.Pattern(`(?i)\b(?:` + alternatives + `)\b`)
 }
 
 var grave = anyOf(`crash\w*|panic\w*|segfault\w*|deadlock\w*|hangs?|corrupt\w*|races?|racy|leak\w*|overflow\w*|underflow\w*|infinite|` +
@@ -145,8 +140,7 @@ func impactOf(said string, otherwise float64) float64 {
 func (p Project) age(date time.Time) time.Duration { return max(p.History.Date.Sub(date), 0) }
 
 // standing says since when a line has stood, and gives from 0 to 1 how much its file has been worked on meanwhile.
-func (p Project) standing(ctx context.Context, path, line string) (said string, busy float64) {
-	edits := p.History.EditsWith(ctx, path, line)
+func (p Project) standing(edits []history.Edit) (said string, busy float64) {
 	if len(edits) == 0 {
 		return "is not committed yet", 0
 	}

@@ -27,9 +27,9 @@ const (
 
 var (
 	saysFix   = anyOf(`fix|fixe[sd]|bugfix|hotfix|bug|regression|crash|segfault|npe|(?:avoid|don't|not|stop) (?:\w+ ){0,2}(?:panic|deadlock)\w*|prevent|correctly`)
-	closesBug = pattern(`(?i)\bfix(?:e[sd])?:? (?:#|https?://)`)
+	closesBug = text.Pattern(`(?i)\bfix(?:e[sd])?:? (?:#|https?://)`)
 	// noBug knows the subjects of what mends no behaviour.
-	noBug = pattern(`(?i)^\W*(?:add|feat|chore|refactor|perf|support|implement|introduce|allow|improve|update|bump|remove|use|ci|build|tests?)\b|\((?:types?|ci|build|deps|tests?)\)|` +
+	noBug = text.Pattern(`(?i)^\W*(?:add|feat|chore|refactor|perf|support|implement|introduce|allow|improve|update|bump|remove|use|ci|build|tests?)\b|\((?:types?|ci|build|deps|tests?)\)|` +
 		`\b(?:typos?|spell\w*|\w*docs?|documentation|comments?|\w*lint\w*|clippy|mypy|pyright|phpstan|psalm|rubocop|error ?prone|coverity|findings?|vet|go fix|\w*fmt|style|cs|formatting|indent\w*|warnings?|tests?|ci|builds?|compil\w+|` +
 		`types|type to|typing\w*|type (?:hint|annotation|error|definition|check)s?|signatures?|generics?|imports?|deprecat\w+|nits?|review|changelog|wording|grammar|naming|messages?|msg|analy[sz]er|` +
 		`cleanup|unused|static analysis|performance|allocations?|revert\w*|simplif\w+|refactor\w*|ambigu\w+|fixup|compat\w*|version|slow\w*|circular|debug|misc|minor fixes|tweak)\b`)

@@ -45,13 +45,13 @@ func (p Project) fixedFunctions(ctx context.Context, tests []testCase) ([]*findi
 	for _, file := range convert.Unique(convert.All(fixes, func(f *fix) string { return f.file })) {
 		parsed := p.View.Facts(file)
 		content, _ := p.View.Snapshot().Text(file)
+		lines := text.Lines(content)
 		for i := 0; parsed != nil && i < len(parsed.Definitions); i++ {
 			d := &parsed.Definitions[i]
 			own := mends[function{file, d.Qualified()}]
 			if len(own) == 0 || !d.Kind.Callable() || d.Is(facts.Declaration) {
 				continue
 			}
-			lines := text.Lines(content)
 			body := convert.All(lines[min(d.Span.Start-1, len(lines)):min(d.Span.End, len(lines))], text.Squeeze)
 			own = lasting(own, body)
 			for _, m := range own {

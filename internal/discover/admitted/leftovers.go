@@ -62,7 +62,7 @@ func (p Project) leftovers(s *source, parsed *facts.File) (found []leftover) {
 func folded(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
 // keepsNames knows a note on an older version, and the numbered steps of a standard that is quoted.
-var keepsNames = pattern(`versionchanged|(?i:deprecated|renamed)|(?:^| )\d+\.(?:\d+\.?)* [A-Z]`)
+var keepsNames = text.Pattern(`versionchanged|(?i:deprecated|renamed)|(?:^| )\d+\.(?:\d+\.?)* [A-Z]`)
 
 // speaksOfToday reports whether a comment's line is about the code as it is. A long string in a test is data.
 func (s *source) speaksOfToday(line int) bool {
@@ -85,7 +85,7 @@ func mayBeComposed(name string, inCode map[string]int) bool {
 // isQualified knows a name that may be another package's, and live on there.
 func isQualified(said, name string) bool { return text.HasAny(said, "."+name, "::"+name) }
 
-var looksLikeCode = pattern(`[;{}(,]$|\w\(.*\)$| :?= `)
+var looksLikeCode = text.Pattern(`[;{}(,]$|\w\(.*\)$| :?= `)
 
 // isOnlyTalkedOf reports whether a name stands in a few comments and documents, and in no code.
 func (p Project) isOnlyTalkedOf(name string) bool {

@@ -24,8 +24,8 @@ type note struct {
 var (
 	noteSigns = []string{"TODO", "FIXME", "XXX", "HACK", "BUG", "todo", "Todo", "fixme", "be removed"}
 	// A marker opens its comment or sentence, so that prose about such notes is none.
-	marker  = pattern(`(?:^|[/*#;(-]|\.\s)\s*@?((?i:todo|fixme)|XXX|HACK|BUG)\b(?:\s*\([^)]*\))?([:!,\s-]*)`)
-	inPath  = pattern(`\w/$`)
+	marker  = text.Pattern(`(?:^|[/*#;(-]|\.\s)\s*@?((?i:todo|fixme)|XXX|HACK|BUG)\b(?:\s*\([^)]*\))?([:!,\s-]*)`)
+	inPath  = text.Pattern(`\w/$`)
 	promise = anyOf(`(?:will|to) be removed`)
 )
 
@@ -61,12 +61,12 @@ var noteClues = []clue{
 	{grave, 0.1},
 	{anyOf(`wrong\w*|incorrect\w*|broken|breaks|bug|buggy|fails?|missing|ignor(?:es|ed)|inconsistent|quadratic|slow|inefficient|duplicat\w+|twice|unused|` +
 		`(?:does|do|is|are)(?: not|n't) (?:\w+ )?(?:work|handle|support|check|correct|test|implement|respect|account|validat)\w*`), 0.15},
-	{pattern(`(?i)^(?:(?:we |this )?(?:should|must|needs? to) )?(?:also )?(?:add|allow|avoid|cache|check|convert|dedup\w*|delete|document|don't|drop|escape|extract|fix|handle|` +
+	{text.Pattern(`(?i)^(?:(?:we |this )?(?:should|must|needs? to) )?(?:also )?(?:add|allow|avoid|cache|check|convert|dedup\w*|delete|document|don't|drop|escape|extract|fix|handle|` +
 		`implement|make|merge|move|pass|reject|remove|rename|replace|report|return|split|stop|support|switch|test|use|validate|verify)\b`), 0.15},
 	{anyOf(`should|needs? to|must|instead|refactor`), 0.08},
-	{pattern("`|\\w\\(\\)|[a-z][A-Z_][a-z]"), 0.05}, // it names code
-	{pattern(`\?(?:\s|$|\))`), -0.3},
-	{pattern(`\.\.\.$|(?i)^(?:support|allow)\b`), -0.15}, // a thought that trails off, or a wish
+	{text.Pattern("`|\\w\\(\\)|[a-z][A-Z_][a-z]"), 0.05}, // it names code
+	{text.Pattern(`\?(?:\s|$|\))`), -0.3},
+	{text.Pattern(`\.\.\.$|(?i)^(?:support|allow)\b`), -0.15}, // a thought that trails off, or a wish
 	{hedges, -0.25},
 }
 
@@ -78,7 +78,7 @@ var waits = anyOf(`once|until|as soon as|blocked|upstream|msrv|(?:crate|library|
 	`(?:in|for|after|with|before) (?:\w+ )?\d+\.[\dx]+|` +
 	`(?:remove|delete|drop)(?: \w+){0,3} (?:if|when)|(?:when|after|if)\b.*\b(?:drop\w*|available|releas\w+|land\w*|fixed|merged|stabl\w+|stabiliz\w+|support\w*|upgrad\w+|requir\w+|minimum|migrat\w+|remov\w+|resolved|switch\w*|\d+\.\d+)`)
 
-var deadline = pattern(`(?i)\b(?:in|for|by|before|with) (?:([a-z][\w-]*) )?v?(\d+\.\d+|\d+\b)`)
+var deadline = text.Pattern(`(?i)\b(?:in|for|by|before|with) (?:([a-z][\w-]*) )?v?(\d+\.\d+|\d+\b)`)
 
 // overdue gives the project's own release that a note names as its time, if that is out.
 func (p Project) overdue(said string) string {
@@ -154,7 +154,7 @@ func (p Project) noteFindings(ctx context.Context, notes []note) []*findings.Fin
 	}
 	slices.SortStableFunc(found, func(a, b *findings.Finding) int { return cmp.Compare(b.Parts.Relevance, a.Parts.Relevance) })
 	for _, f := range found[:min(len(found), mostDated)] {
-		said, busy := p.standing(ctx, f.Evidence[0].Path, firstLine[f.ID])
+		said, busy := p.standing(p.History.EditsWith(ctx, f.Evidence[0].Path, firstLine[f.ID]))
 		f.Evidence[0].Text, f.Parts.Relevance = said, f.Parts.Relevance+0.12*busy
 	}
 	for _, f := range found {

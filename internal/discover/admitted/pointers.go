@@ -17,7 +17,7 @@ import (
 )
 
 // recordsThePast knows the path of a document that is true of its own day.
-var recordsThePast = pattern(`(?i)change|release|news|history|upgrad|migrat|deprecat|archive|blog|adr|rfc|proposal|design|plan|summar|(?:^|/)\.|\d\.[\dx]|\d{3}|/v\d`)
+var recordsThePast = text.Pattern(`(?i)change|release|news|history|upgrad|migrat|deprecat|archive|blog|adr|rfc|proposal|design|plan|summar|(?:^|/)\.|\d\.[\dx]|\d{3}|/v\d`)
 
 // pointers lists the paths that a line spells out with their folder, or links to.
 func pointers(file, said, whole string, line int) (found []leftover) {

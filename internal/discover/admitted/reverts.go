@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	revertLine = pattern(`(?i)This reverts commit ([0-9a-f]{40,64})\.?`)
+	revertLine = text.Pattern(`(?i)This reverts commit ([0-9a-f]{40,64})\.?`)
 	// settled knows a revert that leaves nothing open.
 	settled = anyOf(`no longer|not needed|unnecessary|not necessary|superseded|instead|in favou?r|better (?:fix|way|solution)|(?:next|following|previous|parent) commit|already|fixed (?:in|by)`)
 )

@@ -29,17 +29,17 @@ var (
 	skipSigns = []string{"skip", "Skip", "xit", "xtest", "xdescribe", "xcontext", "xfail", "ignore", "Ignore", "Disabled", "DISABLED_", "pending", "fixme", "expectedFailure", "Incomplete"}
 
 	// namingSkip also declares the test, so that its string is a name.
-	namingSkip = pattern(`^(?:(?:(?:it|test|describe|context|suite)\.(?:skip|fixme)|x(?:it|test|describe|context)|ignore)[( ]\s*["'` + "`" + `]|test\(".*"\.ignore\)|TEST\w*\(.*\bDISABLED_)`)
+	namingSkip = text.Pattern(`^(?:(?:(?:it|test|describe|context|suite)\.(?:skip|fixme)|x(?:it|test|describe|context)|ignore)[( ]\s*["'` + "`" + `]|test\(".*"\.ignore\)|TEST\w*\(.*\bDISABLED_)`)
 	// markingSkip stands above the test.
-	markingSkip = pattern(`^(?:@(?:Test\s+@)?(?:Ignore|Disabled)\b|#\[ignore\b|\[(?:Ignore\b|(?:Fact|Theory)\(.*\bSkip\s*=)|@(?:pytest\.mark\.|unittest\.)?(?:skip|expectedFailure)\b|` +
+	markingSkip = text.Pattern(`^(?:@(?:Test\s+@)?(?:Ignore|Disabled)\b|#\[ignore\b|\[(?:Ignore\b|(?:Fact|Theory)\(.*\bSkip\s*=)|@(?:pytest\.mark\.|unittest\.)?(?:skip|expectedFailure)\b|` +
 		`@pytest\.mark\.xfail(?:\s*$|\((?:reason|strict|raises)))`)
 	// callingSkip counts only as the first statement of a test, where no condition guards it.
-	callingSkip = pattern(`^(?:\w+\.Skip(?:f|Now)?\(|(?:skip|pending)(?:\s*$|[( ]\s*["'])|(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)\(|` +
+	callingSkip = text.Pattern(`^(?:\w+\.Skip(?:f|Now)?\(|(?:skip|pending)(?:\s*$|[( ]\s*["'])|(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)\(|` +
 		`(?:pytest\.skip|self\.skipTest|this\.skip|GTEST_SKIP|throw XCTSkip)\()`)
-	testStart = pattern(`^(?:func [tT]est|(?:async )?def test|(?:public )?function test|(?:it|test|specify)[( ]|@test |TEST\w*\(|\w+\.Run\()`)
-	guard     = pattern(`\s(?:if|unless)\s|\|\||&&`)
-	quoted    = pattern("\"((?:[^\"\\\\]|\\\\.)*)\"|'([^']*)'|`([^`]*)`")
-	disabled  = pattern(`DISABLED_\w+`)
+	testStart = text.Pattern(`^(?:func [tT]est|(?:async )?def test|(?:public )?function test|(?:it|test|specify)[( ]|@test |TEST\w*\(|\w+\.Run\()`)
+	guard     = text.Pattern(`\s(?:if|unless)\s|\|\||&&`)
+	quoted    = text.Pattern("\"((?:[^\"\\\\]|\\\\.)*)\"|'([^']*)'|`([^`]*)`")
+	disabled  = text.Pattern(`DISABLED_\w+`)
 )
 
 func firstString(line string) string {
@@ -150,10 +150,11 @@ func (p Project) skipFindings(ctx context.Context, skips []skip) []*findings.Fin
 		}
 		ceiling := talkCeiling
 		if len(found) < mostDated {
-			if edits := p.History.EditsWith(ctx, first.path, first.first); len(edits) > 0 && p.age(edits[len(edits)-1].Date) > 2*year && isForgotten(first.reason) {
+			edits := p.History.EditsWith(ctx, first.path, first.first)
+			if len(edits) > 0 && p.age(edits[len(edits)-1].Date) > 2*year && isForgotten(first.reason) {
 				ceiling = skipCeiling
 			}
-			said, busy := p.standing(ctx, first.path, first.first)
+			said, busy := p.standing(edits)
 			f.Evidence[0].Text, f.Parts.Relevance = f.Evidence[0].Text+", and "+said, f.Parts.Relevance+0.08*busy
 		}
 		if p.isDeliberate(first) {

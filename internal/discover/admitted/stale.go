@@ -40,9 +40,9 @@ func (p Project) goneFinding(l leftover, from string, edit history.Edit) *findin
 }
 
 var (
-	paramTag   = pattern(`^(?:[@\\]param(?:\[\w+\])? +(?:\{.*?\} +\[?|\[.*?\] +|[^$]*\$)?(\w+)(?:$|[\s\]=])|:param (?:[^:]+ )?\**(\w+):|<param name="(\w+)")`)
-	takesAny   = pattern(`\*\*\w|\(\*\w|, \*\w|\.\.\.|\barguments\b|func_get_arg|[(,]\s*[{\[]`)
-	openingDoc = pattern(`^(\w+) (?:is|[a-z]+s) `)
+	paramTag   = text.Pattern(`^(?:[@\\]param(?:\[\w+\])? +(?:\{.*?\} +\[?|\[.*?\] +|[^$]*\$)?(\w+)(?:$|[\s\]=])|:param (?:[^:]+ )?\**(\w+):|<param name="(\w+)")`)
+	takesAny   = text.Pattern(`\*\*\w|\(\*\w|, \*\w|\.\.\.|\barguments\b|func_get_arg|[(,]\s*[{\[]`)
+	openingDoc = text.Pattern(`^(\w+) (?:is|[a-z]+s) `)
 )
 
 // misdocumented finds the doc comments that list a parameter which their function lacks, or open with a name that nothing has.

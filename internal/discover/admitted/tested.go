@@ -7,11 +7,12 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/code/facts"
 )
 
-var testLike = pattern(`(?i)test|spec|fixture|golden|snapshot`)
+var testLike = text.Pattern(`(?i)test|spec|fixture|golden|snapshot`)
 
 // mayTest is wider than [classify.Test], since a new case is often a data file in a folder of the project's own naming.
 func mayTest(path string) bool { return classify.Test(path) || testLike().MatchString(path) }
@@ -58,7 +59,7 @@ type testCase struct {
 	tickets []string
 }
 
-var ticket = pattern(`(?i)(?:#|issues?[/_ -]?|pull/|gh[-_]?|bug[_ -]?)(\d{3,})`)
+var ticket = text.Pattern(`(?i)(?:#|issues?[/_ -]?|pull/|gh[-_]?|bug[_ -]?)(\d{3,})`)
 
 func ticketsIn(s string) []string {
 	return convert.All(ticket().FindAllStringSubmatch(s, -1), func(m []string) string { return m[1] })

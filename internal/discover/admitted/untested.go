@@ -13,9 +13,9 @@ import (
 )
 
 var (
-	decision = pattern(`\b(?:if|unless|elif|elsif|elseif|case|when|while|catch|except|rescue|raise|throw)\b|&&|\|\||\?\?| \? `)
+	decision = text.Pattern(`\b(?:if|unless|elif|elsif|elseif|case|when|while|catch|except|rescue|raise|throw)\b|&&|\|\||\?\?| \? `)
 	// passesOn knows a check of a callee's error, which a test reaches only by making the callee fail.
-	passesOn   = pattern(`\berr != nil \{$`)
+	passesOn   = text.Pattern(`\berr != nil \{$`)
 	aboutTests = anyOf(`tests?|tested|reproduc\w+`)
 )
 

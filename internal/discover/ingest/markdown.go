@@ -3,10 +3,8 @@ package ingest
 import (
 	"cmp"
 	"html"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/text"
@@ -98,6 +96,4 @@ func plainLine(line string) string {
 }
 
 // layoutTag knows the HTML that people lay Markdown out with. Anything else in angle brackets may be a type.
-var layoutTag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`</?(?:a|b|i|p|br|em|strong|div|span|img|kbd|sub|sup|details|summary|picture|source)(?:\s[^<>]*)?/?>`)
-})
+var layoutTag = text.Pattern(`</?(?:a|b|i|p|br|em|strong|div|span|img|kbd|sub|sup|details|summary|picture|source)(?:\s[^<>]*)?/?>`)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/discover/keywords"
 	"github.com/dossier/dossier/internal/know/findings"
@@ -93,9 +94,7 @@ func readManifest(name, content string) []findings.Evidence {
 }
 
 // asLibrary finds words that stand where only a library's name would: before a version or the word "library".
-var asLibrary = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)([\w-]+)` + "`?" + `[ <>=@]+(?:v?\d+\.[\dx]|library|package|crate|gem\b|dependency)`)
-})
+var asLibrary = text.Pattern(`(?i)([\w-]+)` + "`?" + `[ <>=@]+(?:v?\d+\.[\dx]|library|package|crate|gem\b|dependency)`)
 
 // libraryNames lists the words that a report uses as names of libraries, however usual they are.
 func libraryNames(text string) []string {

@@ -2,10 +2,8 @@ package distill
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/markdown"
@@ -94,7 +92,7 @@ func (s *Section) explainsMessage() bool {
 }
 
 // searchable is what someone who meets a fault may look for: a quoted phrase, or an HTTP status.
-var searchable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^" ]+ [^" ]+ [^"]+"|\b[45]\d\d\b`) })
+var searchable = text.Pattern(`"[^" ]+ [^" ]+ [^"]+"|\b[45]\d\d\b`)
 
 // IsBareFix reports whether the entry is a fault and its cure, with no message, cause, reason or trap.
 func (s *Section) IsBareFix() bool {
@@ -172,10 +170,11 @@ func (s *Section) Assertions() (said []Claim) {
 		return nil
 	}
 	for _, p := range s.reader.pieces {
-		if c, _ := p.claim(); p.role.has(symptom|cause) && !c.Futile || p.cues.has(wishes) || p.noise == skipTodo || p.noise == skipPlan {
+		c, _ := p.claim()
+		if p.role.has(symptom|cause) && !c.Futile || p.cues.has(wishes) || p.noise == skipTodo || p.noise == skipPlan {
 			continue
 		}
-		switch c, _ := p.claim(); {
+		switch {
 		case p.form == steps:
 			markdown.Walk(p.blocks, func(b *markdown.Block) { said = append(said, Claim{Text: b.Text}) })
 		case p.before != nil:

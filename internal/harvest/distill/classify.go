@@ -156,9 +156,13 @@ func (p *profile) verdict() (kind knowledge.Kind, skip string) {
 	return kind, p.whyEmpty()
 }
 
+func (p *profile) showsMessage() bool {
+	return slices.ContainsFunc(p.code, func(c *piece) bool { return isMessage(c.blocks[0]) })
+}
+
 // rank is highest for a fault with its message, cause and cure, and lowest for a table.
 func (p *profile) rank() int {
-	message := p.failing > 0 || slices.ContainsFunc(p.code, func(c *piece) bool { return isMessage(c.blocks[0]) })
+	message := p.failing > 0 || p.showsMessage()
 	if p.tellsStory() {
 		return 4 + 2*convert.Bit(p.roles.has(cause)) + convert.Bit(p.roles.has(remedy)) + convert.Bit(message) + convert.Bit(p.telling > 0)
 	}
@@ -186,7 +190,7 @@ func (p *profile) whyEmpty() string {
 
 func (p *profile) tellsStory() bool {
 	const explanation = 10
-	message := slices.ContainsFunc(p.code, func(c *piece) bool { return isMessage(c.blocks[0]) })
+	message := p.showsMessage()
 	return (p.roles.has(symptom|cause) || message) && p.roles.has(remedy) || p.roles.has(symptom) && p.roles.has(cause) || p.causeWords >= explanation ||
 		message && p.symptomWords >= explanation || p.symptomWords >= explanation && p.specific > 0 && p.above.has(trouble) && !p.assumed && !p.said.has(wishes) ||
 		message && p.said.has(reasoned) && !p.own.has(noise) && !p.around.has(noise) || p.roles.has(symptom) && p.reasons > 0
@@ -246,7 +250,7 @@ func ticked(b markdown.Block) bool {
 
 func (p *profile) kind() knowledge.Kind {
 	hint := cmp.Or(p.own&kindCues, p.above&kindCues)
-	message := slices.ContainsFunc(p.code, func(c *piece) bool { return isMessage(c.blocks[0]) })
+	message := p.showsMessage()
 	switch {
 	case p.tellsStory():
 		return knowledge.Error

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/sys/git"
 )
 
@@ -171,13 +172,9 @@ func forEachDiff(ctx context.Context, repo *git.Repo, records []*record, use fun
 }
 
 var (
-	botName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\[bot\]$|[a-z]Bot$|(?i:(^|[ _-])(bot|robot)$|^(dependabot|renovate|github[ -]actions))`)
-	})
+	botName = text.Pattern(`\[bot\]$|[a-z]Bot$|(?i:(^|[ _-])(bot|robot)$|^(dependabot|renovate|github[ -]actions))`)
 	// Coding agents commit as bots, but their changes are designed as a person's are.
-	agentName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)copilot|claude|codex|cursor|devin|jules|agent`)
-	})
+	agentName      = text.Pattern(`(?i)copilot|claude|codex|cursor|devin|jules|agent`)
 	releaseSubject = sync.OnceValue(func() *regexp.Regexp {
 		const words = `(release|prepare|cut|bump|start|tag|publish|version|for|to|the)`
 		return regexp.MustCompile(`(?i)^(\w+\(release\):|([\w*]+(\([^)]*\))?: )?(` + words + `:? )*v?\d+\.\d+\S*( release| \(#\d+\))*$|(chore: )?(bump version|version packages)\b)`)

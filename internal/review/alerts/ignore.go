@@ -61,11 +61,9 @@ func (i Ignore) Summary() string {
 // listIgnores lists the comments that the change adds, in whatever file.
 func (out *Found) listIgnores(in *Input) {
 	for _, file := range in.ChangedFiles() {
-		for _, hunk := range file.Hunks {
-			for _, line := range hunk.Lines {
-				if line.Op == change.Add {
-					out.Ignores = append(out.Ignores, ignoresOn(in, file.Path, line.New, line.Text)...)
-				}
+		for _, line := range file.Lines() {
+			if line.Op == change.Add {
+				out.Ignores = append(out.Ignores, ignoresOn(in, file.Path, line.New, line.Text)...)
 			}
 		}
 	}

@@ -61,14 +61,12 @@ func catchesUp(in *Input, file *impact.File) bool {
 	}
 	has, stays := linesOf(in.BestRelated), linesOf(file.Path)
 	added := 0
-	for _, hunk := range file.Change.Hunks {
-		for _, line := range hunk.Lines {
-			for _, code := range impact.CodeLines(line.Text, 1) {
-				if line.Op == change.Add && !has[code.Text] || line.Op == change.Remove && has[code.Text] && !stays[code.Text] {
-					return false
-				}
-				added += convert.Bit(line.Op == change.Add)
+	for _, line := range file.Change.Lines() {
+		for _, code := range impact.CodeLines(line.Text, 1) {
+			if line.Op == change.Add && !has[code.Text] || line.Op == change.Remove && has[code.Text] && !stays[code.Text] {
+				return false
 			}
+			added += convert.Bit(line.Op == change.Add)
 		}
 	}
 	return added > 0
@@ -76,11 +74,9 @@ func catchesUp(in *Input, file *impact.File) bool {
 
 // changesCode reports whether more than a file's comments and blank lines changed.
 func changesCode(file *impact.File) bool {
-	for _, hunk := range file.Change.Hunks {
-		for _, line := range hunk.Lines {
-			if line.Op != change.Keep && !impact.IsBlankOrComment(line.Text) {
-				return len(file.Definitions) == 0 || slices.ContainsFunc(file.Definitions, func(def *impact.Definition) bool { return def.CodeChanged })
-			}
+	for _, line := range file.Change.Lines() {
+		if line.Op != change.Keep && !impact.IsBlankOrComment(line.Text) {
+			return len(file.Definitions) == 0 || slices.ContainsFunc(file.Definitions, func(def *impact.Definition) bool { return def.CodeChanged })
 		}
 	}
 	return false

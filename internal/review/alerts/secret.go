@@ -53,11 +53,9 @@ func removedSecrets(in *Input) func(value string) bool {
 		values := map[string]bool{}
 		for _, file := range in.ChangedFiles() {
 			var removed strings.Builder
-			for _, hunk := range file.Hunks {
-				for _, line := range hunk.Lines {
-					if line.Op == change.Remove {
-						removed.WriteString(line.Text + "\n")
-					}
+			for _, line := range file.Lines() {
+				if line.Op == change.Remove {
+					removed.WriteString(line.Text + "\n")
 				}
 			}
 			// One that leaves a test or a document for the product is a new leak.
@@ -95,11 +93,9 @@ func checkDiffed(in *Input, out *Found, file *impact.File, wasRemoved func(strin
 
 func addedLines(file *change.File) facts.Spans {
 	var added []facts.Span
-	for _, hunk := range file.Hunks {
-		for _, line := range hunk.Lines {
-			if line.Op == change.Add {
-				added = append(added, facts.At(line.New))
-			}
+	for _, line := range file.Lines() {
+		if line.Op == change.Add {
+			added = append(added, facts.At(line.New))
 		}
 	}
 	return facts.Merge(added)

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/know/history"
 	"github.com/dossier/dossier/internal/review/impact"
@@ -23,15 +23,9 @@ import (
 const mostRemovals, mostTracedFiles, mostOrigins = 8, 3, 4
 
 var (
-	mending = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(?:(?:hot|bug)?fix\w*|revert\w*|bug|regress\w*|avoid|prevent|stop|guard|handle|don'?t|do not|never|work ?around|crash\w*|leak\w*|race|deadlock|overflow|CVE)\b`)
-	})
-	tidying = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(?:typos?|spelling|lint\w*|style|whitespace|indent\w*|warnings?|refactor\w*|renam\w+|reformat\w*|clean ?up|clippy)\b`)
-	})
-	guarding = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b(?:if|unless|assert\w*|defer|finally|catch|except|rescue)\b`)
-	})
+	mending  = text.Pattern(`(?i)\b(?:(?:hot|bug)?fix\w*|revert\w*|bug|regress\w*|avoid|prevent|stop|guard|handle|don'?t|do not|never|work ?around|crash\w*|leak\w*|race|deadlock|overflow|CVE)\b`)
+	tidying  = text.Pattern(`(?i)\b(?:typos?|spelling|lint\w*|style|whitespace|indent\w*|warnings?|refactor\w*|renam\w+|reformat\w*|clean ?up|clippy)\b`)
+	guarding = text.Pattern(`\b(?:if|unless|assert\w*|defer|finally|catch|except|rescue)\b`)
 )
 
 // Origin is the commit that wrote some removed lines.

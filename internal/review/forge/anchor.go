@@ -58,7 +58,7 @@ func (c code) anchors(r Remark) map[int]anchor {
 		lines[i] = text.Squeeze(line)
 	}
 	removed := map[int]bool{}
-	for _, line := range linesOf(c.changed(r.Path)) {
+	for _, line := range c.changed(r.Path).Lines() {
 		for start := line.Old - (r.EndLine - r.Line); line.Op == change.Remove && start <= line.Old; start++ {
 			removed[start] = true
 		}

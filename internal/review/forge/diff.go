@@ -1,12 +1,12 @@
 package forge
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/review/verify"
 	"github.com/dossier/dossier/internal/sys/change"
 )
@@ -17,13 +17,13 @@ type diffFile struct {
 	hunks   [][]change.Line
 }
 
-var hunkHeader = regexp.MustCompile(`^@@ -(\d+)(?:,\d+)? \+(\d+)`)
+var hunkHeader = text.Pattern(`^@@ -(\d+)(?:,\d+)? \+(\d+)`)
 
 // parseHunks numbers the lines of one file's patch.
 func parseHunks(patch string) (hunks [][]change.Line) {
 	var old, now int
 	for row := range strings.Lines(patch) {
-		if starts := hunkHeader.FindStringSubmatch(row); starts != nil {
+		if starts := hunkHeader().FindStringSubmatch(row); starts != nil {
 			old, _ = strconv.Atoi(starts[1])
 			now, _ = strconv.Atoi(starts[2])
 			hunks = append(hunks, nil)

@@ -42,17 +42,10 @@ type edit struct {
 	first, last int
 }
 
-func linesOf(file change.File) (lines []change.Line) {
-	for _, hunk := range file.Hunks {
-		lines = append(lines, hunk.Lines...)
-	}
-	return lines
-}
-
 // editsOf prints each changed line with its neighbours, so that a line which is taken out again or moved is noticed too.
 // A group ends where a print says so, and thus stays the same when lines are added elsewhere.
 func editsOf(file change.File, grain int) (all []edit) {
-	lines := linesOf(file)
+	lines := file.Lines()
 	textAt := func(i int) string {
 		if i < 0 || i >= len(lines) {
 			return ""
@@ -81,7 +74,7 @@ func editsOf(file change.File, grain int) (all []edit) {
 func record(c *change.Change, before edits, unreviewed []string) edits {
 	changed := 0
 	for _, file := range c.Files {
-		changed += len(linesOf(file))
+		changed += len(file.Lines())
 	}
 	now := edits{Grain: 1, Files: map[string][]byte{}}
 	for changed > mostPrints*now.Grain {
@@ -128,7 +121,7 @@ func (before edits) since(c *change.Change) []change.File {
 
 // hunksAround keeps the lines of some edits, and a few on either side. Of those, what was added earlier is context now.
 func hunksAround(file change.File, wanted []edit) (hunks []change.Hunk) {
-	lines := linesOf(file)
+	lines := file.Lines()
 	isWanted := make([]bool, len(lines))
 	for _, e := range wanted {
 		for i := e.first; i <= e.last; i++ {

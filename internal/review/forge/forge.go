@@ -7,11 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/sys/change"
 	"github.com/dossier/dossier/internal/sys/webapi"
 )
@@ -94,15 +94,15 @@ func Open(target Target, scope string, notify func(...string)) (*Client, error) 
 // Name is the pull request as OWNER/NAME#N.
 func (c *Client) Name() string { return c.repository + "#" + c.number }
 
-var commitID = regexp.MustCompile(`^[0-9a-f]{40}([0-9a-f]{24})?$`)
+var commitID = text.Pattern(`^[0-9a-f]{40}([0-9a-f]{24})?$`)
 
 // Pull reads the pull request as it stands.
 func (c *Client) Pull(ctx context.Context) (Pull, error) {
 	pull, err := c.pull(ctx)
-	if err == nil && !commitID.MatchString(pull.Head) {
+	if err == nil && !commitID().MatchString(pull.Head) {
 		err = fmt.Errorf("%s names no commit for %s; check --forge and --forge-url", c.kind.title, c.Name())
 	}
-	if !commitID.MatchString(pull.Base) {
+	if !commitID().MatchString(pull.Base) {
 		pull.Base = ""
 	}
 	return pull, err

@@ -98,7 +98,7 @@ func TestOnlyNewEditsArePending(t *testing.T) {
 		onRecord := record(changeOf(t, from, cmp.Or(test.reviewed, reviewed)), edits{}, nil)
 		var changed []string
 		for _, file := range onRecord.since(changeOf(t, cmp.Or(test.newBase, from), test.pushed)) {
-			for _, line := range linesOf(file) {
+			for _, line := range file.Lines() {
 				if line.Op != change.Keep {
 					changed = append(changed, line.Text)
 				}

@@ -8,10 +8,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
@@ -77,14 +77,14 @@ const (
 
 // A marker counts only as a comment's last line, where no quoted text can stand.
 var (
-	markerLine = regexp.MustCompile(`(?:^|\n)<!-- dossier:(summary|remark):(\w*) ([A-Za-z0-9+/=]+) -->\s*$`)
-	tickedLine = regexp.MustCompile(`(?m)^- \[[xX]\] .*<!-- (\w+) -->\s*?$`)
+	markerLine = text.Pattern(`(?:^|\n)<!-- dossier:(summary|remark):(\w*) ([A-Za-z0-9+/=]+) -->\s*$`)
+	tickedLine = text.Pattern(`(?m)^- \[[xX]\] .*<!-- (\w+) -->\s*?$`)
 )
 
 // largestState bounds what a marker unpacks to, in bytes.
 const largestState = 8 << 20
 
-func isMarked(body string) bool { return markerLine.MatchString(body) }
+func isMarked(body string) bool { return markerLine().MatchString(body) }
 
 func (c *Client) marker(kind string, state any) string {
 	var packed bytes.Buffer
@@ -97,7 +97,7 @@ func (c *Client) marker(kind string, state any) string {
 
 // unmark reports whether a comment is one of ours of that kind, and reads its state. Anyone can write a marker, so the author decides.
 func (c *Client) unmark(found comment, kind string, state any) (ours bool, err error) {
-	parts := markerLine.FindStringSubmatch(found.body)
+	parts := markerLine().FindStringSubmatch(found.body)
 	if parts == nil || !strings.EqualFold(found.author, c.self) || parts[1] != kind || parts[2] != c.scope {
 		return false, nil
 	}
@@ -179,7 +179,7 @@ func (l *ledger) readTicks() {
 	if l.summary == nil {
 		return
 	}
-	for _, ticked := range tickedLine.FindAllStringSubmatch(l.summary.body, -1) {
+	for _, ticked := range tickedLine().FindAllStringSubmatch(l.summary.body, -1) {
 		if e := l.entry(ticked[1]); e != nil {
 			e.State = dismissed
 		}

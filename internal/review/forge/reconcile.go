@@ -2,10 +2,10 @@ package forge
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/review/verify"
 	"github.com/dossier/dossier/internal/sys/change"
 	"github.com/dossier/dossier/internal/sys/snapshot"
@@ -17,7 +17,7 @@ const (
 	alikeElsewhere = 0.4 // when the earlier one's lines have been edited
 )
 
-var numbers = regexp.MustCompile(`:\d+|line \d+`)
+var numbers = text.Pattern(`:\d+|line \d+`)
 
 // repeats reports whether a remark on the head says what an entry has said.
 func (e *entry) repeats(r Remark, head string, inPlace bool) bool {
@@ -28,7 +28,7 @@ func (e *entry) repeats(r Remark, head string, inPlace bool) bool {
 		return false
 	case r.Kind != "":
 		// Each alert is raised once. Its words hold line numbers, which drift.
-		return !e.raised && numbers.ReplaceAllString(e.Message, "") == numbers.ReplaceAllString(r.Message, "")
+		return !e.raised && numbers().ReplaceAllString(e.Message, "") == numbers().ReplaceAllString(r.Message, "")
 	case inPlace:
 		// A run that is repeated on the same commit has nothing to add to a line. Nor has one that finds the same lines as grave as before.
 		isSame := e.Line == r.Line && e.EndLine == r.EndLine && e.Severity == r.Severity && e.State != mended

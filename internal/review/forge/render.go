@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -29,7 +28,7 @@ const (
 const mostListed = 15
 
 // acts matches code that a block could not keep from acting: bots and older GitLabs read commands line by line, whatever the fence.
-var acts = regexp.MustCompile("(?m)^\\s*/[A-Za-z]|```")
+var acts = text.Pattern("(?m)^\\s*/[A-Za-z]|```")
 
 func inert(s string, limit int) string { return markdown.Inert(text.Clip(s, limit)) }
 
@@ -45,7 +44,7 @@ func inertBlocks(message string) []string {
 		}
 		prose := markdown.Inert(strings.Join(lines[i:end], " "))
 		switch code := text.Visible(strings.Join(lines[i+1:end], "\n")); {
-		case fence != "" && acts.MatchString(code):
+		case fence != "" && acts().MatchString(code):
 			blocks, i = append(blocks, markdown.Inert(code)), end
 		case fence != "":
 			// The model's own word for the language could be "suggestion".
@@ -77,7 +76,7 @@ func (e *entry) paragraphs(suggestion string) []string {
 	switch {
 	case after == "" || len(before)+len(after) > longestReplacement:
 		return all
-	case suggestion != "" && after == e.Replacement && !acts.MatchString(after):
+	case suggestion != "" && after == e.Replacement && !acts().MatchString(after):
 		return append(all, "```"+suggestion+"\n"+after+"\n```")
 	}
 	diff := "-" + strings.ReplaceAll(text.Visible(before), "\n", "\n-") + "\n+" + strings.ReplaceAll(after, "\n", "\n+")
@@ -94,7 +93,7 @@ func (c *Client) inlineBody(e *entry, exact bool) string {
 }
 
 func (c *Client) mendedBody(e *entry, head string) string {
-	return fmt.Sprintf("**Mended** as of %s.\n\n%s\n\n%s", git.Short(head), strings.TrimSpace(markerLine.ReplaceAllString(e.thread.body, "")), c.marker(remarkMarker, e.stored()))
+	return fmt.Sprintf("**Mended** as of %s.\n\n%s\n\n%s", git.Short(head), strings.TrimSpace(markerLine().ReplaceAllString(e.thread.body, "")), c.marker(remarkMarker, e.stored()))
 }
 
 // stored is the entry without what will not be shown again.

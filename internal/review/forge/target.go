@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/url"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -37,7 +36,7 @@ type address struct {
 // A job is what a forge's own CI says of itself.
 type job struct{ forge, site, pull, rest, graphQL string }
 
-var pullRef = regexp.MustCompile(`^refs/pull/(\d+)/`)
+var pullRef = text.Pattern(`^refs/pull/(\d+)/`)
 
 func currentJob() (j job) {
 	var repository, number string
@@ -68,14 +67,14 @@ func numberInEvent() string {
 	if gjson.GetBytes(event, "issue.pull_request").IsObject() {
 		return gjson.GetBytes(event, "issue.number").String()
 	}
-	if match := pullRef.FindStringSubmatch(os.Getenv("GITHUB_REF")); match != nil {
+	if match := pullRef().FindStringSubmatch(os.Getenv("GITHUB_REF")); match != nil {
 		return match[1]
 	}
 	return ""
 }
 
 // GitLab has groups within groups, and writes "!" for a merge request.
-var pullName = regexp.MustCompile(`^([\w.+-]+(?:/[\w.+-]+)+)[#!]([1-9]\d{0,11})$`)
+var pullName = text.Pattern(`^([\w.+-]+(?:/[\w.+-]+)+)[#!]([1-9]\d{0,11})$`)
 
 func (t Target) locate() (at address, err error) {
 	ci := currentJob()
@@ -86,7 +85,7 @@ func (t Target) locate() (at address, err error) {
 	name := strings.Replace(strings.ToLower(cmp.Or(t.Forge, ci.forge)), "forgejo", giteaKind.name, 1)
 	pull := strings.TrimSpace(cmp.Or(t.Pull, ci.pull))
 	known := slices.Index(Names(), name)
-	parts := pullName.FindStringSubmatch(pull)
+	parts := pullName().FindStringSubmatch(pull)
 	site, badSite := url.Parse(at.site)
 	switch {
 	case name != "" && known < 0:

@@ -1,10 +1,8 @@
 package impact
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
@@ -98,13 +96,9 @@ func (d *Definition) nearness(line int) float64 {
 // What stands around a name that is written, in any of the languages: an assignment to
 // it or to an element of it, a step, a call that changes a collection, an address or a removal.
 var (
-	afterWritten = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:\[[^=]*\])*(?:\s*(?:, *[\w.]+)*\s*(?:[-+*/%|&^:]|<<|>>|\|\||&&|\?\?|&\^)?=(?:[^=~>]|$)|\+\+|--|: [^=]*=[^=]| << |` +
-			`(?:\.|->)(?i:add|append|push|put|insert|set|store|clear|reset|remove|delete|pop|erase|extend|update|swap|take|replace|discard)\w*[!(])`)
-	})
-	beforeWritten = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:\+\+|--|[(, ]&(?:mut )?|\b(?:del|delete|out|ref) |(?i:delete|unset|free)\()[$@]?(?:\w+(?:\.|->))*$`)
-	})
+	afterWritten = text.Pattern(`^(?:\[[^=]*\])*(?:\s*(?:, *[\w.]+)*\s*(?:[-+*/%|&^:]|<<|>>|\|\||&&|\?\?|&\^)?=(?:[^=~>]|$)|\+\+|--|: [^=]*=[^=]| << |` +
+		`(?:\.|->)(?i:add|append|push|put|insert|set|store|clear|reset|remove|delete|pop|erase|extend|update|swap|take|replace|discard)\w*[!(])`)
+	beforeWritten = text.Pattern(`(?:\+\+|--|[(, ]&(?:mut )?|\b(?:del|delete|out|ref) |(?i:delete|unset|free)\()[$@]?(?:\w+(?:\.|->))*$`)
 )
 
 // Writes reports whether a line changes what a name holds, going by the text around the name.

@@ -47,7 +47,7 @@ func (f *finder) followFrames() {
 	}
 }
 
-var cachedModule = compiled(`/pkg/mod/([^@]+)@[^/]+/(.+)`)
+var cachedModule = text.Pattern(`/pkg/mod/([^@]+)@[^/]+/(.+)`)
 
 // outOfModuleCache gives the project's own path for a frame from someone who uses it as a Go module.
 func (f *finder) outOfModuleCache(given string) string {
@@ -59,7 +59,7 @@ func (f *finder) outOfModuleCache(given string) string {
 }
 
 // testFailure is how test runners say it.
-var testFailure = compiled(`\bFAIL(?:ED)?\b|\bAssertion[A-Z]\w+|\bFailure:|\bpanicked at\b|[●✕]`)
+var testFailure = text.Pattern(`\bFAIL(?:ED)?\b|\bAssertion[A-Z]\w+|\bFailure:|\bpanicked at\b|[●✕]`)
 
 // ranking puts the code under a failing test ahead of it: the task is sure of the test, but the fault is seldom there.
 func (f *finder) ranking(most int) related.Files {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/search"
 	"github.com/dossier/dossier/internal/know/history"
 	"github.com/dossier/dossier/internal/review/related"
@@ -98,7 +99,7 @@ func (f *finder) followHistory() {
 	}
 }
 
-var issueNumber = compiled(`(?:#|\b[A-Z]{2,}-)(\d{3,})`)
+var issueNumber = text.Pattern(`(?:#|\b[A-Z]{2,}-)(\d{3,})`)
 
 // followIssues leads to what was done for the same issue, and to the commits that the task names.
 func (f *finder) followIssues() {

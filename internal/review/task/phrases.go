@@ -140,7 +140,7 @@ func (f *finder) showing(s spelling) (users []links.End) {
 	return f.holding(strings.Trim(key, " \t\"'"))
 }
 
-var sourceText = compiled(`^msgid "(.+)"|<source>([^<]+)`)
+var sourceText = text.Pattern(`^msgid "(.+)"|<source>([^<]+)`)
 
 // holding finds the lines of code that have a text as it stands.
 func (f *finder) holding(literal string) (users []links.End) {

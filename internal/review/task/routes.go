@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/links"
@@ -13,8 +14,8 @@ import (
 
 var (
 	// namedAction is a handler that a route gives as a string, such as "orders#show".
-	namedAction = compiled(`["'](?:[\w/]+/)?(\w+)#\w+["']`)
-	handlerNoun = compiled(`^(?:controller|handler|view|route|router|resource)s?$`)
+	namedAction = text.Pattern(`["'](?:[\w/]+/)?(\w+)#\w+["']`)
+	handlerNoun = text.Pattern(`^(?:controller|handler|view|route|router|resource)s?$`)
 )
 
 // followRoutes leads to where a URL's path is served.

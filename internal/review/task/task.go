@@ -3,11 +3,9 @@
 package task
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/markdown"
@@ -46,22 +44,18 @@ type phrase struct {
 	quoted bool
 }
 
-func compiled(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	unseen = compiled(`(?s)<!--.*?-->`)
+	unseen = text.Pattern(`(?s)<!--.*?-->`)
 	// boilerplate is what a form, a template or git adds: ticked promises, unanswered questions and credits.
-	boilerplate = compiled(`(?i)^\s*(?:[-*] \[[ x]\] (?:I|I've|My|This)\b.*|_no response_|[\w-]+-by: .*|-{3,}|</?details>|<summary>.*|!\[.*\]\(.*\)|git-svn-id: .*)\s*$`)
+	boilerplate = text.Pattern(`(?i)^\s*(?:[-*] \[[ x]\] (?:I|I've|My|This)\b.*|_no response_|[\w-]+-by: .*|-{3,}|</?details>|<summary>.*|!\[.*\]\(.*\)|git-svn-id: .*)\s*$`)
 	// prompt is a template's heading or label, which says nothing of this task.
-	prompt = compiled(`(?i)^\W*(?:(?:describe|expected|actual|current|additional|steps|to reproduce|how to reproduce|what|which|is your|relevant|bug|feature|problem|` +
+	prompt = text.Pattern(`(?i)^\W*(?:(?:describe|expected|actual|current|additional|steps|to reproduce|how to reproduce|what|which|is your|relevant|bug|feature|problem|` +
 		`description|summary|environment|screenshots?|versions?|logs?|context|checklist|reproduction)\b[\w ,'/]{0,45})\W*$`)
-	address    = compiled(`\bhttps?://([^\s/]+)(/[^\s)>"'` + "`" + `]*)?`)
-	placed     = compiled(`(?:at (?:\S+/)?([\w.$]+)\.[\w$<>]+\()?((?:[A-Za-z]:)?[\w./\\@~+\[\]-]*\w\.[A-Za-z]\w{0,7})(?:"?,? (?:on )?line |:line |:|\(|#L)(\d+)`)
-	request    = compiled(`(?:^|[\s"'(` + "`" + `])(/[\w{:][\w./{}:%-]*)`)
-	quotation  = compiled(`"([^"]{3,200})"|“([^”]{3,200})”|(?:^|\W)'([^']{3,200})'(?:\W|$)|` + "`([^`]{3,200})`")
-	commitName = compiled(`\b[0-9a-f]{7,40}\b`)
+	address    = text.Pattern(`\bhttps?://([^\s/]+)(/[^\s)>"'` + "`" + `]*)?`)
+	placed     = text.Pattern(`(?:at (?:\S+/)?([\w.$]+)\.[\w$<>]+\()?((?:[A-Za-z]:)?[\w./\\@~+\[\]-]*\w\.[A-Za-z]\w{0,7})(?:"?,? (?:on )?line |:line |:|\(|#L)(\d+)`)
+	request    = text.Pattern(`(?:^|[\s"'(` + "`" + `])(/[\w{:][\w./{}:%-]*)`)
+	quotation  = text.Pattern(`"([^"]{3,200})"|“([^”]{3,200})”|(?:^|\W)'([^']{3,200})'(?:\W|$)|` + "`([^`]{3,200})`")
+	commitName = text.Pattern(`\b[0-9a-f]{7,40}\b`)
 )
 
 // Read takes a task apart.

@@ -84,7 +84,7 @@ func (f *finder) matchChunks(file int, meanLength float64) (best match, named fl
 	return best, named, held
 }
 
-var bullet = compiled(`\n\s*[-*] `)
+var bullet = text.Pattern(`\n\s*[-*] `)
 
 // followSentences lets each sentence choose its own file, since a task that lists its steps has one for each.
 func (f *finder) followSentences() {

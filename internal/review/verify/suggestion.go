@@ -3,7 +3,6 @@ package verify
 import (
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -114,14 +113,14 @@ func parses(ctx context.Context, name string, lines []string) bool {
 	return err != nil || view.File(name) == nil || !view.File(name).Partial
 }
 
-var pythonLiteral = regexp.MustCompile(`(?s)""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#[^\n]*|\\\n`)
+var pythonLiteral = text.Pattern(`(?s)""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#[^\n]*|\\\n`)
 
 // misindented counts the statements of a Python file that stand at a wrong depth, which its grammar forgives.
 func misindented(name string, lines []string) (wrong int) {
 	if !text.HasAnySuffix(name, ".py", ".pyi") {
 		return 0
 	}
-	code := pythonLiteral.ReplaceAllStringFunc(strings.Join(lines, "\n")+"\nend", func(found string) string {
+	code := pythonLiteral().ReplaceAllStringFunc(strings.Join(lines, "\n")+"\nend", func(found string) string {
 		return map[byte]string{'"': "s", '\'': "s"}[found[0]]
 	})
 	depths, brackets, opens := []int{0}, 0, false

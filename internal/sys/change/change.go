@@ -74,6 +74,14 @@ type File struct {
 	Doubtful bool
 }
 
+// Lines lists those of all hunks, in order.
+func (f File) Lines() (lines []Line) {
+	for _, hunk := range f.Hunks {
+		lines = append(lines, hunk.Lines...)
+	}
+	return lines
+}
+
 // Hunk is a run of changed lines with up to three unchanged lines around it.
 // Its four numbers are those of a unified diff's header.
 type Hunk struct {

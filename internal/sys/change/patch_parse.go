@@ -7,11 +7,9 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
@@ -21,15 +19,11 @@ import (
 )
 
 var (
-	colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*m") })
+	colourCode = text.Pattern("\x1b\\[[0-9;]*m")
 	// paddedHeader is a line about a file, with the spaces that a copy from a terminal adds.
-	paddedHeader = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^((?:diff --git|index|(?:old|new|new file|deleted file) mode|(?:rename|copy) (?:from|to)|similarity index|From) .*?|(?:---|\+\+\+) (?:[ab]/.*?|/dev/null))[ \t]+$`)
-	})
+	paddedHeader = text.Pattern(`(?m)^((?:diff --git|index|(?:old|new|new file|deleted file) mode|(?:rename|copy) (?:from|to)|similarity index|From) .*?|(?:---|\+\+\+) (?:[ab]/.*?|/dev/null))[ \t]+$`)
 	// commitStart is the first line of a commit in the output of git format-patch or git show.
-	commitStart = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^(From [0-9a-f]{40,64} Mon Sep 17 00:00:00 2001|commit [0-9a-f]{40,64}( \(.*\))?)$`)
-	})
+	commitStart = text.Pattern(`(?m)^(From [0-9a-f]{40,64} Mon Sep 17 00:00:00 2001|commit [0-9a-f]{40,64}( \(.*\))?)$`)
 )
 
 // parsedPatch is what a patch says.

@@ -2,20 +2,16 @@ package change
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/dossier/dossier/internal/base/text"
 )
 
 var (
-	hunkHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@`) })
+	hunkHeader = text.Pattern(`^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@`)
 	// otherDiff starts a hunk of a context diff, or of diff's default format.
-	otherDiff = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(\*{15}.*\n\*\*\* \d|\d+(,\d+)?[acd]\d+(,\d+)?\n[<>])`)
-	})
+	otherDiff = text.Pattern(`^(\*{15}.*\n\*\*\* \d|\d+(,\d+)?[acd]\d+(,\d+)?\n[<>])`)
 )
 
 // checkWhole looks at what stands between one commit's hunks, which the parser takes for comments. Edits there are an

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -26,7 +25,7 @@ const LFSPointerPrefix = "version https://git-lfs.github.com/spec/v1\n"
 
 const maxLFSPointerSize = 1024
 
-var expandedIdent = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$Id:[^$\n]*\$`) })
+var expandedIdent = text.Pattern(`\$Id:[^$\n]*\$`)
 
 // clean returns a working file as git would store it, without running any
 // program. The entry is the index's, with no ID for an untracked file.

@@ -3,11 +3,10 @@ package csharp
 import (
 	_ "embed"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/lang/javalike"
 	"github.com/dossier/dossier/internal/code/parse"
@@ -56,7 +55,7 @@ type globalUsings struct {
 	byFolder resolve.Memo[string, []javalike.Import]
 }
 
-var usingItem = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<Using\s+Include="([\w.]+)"`) })
+var usingItem = text.Pattern(`<Using\s+Include="([\w.]+)"`)
 
 func (u *globalUsings) of(from *resolve.File) []javalike.Import {
 	if u.projects == nil {
