@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"math"
@@ -11,7 +12,8 @@ import (
 	"github.com/dossier/dossier/internal/review/related"
 )
 
-func reportFit(outcomes []outcome) {
+// reportFit gives, for each repository, the weights that were fitted without it.
+func reportFit(outcomes []outcome) map[string]related.Model {
 	weights := fit(outcomes)
 	fmt.Printf("fitted weights, in the order of the clues: %.1f\n", weights)
 	byRepo := map[string][]outcome{}
@@ -24,6 +26,28 @@ func reportFit(outcomes []outcome) {
 		fmt.Printf("%-12s fitted: %s  left out: %s\n", filepath.Base(repo), score(byRepo[repo], rankedBy(weights)), score(byRepo[repo], rankedBy(others[repo])))
 	}
 	fmt.Println("each repository left out:", score(outcomes, func(o outcome) []string { return rankedBy(others[o.repo])(o) }))
+	return others
+}
+
+// reportQuotedLeftOut packs the dossiers again, since what they quote follows the ranking.
+func reportQuotedLeftOut(ctx context.Context, sets []taskSet, others map[string]related.Model) error {
+	defer func(shipped related.Model) { related.Weights = shipped }(related.Weights)
+	var all []outcome
+	for _, set := range sets {
+		if !slices.ContainsFunc(set.tasks, func(t task) bool { return t.Lines != nil }) {
+			continue
+		}
+		related.Weights = others[set.dir]
+		outcomes, err := runSet(ctx, set, 0)
+		if err != nil {
+			return fmt.Errorf("%s: %w", set.dir, err)
+		}
+		all = append(all, outcomes...)
+	}
+	if all != nil {
+		report("left out", all)
+	}
+	return nil
 }
 
 // fit is softmax regression of the hidden file among each task's leads; a task from a file counts

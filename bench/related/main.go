@@ -83,7 +83,7 @@ func run(ctx context.Context, file, clones string, mined int, fitting, verbose b
 		fmt.Printf("without %-10s %s\n", signal, score(all, rankedBy(weights)))
 	}
 	if fitting {
-		reportFit(all)
+		return reportQuotedLeftOut(ctx, sets, reportFit(all))
 	}
 	return nil
 }
