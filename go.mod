@@ -2,6 +2,9 @@ module github.com/dossier/dossier
 
 go 1.26.0
 
+// pre-commit builds a hook with "go install ./...". Name a benchmark's folder to run or test it.
+ignore ./bench
+
 require (
 	github.com/aymanbagabas/go-udiff v0.4.2
 	github.com/bluekeyes/go-gitdiff v0.9.0
