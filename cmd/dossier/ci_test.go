@@ -3,7 +3,6 @@
 package main
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"maps"
 	"net/http"
@@ -12,7 +11,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -133,24 +131,15 @@ func TestActionOnPullRequest(t *testing.T) {
 
 func TestActionTakesARelease(t *testing.T) {
 	a, site := readAction(t), gittest.New(t)
-	released := site.Commit("Release", map[string]string{"dossier": "#!/bin/sh\necho dossier version 1.2.3\n"})
+	released := site.Commit("Release", nil)
 	site.Git("tag", "--annotate", "--message=Release", "v1.2.3")
 	site.Git("tag", "v1")
 	later := site.Commit("Later", map[string]string{"README": "Later\n"})
 	site.Git("update-server-info")
-	if err := os.Chmod(site.Path("dossier"), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	archive, err := exec.CommandContext(t.Context(), "tar", "-C", site.Dir, "-cz", "dossier").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	name := fmt.Sprintf("dossier_1.2.3_%s_%s.tar.gz", runtime.GOOS, runtime.GOARCH)
-	for _, folder := range []string{"download/v1.2.3", "latest/download", "download/v6.6.6"} {
-		site.Write(".git/releases/"+folder+"/checksums.txt", fmt.Sprintf("%x  dossier_1.2.3_plan9_386.tar.gz\n%x  %s\n", sha256.Sum256(nil), sha256.Sum256(archive), name))
-		site.Write(".git/releases/"+folder+"/"+name, string(archive))
-	}
-	site.Write(".git/releases/download/v6.6.6/"+name, string(archive)+"\x00")
+	const program = "echo dossier version 1.2.3"
+	publish(t, site, ".git/releases/download/v1.2.3", program)
+	publish(t, site, ".git/releases/latest/download", program)
+	site.Write(publish(t, site, ".git/releases/download/v6.6.6", program), "another archive")
 	server := httptest.NewServer(http.FileServer(http.Dir(site.Path(".git"))))
 	defer server.Close()
 	t.Setenv("DOSSIER_RELEASES", server.URL)
@@ -213,7 +202,7 @@ func TestActionBuildsInAJobWithOtherGoSettings(t *testing.T) {
 	}
 }
 
-func TestWorkflowsInTheDocsPassActionlint(t *testing.T) {
+func TestWorkflowsAndScriptsPassTheirLinters(t *testing.T) {
 	bin, repo := needs(t, "DOSSIER_TEST_CONDA_BIN"), gittest.New(t)
 	// Only for a local action does actionlint know the inputs and outputs.
 	repo.Write("dossier/action.yml", readFile(t, "../../action.yml"))
@@ -222,9 +211,13 @@ func TestWorkflowsInTheDocsPassActionlint(t *testing.T) {
 		repo.Write(fmt.Sprintf(".github/workflows/%d.yml", i), workflow[1])
 		repo.Write(fmt.Sprintf(".github/workflows/%d-local.yml", i), strings.ReplaceAll(workflow[1], "dossier/dossier@main", "./dossier"))
 	}
+	if err := os.CopyFS(repo.Path(".github/workflows"), os.DirFS("../../.github/workflows")); err != nil {
+		t.Fatal(err)
+	}
 	checks := []*exec.Cmd{exec.CommandContext(t.Context(), bin+"/actionlint", "-shellcheck", bin+"/shellcheck")}
-	script, _ := filepath.Abs("../../scripts/fetch-release")
-	checks = append(checks, exec.CommandContext(t.Context(), bin+"/shellcheck", script))
+	source, _ := filepath.Abs("../..")
+	scripts, _ := filepath.Glob(source + "/scripts/*")
+	checks = append(checks, exec.CommandContext(t.Context(), bin+"/shellcheck", scripts...))
 	for _, step := range readAction(t).Runs.Steps {
 		check := exec.CommandContext(t.Context(), bin+"/shellcheck", "--shell=bash", "-")
 		check.Stdin = strings.NewReader("set -e\n" + step.Run)
