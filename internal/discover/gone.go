@@ -99,11 +99,11 @@ func (c causes) ownGone(f *findings.Finding) string {
 		} else if !c.met[f.ID] && !c.tests().misses(files[0]) {
 			return "a test now reaches " + files[0]
 		}
-	case admitted.Note, admitted.SkippedTest, admitted.CopiedCode:
+	case admitted.Note, admitted.SkippedTest, admitted.DuplicateTest, admitted.HiddenTest, admitted.ObsoleteCode, admitted.Typo:
 		if c.minesCode() && !c.met[f.ID] {
 			return "the code no longer has it"
 		}
-	case admitted.RepeatedFixes, admitted.UntestedFix, admitted.RevertedFix, admitted.UnusedCode, admitted.StaleComment:
+	case admitted.RepeatedFixes, admitted.UntestedFix, admitted.RevertedFix, admitted.UnusedCode, admitted.StaleComment, admitted.StaleSetting, admitted.DeadLink, admitted.CommentedCode:
 		if c.minesCode() && !c.met[f.ID] && c.History.Commits > 0 && !c.History.Shallow {
 			return "the code and its recent history no longer show it"
 		}

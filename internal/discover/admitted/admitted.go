@@ -1,6 +1,6 @@
 // Package admitted takes a project's code and history. It gives the problems that they admit: notes such as TODO,
 // tests that are switched off, functions fixed again and again or without a test, fixes that were reverted, and
-// what a commit left behind: unused code, stale comments and copies.
+// flaws that can be proved, such as unused code, stale comments, dead links and tests that are copies.
 package admitted
 
 import (
@@ -30,7 +30,13 @@ const (
 	RevertedFix   = "reverted_fix"
 	UnusedCode    = "unused_code"
 	StaleComment  = "stale_comment"
-	CopiedCode    = "copied_code"
+	StaleSetting  = "stale_setting"
+	CommentedCode = "commented_code"
+	DeadLink      = "dead_link"
+	DuplicateTest = "duplicate_test"
+	HiddenTest    = "hidden_test"
+	ObsoleteCode  = "obsolete_code"
+	Typo          = "typo"
 )
 
 const year = 365 * 24 * time.Hour
@@ -46,17 +52,17 @@ type Project struct {
 
 // Find gives every admission, the best first. The relevance of each says how surely there is something to do.
 func Find(ctx context.Context, p Project) ([]*findings.Finding, error) {
-	code := p.readCode(ctx)
+	code := p.read(ctx)
 	fixed, err := p.fixedFunctions(ctx, code.tests)
 	if err != nil {
 		return nil, err
 	}
-	left, err := p.leftoverFindings(ctx, code.leftovers)
+	left, err := p.leftBehind(ctx, code.leftovers)
 	if err != nil {
 		return nil, err
 	}
 	found := slices.Concat(p.noteFindings(ctx, code.notes), p.skipFindings(ctx, code.skips), fixed, p.revertedFixes(ctx),
-		left, code.misdocumented, p.goneFiles(ctx, append(p.pointersInDocuments(), code.pointers...)), p.copyFindings(ctx, code.bodies))
+		flawFindings(slices.Concat(left, code.flaws, p.goneFiles(ctx, code.pointers), p.commentedOut(ctx, code.blocks), p.misspellings(code.spellings))))
 	for _, f := range found {
 		const longestSummary, longestText = 200, 1000
 		f.Summary, f.Detail = text.Clip(secrets.Mask("", f.Summary), longestSummary), text.Clip(secrets.Mask("", f.Detail), longestText)
@@ -70,7 +76,7 @@ func Find(ctx context.Context, p Project) ([]*findings.Finding, error) {
 // spread ranks the findings, and lowers each by those before it in its function, its file and of its kind, so that the best few differ.
 func (p Project) spread(found []*findings.Finding) []*findings.Finding {
 	// Above even odds the scale is stretched, so that a sure finding outranks a doubtful one in a busy file.
-	const even, stretch, sameFunction, sameFile, sameKind = 0.6, 2, 0.3, 0.8, 0.975
+	const even, stretch, sameFunction, sameFile, sameKind = 0.6, 2, 0.3, 0.85, 0.97
 	best := func(a, b *findings.Finding) int {
 		return cmp.Or(cmp.Compare(b.Parts.Relevance, a.Parts.Relevance), strings.Compare(a.ID, b.ID))
 	}
@@ -98,8 +104,9 @@ func (p Project) spread(found []*findings.Finding) []*findings.Finding {
 
 // The most that a kind is worth, by how often a maintainer could act on it. Kinds with a plain next step have no such bound.
 const (
-	skipCeiling = 0.725 // for a test that has been off for years
-	// talkCeiling is for what needs a decision first: notes, repeated fixes, reverts and copies.
+	skipCeiling = 0.77  // for a test that has been off for years
+	caseCeiling = 0.695 // for a fix that added a case and no test
+	// talkCeiling is for what needs a decision first: notes, repeated fixes, reverts, and fixes that added no case.
 	talkCeiling = 0.645
 )
 
@@ -131,7 +138,7 @@ var grave = anyOf(`crash\w*|panic\w*|segfault\w*|deadlock\w*|hangs?|corrupt\w*|r
 
 func impactOf(said string, otherwise float64) float64 {
 	if grave().MatchString(said) {
-		return 0.75
+		return 0.6
 	}
 	return otherwise
 }

@@ -173,5 +173,8 @@ func (p Project) repeatedFixes(d *facts.Definition, mends []mend) *findings.Find
 }
 
 // hardToTest knows a fix whose test would need another machine, an eye or luck, or could see no difference.
-var hardToTest = anyOf(`windows|win32|msvc|mingw|cygwin|macos|darwin|\w+bsd|solaris|aix|android|ios|wasm|webassembly|safari|firefox|browsers?|32.bit|mssql|oracle|hosting|` +
-	`icons?|css|layout|padding|races?|flak\w+|leak\w*|potential|possible|duplicate|redundant|unnecessary|log|logs|\d+\.\d+`)
+var hardToTest = anyOf(systems + `|icons?|css|layout|padding|races?|flak\w+|leak\w*|potential|possible|duplicate|redundant|unnecessary|log|logs|\d+\.\d+`)
+
+const systems = `windows|win32|msvc|mingw|cygwin|macos|darwin|\w+bsd|solaris|aix|android|ios|wasm|webassembly|safari|firefox|browsers?|32.bit|mssql|oracle|hosting`
+
+var elsewhere = anyOf(systems)

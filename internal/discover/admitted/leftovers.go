@@ -15,7 +15,6 @@ import (
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
-	"github.com/dossier/dossier/internal/know/findings"
 	"github.com/dossier/dossier/internal/know/history"
 	"github.com/dossier/dossier/internal/sys/git"
 )
@@ -26,11 +25,16 @@ type leftover struct {
 	line       int
 	said       string            // the line
 	unused     *facts.Definition // nil for a name in a comment
+	outOfReach bool              // it is unused, whatever the history says
+	fromRoot   bool              // it is a path that counts from the root
 }
 
 // remembers knows a comment that speaks of the past, or of other code, on purpose.
 var remembers = anyOf(`previous\w*|former\w*|used to|no longer|instead|rather|old|legacy|was|were|deprecated|renamed|removed|replace\w*|original\w*|since|versionchanged|` +
-	`e\.g|example|like|such as|equivalent|similar|copied|adapted|based on|not|don't|avoid|https?`)
+	`e\.g|example|like|such as|equivalent|similar|copied|adapted|based on|not|don't|avoid|https?|reimplement\w*|ported|inspired|derived|borrowed|taken|can't|cannot|doesn't|unlike`)
+
+// recalls is the same for a document, where an address is no sign of other code.
+func recalls(said string) bool { return remembers().MatchString(strings.ReplaceAll(said, "http", "")) }
 
 // leftovers lists a file's private definitions that nothing names, and the names in its comments that no code has.
 func (p Project) leftovers(s *source, parsed *facts.File) (found []leftover) {
@@ -40,9 +44,10 @@ func (p Project) leftovers(s *source, parsed *facts.File) (found []leftover) {
 		spelled[folded(name)] = true
 	}
 	for i, line := range s.lines {
+		said := s.comment(i)
 		for name := range text.Identifiers(line) {
 			anywhere[name]++
-			if said := s.comment(i); mention.Compound(name) && said != "" && !spelled[folded(name)] &&
+			if said != "" && mention.Compound(name) && !spelled[folded(name)] &&
 				!strings.Contains(said, name+path.Ext(s.path)) && s.speaksOfToday(i) && p.isOnlyTalkedOf(name) {
 				found = append(found, leftover{path: s.path, name: name, line: i + 1, said: line})
 			}
@@ -50,10 +55,11 @@ func (p Project) leftovers(s *source, parsed *facts.File) (found []leftover) {
 	}
 	for i := range parsed.Definitions {
 		d := &parsed.Definitions[i]
-		if !d.Exported && anywhere[d.Name] == 1 && d.Kind != facts.Constructor && d.Kind != facts.Module && (!p.inTest(s.path, d.Line) || !mayTest(d.Name) && d.Kind != facts.TestCase) &&
+		if (!d.Exported || isInternal(s.path, d) || classify.Test(s.path) && d.Parent < 0) && (anywhere[d.Name] == 1 || inCode[d.Name] == 1 && anywhere[d.Name] == 2 && d.Doc.Start > 0 && strings.HasPrefix(s.comment(d.Doc.Start-1), d.Name+" ")) &&
+			d.Kind != facts.Constructor && d.Kind != facts.Module && (!p.inTest(s.path, d.Line) || !mayTest(d.Name) && d.Kind != facts.TestCase) &&
 			!d.Is(facts.Declaration|facts.Wrapped|facts.Overriding|facts.Provider|facts.Assigned) && len(p.View.Shaped(d.Name)) <= 1 && len(p.View.Mentioning(d.Name)) == 1 &&
 			!mayBeComposed(d.Name, inCode) {
-			found = append(found, leftover{s.path, d.Name, d.Line, s.lines[d.Line-1], d})
+			found = append(found, leftover{path: s.path, name: d.Name, line: d.Line, said: s.lines[d.Line-1], unused: d, outOfReach: s.isOutOfReach(d)})
 		}
 	}
 	return convert.UniqueBy(found, func(l leftover) string { return l.name })
@@ -67,6 +73,9 @@ var keepsNames = text.Pattern(`versionchanged|(?i:deprecated|renamed)|(?:^| )\d+
 // speaksOfToday reports whether a comment's line is about the code as it is. A long string in a test is data.
 func (s *source) speaksOfToday(line int) bool {
 	said := s.comment(line)
+	if convert.Count([]int{-3, -2, -1, 1, 2, 3}, func(step int) bool { return text.HasAnySuffix(s.comment(line+step), ";", "{", "}") }) > 1 { // code that is commented out
+		return false
+	}
 	near := s.comment(line-1) + " " + said + " " + s.comment(line+1)
 	return !looksLikeCode().MatchString(said) && !remembers().MatchString(near) && !keepsNames().MatchString(s.paragraph(line)) &&
 		(!classify.Test(s.path) || said != strings.TrimSpace(s.lines[line]))
@@ -108,32 +117,27 @@ func (p Project) lastWith(ctx context.Context, newestFirst []history.Edit, l lef
 	return newestFirst[sort.Search(len(newestFirst), has)-1], true
 }
 
-// leftoverFindings gives those that were in use when their line was written.
-func (p Project) leftoverFindings(ctx context.Context, all []leftover) (found []*findings.Finding, err error) {
+// leftBehind gives those that were in use when their line was written.
+func (p Project) leftBehind(ctx context.Context, all []leftover) (found []flaw, err error) {
 	const mostTraced = 1500
 	var untraced []leftover
 	told := map[string]bool{} // one search mends every comment with a name
 	for i, l := range all {
 		edit, left := history.Edit{}, false
-		if i < mostTraced && (l.unused != nil || !isQualified(l.said, l.name)) {
+		if i < mostTraced && !classify.Prose(l.path) && (l.unused != nil || !isQualified(l.said, l.name)) {
 			edit, left = p.lastWith(ctx, p.History.EditsWith(ctx, l.path, l.said), l, 1+convert.Bit(l.unused != nil))
 		}
 		switch {
 		case l.unused == nil && told[l.name]:
 		case l.unused == nil && left:
 			told[l.name] = true
-			found = append(found, p.goneFinding(l, "the code", edit))
+			found = append(found, p.gone(l, "the code", edit))
 		case l.unused == nil:
 			untraced = append(untraced, l)
 		case left:
-			found = append(found, &findings.Finding{
-				ID: findings.ID(UnusedCode, path.Base(l.path), l.name), Category: UnusedCode,
-				Summary: fmt.Sprintf("The private %s %s in %s is no longer used", l.unused.Kind, l.unused.Qualified(), l.path),
-				Detail:  "Delete it, unless the commit dropped its last use by mistake.",
-				Evidence: []findings.Evidence{{Kind: findings.File, Path: l.path, Line: l.line, Text: fmt.Sprintf(
-					"is the only place that names it, since %s on %s took out its last use", git.Short(edit.Commit), edit.Date.Format(time.DateOnly))}},
-				Parts: findings.Parts{Relevance: 0.8, Impact: 0.35},
-			})
+			found = append(found, unusedFlaw(l, fmt.Sprintf(", since %s on %s took out its last use", git.Short(edit.Commit), edit.Date.Format(time.DateOnly))))
+		case l.outOfReach:
+			found = append(found, unusedFlaw(l, ", and it is not for other projects"))
 		}
 	}
 	elsewhere, err := p.goneElsewhere(ctx, slices.DeleteFunc(untraced, func(l leftover) bool { return told[l.name] }))

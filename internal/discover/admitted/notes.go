@@ -39,7 +39,7 @@ func (s *source) notes() []note {
 		n := note{path: s.path, line: i + 1, first: line}
 		if at := marker().FindStringSubmatchIndex(line); at != nil && s.inComment(i, at[2]) && (at[5] > at[4] || at[1] == len(line)) && !inPath().MatchString(line[:at[2]]) {
 			n.marker, n.text = strings.ToUpper(line[at[2]:at[3]]), withoutMarks(strings.TrimPrefix(line[at[1]:], line[at[2]:at[3]]+":"))
-		} else if n.text = s.comment(i); !promise().MatchString(n.text) || strings.Contains(s.paragraph(i), "versionchanged") {
+		} else if n.text = cmp.Or(s.comment(i), firstString(line)); classify.Test(s.path) && s.hasCode(i) || !promise().MatchString(n.text) || strings.Contains(s.paragraph(i), "versionchanged") {
 			continue
 		}
 		for next := i + 1; next < i+mostLines && !s.hasCode(i) && !strings.Contains(s.lines[next-1], "*/"); next++ {
@@ -71,10 +71,10 @@ var noteClues = []clue{
 }
 
 var hedges = anyOf(`maybe|perhaps|possibly|potentially|explore|sometime|probably|consider|might|could|ideally|someday|eventually|future|nice|not sure|unclear|somehow|figure out|think|investigate|` +
-	`revisit|decide|whether|better way|if (?:needed|necessary|desired|possible|required|impacted)|(?:check|see) if`)
+	`potential|presumably|deemed|properly|better|revisit|decide|whether|better way|if (?:should|needed|necessary|desired|possible|required|impacted)|(?:check|see) if`)
 
 // waits knows a note that depends on something outside the code.
-var waits = anyOf(`once|until|as soon as|blocked|upstream|msrv|(?:crate|library|package|api) (?:does not|doesn't|lacks)|(?:next|a|later) (?:major|breaking|semver|release|version)|not yet (?:supported|available|possible)|we require|works? ?around|leads to|breaking change|v\d+|` +
+var waits = anyOf(`needs \w+::\w+|api to|once|until|as soon as|blocked|upstream|msrv|(?:crate|library|package|api) (?:does not|doesn't|lacks)|(?:next|a|later) (?:major|breaking|semver|release|version)|not yet (?:supported|available|possible)|we require|works? ?around|leads to|breaking change|v\d+|` +
 	`(?:in|for|after|with|before) (?:\w+ )?\d+\.[\dx]+|` +
 	`(?:remove|delete|drop)(?: \w+){0,3} (?:if|when)|(?:when|after|if)\b.*\b(?:drop\w*|available|releas\w+|land\w*|fixed|merged|stabl\w+|stabiliz\w+|support\w*|upgrad\w+|requir\w+|minimum|migrat\w+|remov\w+|resolved|switch\w*|\d+\.\d+)`)
 

@@ -14,80 +14,65 @@ import (
 	"github.com/dossier/dossier/internal/base/mention"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
-	"github.com/dossier/dossier/internal/know/findings"
 	"github.com/dossier/dossier/internal/know/history"
 	"github.com/dossier/dossier/internal/sys/git"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
-func (p Project) staleFinding(l leftover, claim, proof string) *findings.Finding {
-	where := "A comment in " + p.around(l.path, l.line)
-	if classify.Prose(l.path) {
-		where = l.path
+func (p Project) stale(l leftover, claim, proof string) flaw {
+	where := l.path
+	if p.View.Syntax(l.path).IsProgram() {
+		where = "A comment in " + p.around(l.path, l.line)
 	}
-	return &findings.Finding{
-		ID: findings.ID(StaleComment, path.Base(l.path), l.name), Category: StaleComment,
-		Summary:  where + " " + claim,
-		Detail:   "The text does not match the code, and misleads whoever reads it. Give it today's name, or take that part out.",
-		Evidence: []findings.Evidence{{Kind: findings.File, Path: l.path, Line: l.line, Text: fmt.Sprintf("says %q, but %s", withoutMarks(l.said), proof)}},
-		Parts:    findings.Parts{Relevance: 0.8 - 0.04*float64(convert.Bit(p.inTest(l.path, l.line))), Impact: 0.35},
+	return flaw{
+		category: StaleComment, subject: path.Base(l.path) + " " + l.name, summary: where + " " + claim,
+		path: l.path, line: l.line, proof: fmt.Sprintf("says %q, but %s", withoutMarks(l.said), proof), doubt: 0.04 * float64(convert.Bit(p.inTest(l.path, l.line))),
 	}
 }
 
-func (p Project) goneFinding(l leftover, from string, edit history.Edit) *findings.Finding {
-	return p.staleFinding(l, "describes "+l.name+", which is gone",
+// gone doubts a name that may live on outside the project: a constant, a qualified one, or one that the text has outlived by many years.
+func (p Project) gone(l leftover, from string, edit history.Edit) flaw {
+	w := p.stale(l, "describes "+l.name+", which is gone",
 		fmt.Sprintf("%s on %s took the name out of %s", git.Short(edit.Commit), edit.Date.Format(time.DateOnly), from))
+	opens := strings.HasPrefix(withoutMarks(l.said), l.name+" ")
+	if !opens && (strings.ToUpper(l.name[:2]) == l.name[:2] && l.name[0] != '_' || strings.Contains(l.said, "."+l.name) || p.age(edit.Date) > 10*year) {
+		w.doubt += 0.14
+	}
+	return w
 }
 
-var (
-	paramTag   = text.Pattern(`^(?:[@\\]param(?:\[\w+\])? +(?:\{.*?\} +\[?|\[.*?\] +|[^$]*\$)?(\w+)(?:$|[\s\]=])|:param (?:[^:]+ )?\**(\w+):|<param name="(\w+)")`)
-	takesAny   = text.Pattern(`\*\*\w|\(\*\w|, \*\w|\.\.\.|\barguments\b|func_get_arg|[(,]\s*[{\[]`)
-	openingDoc = text.Pattern(`^(\w+) (?:is|[a-z]+s) `)
-)
+var member = text.Pattern(`\b([A-Z][a-z]\w+)(?:#|::|\.)([a-z]\w+)(\(?)`)
 
-// misdocumented finds the doc comments that list a parameter which their function lacks, or open with a name that nothing has.
-func (p Project) misdocumented(s *source, parsed *facts.File) (found []*findings.Finding) {
-	for i := range parsed.Definitions {
-		d := &parsed.Definitions[i]
-		if d.Doc.Start == 0 || d.Doc.End > len(s.lines) || d.Signature.From > d.Signature.To || d.Signature.To > len(s.content) {
+// goneMembers finds what a text calls a member of one of the project's types, although no code has that name.
+func (p Project) goneMembers(file, said string, line int) (found []flaw) {
+	if !text.HasAny(said, "#", "::", "(", "`") || !strings.ContainsAny(said, "#:.") {
+		return nil
+	}
+	for _, m := range member().FindAllStringSubmatch(said, -1) {
+		if !mention.Compound(m[2]) || !p.isOnlyTalkedOf(m[2]) {
 			continue
 		}
-		first := s.lines[d.Doc.Start-1]
-		if m := openingDoc().FindStringSubmatch(withoutMarks(first)); m != nil && path.Ext(s.path) == ".go" && // where a doc comment opens with its name
-			mention.Compound(m[1]) && !strings.EqualFold(m[1], d.Name) && !text.HasIdentifier(strings.Join(s.lines[d.Doc.Start:max(d.Doc.End, d.Doc.Start)], " "), d.Name) &&
-			!text.HasIdentifier(first, d.Name) && p.isOnlyTalkedOf(m[1]) {
-			l := leftover{path: s.path, name: m[1], line: d.Doc.Start, said: first}
-			found = append(found, p.staleFinding(l, "calls it "+l.name, "it documents "+d.Name+", and no code has that name"))
-		}
-		if !d.Kind.Callable() || len(d.Params) == 0 || d.Is(facts.Wrapped) {
+		homes := p.View.Defining(m[1])
+		if len(homes) != 1 || !p.isProduct(homes[0].Path) || mayBeInherited(p.View.Facts(homes[0].Path), m[1]) {
 			continue
 		}
-		signature := s.content[d.Signature.From:d.Signature.To]
-		for line := d.Doc.Start; line <= d.Doc.End && !takesAny().MatchString(signature); line++ {
-			said := withoutMarks(s.lines[line-1])
-			if text.HasAny(said, "@callback", "@typedef", "@overload") { // what follows is about another function
-				break
-			}
-			m := paramTag().FindStringSubmatch(said)
-			if m == nil {
-				continue
-			}
-			name := m[1] + m[2] + m[3]
-			// Some write the type first, or leave the name out.
-			if words := strings.Fields(said); text.HasIdentifier(signature, name) || text.HasIdentifier(signature, "_"+name) || strings.Contains(signature, "$") && !strings.Contains(said, "$") ||
-				len(words) > 2 && text.HasIdentifier(signature, words[2]) || text.HasAny(strings.Join(s.lines[d.Line-1:d.Span.End], " "), "arguments[", "arguments.", "func_get_arg") {
-				continue
-			}
-			l := leftover{path: s.path, name: d.Name + " " + name, line: line, said: s.lines[line-1]}
-			found = append(found, p.staleFinding(l, fmt.Sprintf("documents a parameter %s, which %s does not have", name, d.Name), "the signature is "+text.Squeeze(signature)))
-			break
-		}
+		name := strings.TrimSuffix(m[0], "(")
+		w := p.stale(leftover{path: file, name: m[2], line: line, said: said}, "refers to "+name+", which does not exist", "neither "+homes[0].Path+" nor any other code has "+m[2])
+		found = append(found, w)
 	}
 	return found
 }
 
+// mayBeInherited reports whether a type may have members that the project does not spell out.
+func mayBeInherited(parsed *facts.File, name string) bool {
+	return parsed == nil || slices.ContainsFunc(parsed.DefinitionsNamed(name), func(i int) bool {
+		d := &parsed.Definitions[i]
+		return !d.Kind.IsType() || d.Is(facts.Open|facts.Alias) || len(d.Bases) > 0
+	})
+}
+
 // goneElsewhere gives the lines that name what another file defined when they were written. It reads a few old versions of each file.
-func (p Project) goneElsewhere(ctx context.Context, comments []leftover) (found []*findings.Finding, err error) {
+func (p Project) goneElsewhere(ctx context.Context, comments []leftover) (found []flaw, err error) {
 	const samples, mostRead = 4, 6000
 	byName := map[string][]leftover{}
 	for _, l := range comments {
@@ -132,7 +117,7 @@ func (p Project) goneElsewhere(ctx context.Context, comments []leftover) (found 
 				own := p.History.EditsWith(ctx, l.path, l.said)
 				return gone && (p.View.File(v.path) != nil || p.age(edit.Date) < window) && len(own) > 0 && own[len(own)-1].Date.Before(edit.Date)
 			}); at >= 0 {
-				found = append(found, p.goneFinding(byName[name][at], v.path, edit))
+				found = append(found, p.gone(byName[name][at], v.path, edit))
 			}
 			delete(byName, name)
 		}

@@ -65,11 +65,14 @@ func ticketsIn(s string) []string {
 	return convert.All(ticket().FindAllStringSubmatch(s, -1), func(m []string) string { return m[1] })
 }
 
+func holdsTests(parsed *facts.File, i int) bool {
+	return i+1 < len(parsed.Definitions) && parsed.Definitions[i+1].Parent == i && parsed.Definitions[i+1].Kind == facts.TestCase
+}
+
 func (s *source) testCases(parsed *facts.File) (found []testCase) {
 	for i := range parsed.Definitions {
 		d := &parsed.Definitions[i]
-		holdsTests := i+1 < len(parsed.Definitions) && parsed.Definitions[i+1].Parent == i && parsed.Definitions[i+1].Kind == facts.TestCase
-		if d.Kind == facts.TestCase && !holdsTests || d.Kind.Callable() && (classify.Test(s.path) || parsed.InTest(d.Line)) {
+		if d.Kind == facts.TestCase && !holdsTests(parsed, i) || d.Kind.Callable() && (classify.Test(s.path) || parsed.InTest(d.Line)) {
 			whole := strings.Join(s.lines[max(d.Span.Start-3, 0):d.Span.End], "\n")
 			found = append(found, testCase{s.path, termsOf(d.Name + " " + firstString(s.lines[d.Line-1])), whole, ticketsIn(whole)})
 		}

@@ -19,6 +19,17 @@ var (
 	aboutTests = anyOf(`tests?|tested|reproduc\w+`)
 )
 
+var (
+	opensCase = text.Pattern(`^(?:\} ?)?(?:else )?(?:if|unless|elif|elsif|elseif|case|when|catch|except|rescue)\b|^(?:return|raise|next|break)\b.* (?:if|unless) `)
+	// tunes knows a change that a test could not tell from the code before, or could only repeat.
+	tunes = anyOf(`optimi[sz]\w+|defaults? to|renam\w+|clos(?:e|es|ing)|timing|timeouts?|memory|hint|wording|output`)
+)
+
+// addsCase reports whether a fix opened a branch of its own, which tells a test what input to give.
+func addsCase(m mend, conditions []string) bool {
+	return decisionsIn(m.added) > decisionsIn(m.removed) && slices.ContainsFunc(conditions, opensCase().MatchString)
+}
+
 // decides reports whether a line's code, without its strings and comment, has a condition or an error path.
 func (s *source) decides(line int) bool {
 	code := strings.TrimSpace(s.lines[line])
@@ -68,6 +79,10 @@ func (p Project) untestedFix(d *facts.Definition, m mend, body []string, home st
 	} {
 		worth += sign.weight * float64(convert.Bit(sign.holds))
 	}
+	if !addsCase(m, conditions) || tunes().MatchString(m.subject) || hardToTest().MatchString(m.subject+" "+m.file+" "+line) || elsewhere().MatchString(explanation) || aboutTests().MatchString(explanation) {
+		worth = atMost(talkCeiling-0.01, worth)
+	}
+	worth = atMost(caseCeiling, worth)
 	at, step := d.Span.Start+slices.Index(body, line), "Add a test that fails without this fix"
 	if home != "" {
 		step += ", perhaps in " + home
