@@ -33,8 +33,8 @@ type leftover struct {
 var remembers = anyOf(`previous\w*|former\w*|used to|no longer|instead|rather|old|legacy|was|were|deprecated|renamed|removed|replace\w*|original\w*|since|versionchanged|` +
 	`e\.g|example|like|such as|equivalent|similar|copied|adapted|based on|not|don't|avoid|https?|reimplement\w*|ported|inspired|derived|borrowed|taken|can't|cannot|doesn't|unlike`)
 
-// recalls is the same for a document, where an address is no sign of other code.
-func recalls(said string) bool { return remembers().MatchString(strings.ReplaceAll(said, "http", "")) }
+// recalls is the same for a document, most of whose sentences compare or give examples.
+var recalls = anyOf(`previous\w*|former\w*|used to be|no longer|old|legacy|was|were|deprecat\w+|renamed|removed|replaced|since|versionchanged|prior to|e\.g|for example|such as|your`)
 
 // leftovers lists a file's private definitions that nothing names, and the names in its comments that no code has.
 func (p Project) leftovers(s *source, parsed *facts.File) (found []leftover) {
@@ -55,7 +55,7 @@ func (p Project) leftovers(s *source, parsed *facts.File) (found []leftover) {
 	}
 	for i := range parsed.Definitions {
 		d := &parsed.Definitions[i]
-		if (!d.Exported || isInternal(s.path, d) || classify.Test(s.path) && d.Parent < 0) && (anywhere[d.Name] == 1 || inCode[d.Name] == 1 && anywhere[d.Name] == 2 && d.Doc.Start > 0 && strings.HasPrefix(s.comment(d.Doc.Start-1), d.Name+" ")) &&
+		if (!d.Exported || isInternal(s.path, d) || classify.Test(s.path) && d.Parent < 0 && path.Ext(s.path) != ".go") && (anywhere[d.Name] == 1 || inCode[d.Name] == 1 && anywhere[d.Name] == 2 && d.Doc.Start > 0 && strings.HasPrefix(s.comment(d.Doc.Start-1), d.Name+" ")) &&
 			d.Kind != facts.Constructor && d.Kind != facts.Module && (!p.inTest(s.path, d.Line) || !mayTest(d.Name) && d.Kind != facts.TestCase) &&
 			!d.Is(facts.Declaration|facts.Wrapped|facts.Overriding|facts.Provider|facts.Assigned) && len(p.View.Shaped(d.Name)) <= 1 && len(p.View.Mentioning(d.Name)) == 1 &&
 			!mayBeComposed(d.Name, inCode) {

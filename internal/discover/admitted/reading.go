@@ -107,14 +107,14 @@ func (p Project) readDocument(file string) (r reading) {
 		}
 	}
 	for i, line := range lines {
-		if own, members := p.pointers(file, line, line, i+1), p.goneMembers(file, line, i+1); (own != nil || members != nil) && !recalls(strings.Join(lines[max(i-1, 0):i+1], " ")) {
+		if own, members := p.pointers(file, line, line, i+1), p.goneMembers(file, line, i+1); (own != nil || members != nil) && !recalls().MatchString(strings.Join(lines[max(i-1, 0):i+1], " ")) {
 			r.pointers, r.flaws = append(r.pointers, own...), append(r.flaws, members...)
 		}
 		r.readProse(file, i+1, line)
 		for span, isCode := range markdown.Spans(line) {
 			name := strings.TrimSuffix(strings.Trim(span, "`"), "()")
 			if isCode && mention.Compound(name) && plainName().MatchString(name) && p.isOnlyTalkedOf(name) && len(p.View.Shaped(name)) <= len(p.View.Mentioning(name)) &&
-				!recalls(strings.Join(lines[max(i-3, 0):min(i+4, len(lines))], " ")) {
+				!recalls().MatchString(strings.Join(lines[max(i-2, 0):min(i+2, len(lines))], " ")) {
 				r.leftovers = append(r.leftovers, leftover{path: file, name: name, line: i + 1, said: line})
 			}
 		}

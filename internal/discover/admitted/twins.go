@@ -38,7 +38,7 @@ func (s *source) twins(parsed *facts.File) (found []flaw) {
 		namesake, twin := byName[named], byBody[alike]
 		byName[named], byBody[alike] = d, d
 		switch {
-		case namesake != nil && d.Kind != facts.TestCase && text.IsListed(path.Ext(s.path), " .py .rb ") && !strings.Contains(s.without(namesake, name), "overload") && s.inOneBlock(namesake, d):
+		case namesake != nil && d.Kind != facts.TestCase && text.IsListed(path.Ext(s.path), " .py .rb ") && !strings.Contains(s.content, "overload") && s.inOneBlock(namesake, d):
 			found = append(found, flaw{
 				category: HiddenTest, subject: path.Base(s.path) + " " + name, summary: fmt.Sprintf("The test %s in %s never runs", name, s.path),
 				path: s.path, line: namesake.Line, proof: fmt.Sprintf("defines it, and line %d defines that name again", d.Line),

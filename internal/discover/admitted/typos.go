@@ -62,13 +62,15 @@ func slips(word string) (meant []string) {
 // misspellings needs no dictionary: it finds the rare words that are one slip away from one which the project uses often.
 func (p Project) misspellings(all map[string]spelling) (found []flaw) {
 	const rare, often = 2, 3
-	for _, word := range slices.Sorted(maps.Keys(all)) {
+	sorted := slices.Sorted(maps.Keys(all))
+	for i, word := range sorted {
 		own := all[word]
-		if own.times > rare {
+		// A word that has other forms here is a word.
+		if stem := word[:len(word)-2]; own.times > rare || i > 0 && strings.HasPrefix(sorted[i-1], stem) || i+1 < len(sorted) && strings.HasPrefix(sorted[i+1], stem) {
 			continue
 		}
 		for _, meant := range slips(word) {
-			if all[meant].times >= often*own.times && p.isOnlyTalkedOf(word) {
+			if all[meant].times >= often*own.times && !strings.HasSuffix(meant, "eable") && p.isOnlyTalkedOf(word) {
 				found = append(found, flaw{
 					category: Typo, subject: "misspelt words", summary: fmt.Sprintf("%s has %q for %q", own.path, word, meant),
 					path: own.path, line: own.line, proof: fmt.Sprintf("has %q for %q", word, meant),
