@@ -10,6 +10,7 @@ import (
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/mention"
 	"github.com/dossier/dossier/internal/base/words"
+	"github.com/dossier/dossier/internal/discover/admitted"
 	"github.com/dossier/dossier/internal/discover/ingest"
 	"github.com/dossier/dossier/internal/discover/relevance"
 	"github.com/dossier/dossier/internal/know/findings"
@@ -139,7 +140,7 @@ func (r *run) total(f *findings.Finding) {
 	p := &f.Parts
 	p.Churn, p.Experience = 0, r.experience.Nudge(f)
 	if (p.Relevance >= leastForWords || slices.ContainsFunc(f.Evidence, findings.IsFirm) && p.Relevance >= RetryThreshold) &&
-		slices.ContainsFunc(f.Files(), r.Activity.isHot) {
+		slices.ContainsFunc(f.Files(), r.Activity.isHot) && (!isOwn(f) || !admitted.Has(f.Category)) { // or a doubtful note in a busy file would outrank a proven flaw
 		p.Churn = churnBoost
 	}
 	for _, part := range []*float64{&p.Relevance, &p.Novelty, &p.Impact, &p.Experience} {

@@ -41,6 +41,11 @@ const (
 
 const year = 365 * 24 * time.Hour
 
+// Has reports whether a category is one of these.
+func Has(category string) bool {
+	return cures[category].step != "" || slices.Contains([]string{Note, SkippedTest, RepeatedFixes, UntestedFix, RevertedFix}, category)
+}
+
 // Project is what is searched.
 type Project struct {
 	Name     string
@@ -75,8 +80,8 @@ func Find(ctx context.Context, p Project) ([]*findings.Finding, error) {
 
 // spread ranks the findings, and lowers each by those before it in its function, its file and of its kind, so that the best few differ.
 func (p Project) spread(found []*findings.Finding) []*findings.Finding {
-	// Above even odds the scale is stretched, so that a sure finding outranks a doubtful one in a busy file.
-	const even, stretch, sameFunction, sameFile, sameKind = 0.6, 2, 0.3, 0.85, 0.97
+	// Above even odds the scale is stretched, so that a sure finding outranks a doubtful one of more impact.
+	const even, stretch, sameFunction, sameFile, sameKind = 0.6, 2, 0.3, 0.85, 0.95
 	best := func(a, b *findings.Finding) int {
 		return cmp.Or(cmp.Compare(b.Parts.Relevance, a.Parts.Relevance), strings.Compare(a.ID, b.ID))
 	}
@@ -102,12 +107,14 @@ func (p Project) spread(found []*findings.Finding) []*findings.Finding {
 	return found
 }
 
-// The most that a kind is worth, by how often a maintainer could act on it. Kinds with a plain next step have no such bound.
+// The most that a kind is worth, in the order of how often a maintainer could act on it. A flaw is worth more: see [cures].
 const (
-	skipCeiling = 0.77  // for a test that has been off for years
-	caseCeiling = 0.695 // for a fix that added a case and no test
-	// talkCeiling is for what needs a decision first: notes, repeated fixes, reverts, and fixes that added no case.
-	talkCeiling = 0.645
+	forgottenSkip = 0.77 // a test that has been off for years, for a fault
+	addedCase     = 0.74 // a fix that opened a branch, without a test
+	otherFix      = 0.68
+	needsDecision = 0.665 // notes, and other skipped tests
+	fixedOften    = 0.655
+	takenBack     = 0.62
 )
 
 // atMost bounds a worth, and keeps the order of those above the bound.

@@ -28,7 +28,7 @@ func (p Project) misdocumented(s *source, parsed *facts.File) (found []flaw) {
 		if d.Doc.Start == 0 || d.Doc.End > len(s.lines) || d.Signature.From > d.Signature.To || d.Signature.To > len(s.content) {
 			continue
 		}
-		if name := s.calledOtherwise(d); name != "" && (len(parsed.DefinitionsNamed(name)) > 0 && d.Kind.Callable() && !s.uses(d, name) || p.isOnlyTalkedOf(name)) {
+		if name := s.calledOtherwise(d); name != "" && (len(parsed.DefinitionsNamed(name)) > 0 && d.Kind.Callable() && !s.uses(d, name) || mention.Compound(name) && p.isOnlyTalkedOf(name)) {
 			found = append(found, p.stale(leftover{path: s.path, name: name, line: d.Doc.Start, said: s.lines[d.Doc.Start-1]}, "calls it "+name, "it documents "+d.Name))
 		}
 		signature := s.content[d.Signature.From:d.Signature.To]
@@ -42,9 +42,9 @@ func (p Project) misdocumented(s *source, parsed *facts.File) (found []flaw) {
 				l.name[0] < '_' && !mention.Compound(l.name) {
 				continue
 			}
-			w := p.stale(l, fmt.Sprintf("documents a parameter %s, which %s does not have", l.name, d.Name), "the signature is "+text.Squeeze(signature))
-			w.subject = "parameters in " + s.path
-			found = append(found, w)
+			claim := fmt.Sprintf("documents a parameter %s, which %s does not have", l.name, d.Name)
+			l.name = d.Name + " " + l.name
+			found = append(found, p.stale(l, claim, "the signature is "+text.Squeeze(signature)))
 			break
 		}
 	}
@@ -57,7 +57,7 @@ func (s *source) calledOtherwise(d *facts.Definition) string {
 		return ""
 	}
 	m := openingDoc().FindStringSubmatch(withoutMarks(s.lines[d.Doc.Start-1]))
-	if m == nil || !mention.Compound(m[1]) || strings.EqualFold(m[1], d.Name) || text.HasIdentifier(strings.Join(s.lines[d.Doc.Start-1:max(d.Doc.End, d.Doc.Start)], " "), d.Name) ||
+	if m == nil || strings.EqualFold(m[1], d.Name) || text.HasIdentifier(strings.Join(s.lines[d.Doc.Start-1:max(d.Doc.End, d.Doc.Start)], " "), d.Name) ||
 		classify.Test(s.path) && !strings.HasPrefix(m[1], "Test") {
 		return ""
 	}

@@ -167,7 +167,7 @@ func (p Project) repeatedFixes(d *facts.Definition, mends []mend) *findings.Find
 		f.Parts.Relevance, f.Parts.Impact = min(f.Parts.Relevance, 0.6), 0.35
 		return f
 	}
-	f.Parts.Relevance = atMost(talkCeiling, f.Parts.Relevance)
+	f.Parts.Relevance = atMost(fixedOften, f.Parts.Relevance)
 	f.Parts.Impact = impactOf(strings.Join(convert.All(mends, func(m mend) string { return m.subject }), "\n"), 0.45)
 	return f
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/mention"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/know/history"
@@ -117,6 +118,12 @@ func (p Project) lastWith(ctx context.Context, newestFirst []history.Edit, l lef
 	return newestFirst[sort.Search(len(newestFirst), has)-1], true
 }
 
+// wasIdentifier tells a name of the code's own from a word in a string, which may be another program's and live on there.
+func (p Project) wasIdentifier(ctx context.Context, version history.Version, l leftover) bool {
+	s := newSource(l.path, p.History.Text(ctx, version), p.View.Syntax(l.path))
+	return slices.ContainsFunc(s.tokens, func(t chunk.Token) bool { return strings.TrimLeft(s.content[t.From:t.To], "$@#") == l.name })
+}
+
 // leftBehind gives those that were in use when their line was written.
 func (p Project) leftBehind(ctx context.Context, all []leftover) (found []flaw, err error) {
 	const mostTraced = 1500
@@ -129,6 +136,7 @@ func (p Project) leftBehind(ctx context.Context, all []leftover) (found []flaw, 
 		}
 		switch {
 		case l.unused == nil && told[l.name]:
+		case l.unused == nil && left && !p.wasIdentifier(ctx, edit.Before, l):
 		case l.unused == nil && left:
 			told[l.name] = true
 			found = append(found, p.gone(l, "the code", edit))

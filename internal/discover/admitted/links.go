@@ -11,6 +11,7 @@ import (
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
@@ -39,7 +40,7 @@ func (g page) lacks(anchor string) bool {
 	return !slices.ContainsFunc(g.headings, func(h string) bool {
 		return h == letters || h == strings.TrimRight(letters, "0123456789") || strings.TrimLeft(h, "0123456789") == letters
 	}) && len(letters) > len("top") && anchor != "readme" && !strings.ContainsAny(anchor, "/=:.") && strings.Trim(anchor, "l0123456789-") != "" &&
-		!text.HasAny(g.content, `"`+anchor+`"`, "'"+anchor+"'", "="+anchor, "#"+anchor+"}", "#"+anchor+" }", "("+anchor+")=") && !isAssembled().MatchString(g.content)
+		!text.HasAny(g.content, `"`+anchor+`"`, "'"+anchor+"'", "="+anchor, "#"+anchor+"}", "#"+anchor+" ", "("+anchor+")=") && !isAssembled().MatchString(g.content)
 }
 
 func (p Project) page(file string) page {
@@ -134,5 +135,14 @@ func (p Project) misses(target string) (hint string, missing bool) {
 	if len(namesakes) == 1 {
 		return "; there is " + namesakes[0], true
 	}
-	return "", missing
+	return "", missing && !p.mayBeBuilt(target)
+}
+
+// mayBeBuilt reports whether a program or its settings name a file.
+func (p Project) mayBeBuilt(target string) bool {
+	stem := classify.Stem(target)
+	return slices.ContainsFunc(slices.Concat(p.View.Shaped(stem), p.View.Mentioning(stem)), func(file *index.File) bool {
+		content, _ := p.View.Snapshot().Text(file.Path)
+		return !classify.Prose(file.Path) && strings.Contains(content, stem)
+	})
 }

@@ -66,7 +66,7 @@ var noteClues = []clue{
 	{anyOf(`should|needs? to|must|instead|refactor`), 0.08},
 	{text.Pattern("`|\\w\\(\\)|[a-z][A-Z_][a-z]"), 0.05}, // it names code
 	{text.Pattern(`\?(?:\s|$|\))`), -0.3},
-	{text.Pattern(`\.\.\.$|(?i)^(?:support|allow)\b`), -0.15}, // a thought that trails off, or a wish
+	{text.Pattern(`\.\.\.$|(?i)^(?:(?:add )?support|allow)\b|\blater\b`), -0.15}, // a thought that trails off, or a wish
 	{hedges, -0.25},
 }
 
@@ -159,7 +159,7 @@ func (p Project) noteFindings(ctx context.Context, notes []note) []*findings.Fin
 	}
 	for _, f := range found {
 		if !overdue[f.ID] {
-			f.Parts.Relevance = atMost(talkCeiling, f.Parts.Relevance)
+			f.Parts.Relevance = atMost(needsDecision, f.Parts.Relevance)
 		}
 	}
 	return found

@@ -114,7 +114,7 @@ func (p Project) readDocument(file string) (r reading) {
 		for span, isCode := range markdown.Spans(line) {
 			name := strings.TrimSuffix(strings.Trim(span, "`"), "()")
 			if isCode && mention.Compound(name) && plainName().MatchString(name) && p.isOnlyTalkedOf(name) && len(p.View.Shaped(name)) <= len(p.View.Mentioning(name)) &&
-				!recalls().MatchString(strings.Join(lines[max(i-2, 0):min(i+2, len(lines))], " ")) {
+				!recalls().MatchString(strings.Join(lines[max(i-2, 0):min(i+3, len(lines))], " ")) {
 				r.leftovers = append(r.leftovers, leftover{path: file, name: name, line: i + 1, said: line})
 			}
 		}

@@ -82,7 +82,7 @@ var (
 	endsSupport   = anyOf(`drop\w*|eol|end.of.life|no longer|stop\w*|remov\w+ support|support\w* (?:\w+ ){0,4}(?:removed|ends?)|sunset\w*|unsupported|only`)
 	raisesFloor   = anyOf(`requir\w+|minimum|min|msrv|bump\w*|at least|upgrad\w+|lowest|oldest`)
 	// refusesToRun knows a guard that tells the user of an older version so.
-	refusesToRun = text.Pattern(`(?i)\b(?:raise|throw|exit|die|abort|fail|error|warn\w*|\w*support\w*)\b`)
+	refusesToRun = text.Pattern(`(?i)\b(?:raise|throw|exit|die|abort|fail|errors?|warn\w*|\w*support\w*)\b`)
 )
 
 // obsolete finds the guards and notes that wait for a version of the runtime which the manifest already requires.
@@ -98,7 +98,7 @@ func (s *source) obsolete(floors []floor) (found []flaw) {
 	for i, line := range s.lines {
 		w := flaw{category: ObsoleteCode, path: s.path, line: i + 1}
 		if strings.Contains(line, f.sign) && (s.hasCode(i) || strings.HasPrefix(line, f.sign)) {
-			if m := f.guard().FindStringSubmatch(line); m != nil && f.compare(m[1:]...) <= 0 && !refusesToRun().MatchString(strings.Join(s.lines[i:min(i+4, len(s.lines))], " ")) {
+			if m := f.guard().FindStringSubmatch(line); m != nil && f.compare(m[1:]...) <= 0 && !refusesToRun().MatchString(strings.Join(s.lines[i:min(i+6, len(s.lines))], " ")) {
 				w.subject, w.summary = strings.Join(m[1:], " ")+" "+f.name, fmt.Sprintf("A check of the version of %s in %s always gives the same answer", f.name, s.path)
 			}
 		} else if said := s.comment(i); strings.ContainsAny(said, "0123456789") {

@@ -148,11 +148,11 @@ func (p Project) skipFindings(ctx context.Context, skips []skip) []*findings.Fin
 		for _, k := range group[:min(len(group), mostPlaces)] {
 			f.Evidence = append(f.Evidence, findings.Evidence{Kind: findings.File, Path: k.path, Line: k.line, Text: fmt.Sprintf("switches off %q", k.name)})
 		}
-		ceiling := talkCeiling
+		ceiling := needsDecision
 		if len(found) < mostDated {
 			edits := p.History.EditsWith(ctx, first.path, first.first)
 			if len(edits) > 0 && p.age(edits[len(edits)-1].Date) > 2*year && isForgotten(first.reason) {
-				ceiling = skipCeiling
+				ceiling = forgottenSkip
 			}
 			said, busy := p.standing(edits)
 			f.Evidence[0].Text, f.Parts.Relevance = f.Evidence[0].Text+", and "+said, f.Parts.Relevance+0.08*busy

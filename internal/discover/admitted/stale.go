@@ -109,7 +109,7 @@ func (p Project) goneElsewhere(ctx context.Context, comments []leftover) (found 
 		parsed := then.Facts(v.key)
 		for i := 0; parsed != nil && i < len(parsed.Definitions); i++ {
 			name := parsed.Definitions[i].Name
-			if byName[name] == nil {
+			if byName[name] == nil || parsed.Definitions[i].Is(facts.Overriding) || name == classify.Stem(v.path) && p.View.File(v.path) != nil {
 				continue
 			}
 			edit, gone := p.lastWith(ctx, v.since, leftover{path: v.path, name: name}, 1)

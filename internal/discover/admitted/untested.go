@@ -80,9 +80,9 @@ func (p Project) untestedFix(d *facts.Definition, m mend, body []string, home st
 		worth += sign.weight * float64(convert.Bit(sign.holds))
 	}
 	if !addsCase(m, conditions) || tunes().MatchString(m.subject) || hardToTest().MatchString(m.subject+" "+m.file+" "+line) || elsewhere().MatchString(explanation) || aboutTests().MatchString(explanation) {
-		worth = atMost(talkCeiling-0.01, worth)
+		worth = atMost(otherFix, worth)
 	}
-	worth = atMost(caseCeiling, worth)
+	worth = atMost(addedCase, worth)
 	at, step := d.Span.Start+slices.Index(body, line), "Add a test that fails without this fix"
 	if home != "" {
 		step += ", perhaps in " + home

@@ -16,7 +16,7 @@ func isInternal(file string, d *facts.Definition) bool {
 	return d.Parent < 0 && d.Owner == "" && (d.Kind == facts.Function || path.Ext(file) != ".go") && path.Ext(file) != ".rs" && forOwnUse().MatchString(file) && !classify.Test(file)
 }
 
-var forOwnUse = text.Pattern(`(?:^|/)(?:internal/|_[a-z]\w*(?:/|\.py)|(?:utils?|helpers?|constants)(?:/[\w/-]+)?\.[jt]s$)`)
+var forOwnUse = text.Pattern(`(?:^|/)(?:internal/|_[a-z]\w*/|(?:utils?|helpers?|constants)(?:/[\w/-]+)?\.[jt]s$)`)
 
 // isOutOfReach reports whether only code that names a private definition can use it, so that no history has to show that it had a use.
 // In other languages a framework or a base class may call it.

@@ -22,7 +22,7 @@ import (
 var notSources = []string{
 	"readme", "license", "licence", "copying", "notice", "patents", "changelog", "contributing", "contributors", "authors",
 	"maintainers", "codeofconduct", "governance", "support", "citation", "pullrequesttemplate", "issuetemplate", "thirdparty",
-	"troubleshooting", "faq", "releaseprocess", "releasenotes", "gettingstarted", "quickstart", "upgrading", "upgrade", "migrating", "migration", "breakingchanges",
+	"architecture", "troubleshooting", "faq", "releaseprocess", "releasenotes", "gettingstarted", "quickstart", "upgrading", "upgrade", "migrating", "migration", "breakingchanges",
 }
 
 // alsoNotSources are whole names, since a longer one, such as security-audit.md, may be a report.
