@@ -99,7 +99,7 @@ func (c causes) ownGone(f *findings.Finding) string {
 		} else if !c.met[f.ID] && !c.tests().misses(files[0]) {
 			return "a test now reaches " + files[0]
 		}
-	case admitted.Note, admitted.SkippedTest, admitted.DuplicateTest, admitted.HiddenTest, admitted.ObsoleteCode, admitted.Typo:
+	case admitted.Note, admitted.SkippedTest, admitted.DuplicateTest, admitted.HiddenTest, admitted.EmptyCheck, admitted.ObsoleteCode, admitted.Typo:
 		if c.minesCode() && !c.met[f.ID] {
 			return "the code no longer has it"
 		}

@@ -35,6 +35,7 @@ const (
 	DeadLink      = "dead_link"
 	DuplicateTest = "duplicate_test"
 	HiddenTest    = "hidden_test"
+	EmptyCheck    = "empty_check"
 	ObsoleteCode  = "obsolete_code"
 	Typo          = "typo"
 )

@@ -28,6 +28,7 @@ var cures = map[string]struct {
 	UnusedCode:    {0.8, 0.4, "Delete it, unless its use was dropped by mistake."},
 	DuplicateTest: {0.8, 0.45, "One of them checks nothing of its own. Make it test what its name says, or delete it."},
 	HiddenTest:    {0.8, 0.6, "What it checks can break unseen. Give it a name and a mark that the runner finds, or delete it."},
+	EmptyCheck:    {0.8, 0.55, "The test passes whatever the code does there. Make it assert what it was meant to."},
 	ObsoleteCode:  {0.8, 0.45, "No supported version needs it. Keep only what the supported versions run."},
 	CommentedCode: {0.77, 0.35, "Git has it. Delete it, or bring it back if it was switched off by mistake."},
 	Typo:          {0.8, 0.25, "Correct each."},

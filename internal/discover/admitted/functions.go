@@ -67,20 +67,30 @@ func (p Project) fixedFunctions(ctx context.Context, tests []testCase) ([]*findi
 				single.Detail += fmt.Sprintf(" Of the last %d fixes to files here, %d came with a test. No test changed with this one or beside it, and none is named after it.", len(fixes), tested)
 			}
 			if len(days) >= 3 && (len(untested) > 0 || shareAWord(days, file, d.Name)) || len(days) >= 2 && refixes(days) > 0 {
-				if story := p.repeatedFixes(d, own); single == nil || story.Parts.Relevance >= single.Parts.Relevance {
-					found = append(found, story)
-					for _, m := range own {
-						told[findings.ID(UntestedFix, m.subject)] = true
-					}
-					continue
+				if single != nil && told[single.ID] { // another function's story has it
+					single = nil
 				}
-			}
-			if single != nil {
+				found = append(found, startingWith(single, p.repeatedFixes(d, own)))
+				for _, m := range own {
+					told[findings.ID(UntestedFix, m.subject)] = true
+				}
+			} else if single != nil {
 				found = append(found, single)
 			}
 		}
 	}
 	return slices.DeleteFunc(found, func(f *findings.Finding) bool { return told[f.ID] }), nil
+}
+
+// startingWith gives a function's story a first step, if one of its fixes plainly lacks a test. It is then worth at least that step.
+func startingWith(untested, story *findings.Finding) *findings.Finding {
+	if untested != nil {
+		story.Detail += fmt.Sprintf(" Start with %s. %s", strings.TrimSuffix(untested.Evidence[0].Text, " (no test)"), untested.Detail)
+		story.Evidence = slices.Insert(story.Evidence, 1, untested.Evidence...)
+		story.Evidence = convert.UniqueBy(story.Evidence, func(e findings.Evidence) string { return e.Text })
+		story.Parts.Relevance, story.Parts.Impact = max(story.Parts.Relevance, untested.Parts.Relevance), max(story.Parts.Impact, untested.Parts.Impact)
+	}
+	return story
 }
 
 // lasting keeps the mends whose lines are in today's body, or were rewritten by one that is kept.

@@ -68,18 +68,21 @@ func (p Project) readCode(file *index.File, floors []floor) (r reading) {
 	if classify.Test(file.Path) || strings.Contains(content, "#[ignore") {
 		r.skips = s.skips()
 	}
+	if !p.isMaintained(file.Path) {
+		return r
+	}
 	parsed := p.View.Facts(file.Path)
 	if parsed == nil || slices.ContainsFunc(parsed.Definitions, func(d facts.Definition) bool { return d.Span.End > len(s.lines) }) { // it is being edited
 		return r
 	}
 	r.tests = s.testCases(parsed)
-	if !p.isMaintained(file.Path) || parsed.Partial {
+	if parsed.Partial {
 		return r
 	}
 	r.leftovers, r.blocks = p.leftovers(s, parsed), s.blocks()
 	r.flaws = slices.Concat(p.misdocumented(s, parsed), s.obsolete(floors), s.unusedImports(parsed))
 	if len(r.tests) > 0 {
-		r.flaws = append(r.flaws, slices.Concat(s.twins(parsed), p.unmarked(s, parsed))...)
+		r.flaws = append(r.flaws, slices.Concat(s.twins(parsed), s.emptyChecks(parsed), p.unmarked(s, parsed))...)
 	}
 	for i, line := range s.lines {
 		said := s.comment(i)

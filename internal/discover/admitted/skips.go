@@ -20,6 +20,7 @@ import (
 type skip struct {
 	path   string
 	line   int
+	test   int // a line of the test, from 0: an attribute may lie outside it
 	first  string
 	name   string // if the line gives it
 	reason string
@@ -31,7 +32,7 @@ var (
 	// namingSkip also declares the test, so that its string is a name.
 	namingSkip = text.Pattern(`^(?:(?:(?:it|test|describe|context|suite)\.(?:skip|fixme)|x(?:it|test|describe|context)|ignore)[( ]\s*["'` + "`" + `]|test\(".*"\.ignore\)|TEST\w*\(.*\bDISABLED_)`)
 	// markingSkip stands above the test.
-	markingSkip = text.Pattern(`^(?:@(?:Test\s+@)?(?:Ignore|Disabled)\b|#\[ignore\b|\[(?:Ignore\b|(?:Fact|Theory)\(.*\bSkip\s*=)|@(?:pytest\.mark\.|unittest\.)?(?:skip|expectedFailure)\b|` +
+	markingSkip = text.Pattern(`^(?:@(?:Test\s+@)?(?:Ignore|Disabled)\b|#\[ignore\b|\[(?:Ignore\b|(?:Fact|Theory)\(.*\bSkip\s*=)|@(?:pytest\.mark\.|unittest\.)?(?:skip|expectedFailure)(?:\(|\s*$)|` +
 		`@pytest\.mark\.xfail(?:\s*$|\((?:reason|strict|raises)))`)
 	// callingSkip counts only as the first statement of a test, where no condition guards it.
 	callingSkip = text.Pattern(`^(?:\w+\.Skip(?:f|Now)?\(|(?:skip|pending)(?:\s*$|[( ]\s*["'])|(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)\(|` +
@@ -71,6 +72,12 @@ func (s *source) skips() []skip {
 		}
 		_, beside, _ := strings.Cut(quoted().ReplaceAllString(code, ""), "//")
 		k.reason = cmp.Or(k.reason, strings.TrimSpace(beside), strings.TrimSpace(s.comment(i-2)+" "+s.comment(i-1)))
+		if k.reason == "" && s.comment(i+1) != "" {
+			k.reason = text.Squeeze(s.paragraph(i + 1))
+		}
+		for k.test = i; markingSkip().MatchString(code) && k.test+1 < len(s.lines) && (!s.hasCode(k.test) || strings.HasPrefix(strings.TrimSpace(s.lines[k.test]), "#[")); {
+			k.test++
+		}
 		found = append(found, k)
 	}
 	return found
@@ -123,7 +130,7 @@ func (p Project) skipFindings(ctx context.Context, skips []skip) []*findings.Fin
 		return [2]string{path.Dir(k.path), k.reason}
 	}
 	for _, k := range skips {
-		k.name = cmp.Or(k.name, p.around(k.path, k.line))
+		k.name = cmp.Or(k.name, p.around(k.path, k.test+1))
 		groups[key(k)] = append(groups[key(k)], k)
 	}
 	var found []*findings.Finding

@@ -45,9 +45,13 @@ func (s *source) twins(parsed *facts.File) (found []flaw) {
 			})
 		case twin != nil && strings.Count(alike.text, "\n") >= leastLines && s.inOneBlock(twin, d) && !readsOwnName().MatchString(alike.text) &&
 			!repeatsOnPurpose().MatchString(strings.Join(words.Parts(name), " ")) && (name == s.testName(twin) || withoutDigits(name) != withoutDigits(s.testName(twin))):
+			summary := fmt.Sprintf("In %s, the test %q is a copy of %q", path.Base(s.path), name, s.testName(twin))
+			if name == s.testName(twin) {
+				summary = fmt.Sprintf("In %s, the test %q stands twice", path.Base(s.path), name)
+			}
 			found = append(found, flaw{
-				category: DuplicateTest, subject: s.path, summary: fmt.Sprintf("In %s, the test %q is a copy of %q", path.Base(s.path), name, s.testName(twin)),
-				path: s.path, line: d.Line, proof: fmt.Sprintf("%q has the same code as %q at line %d", name, s.testName(twin), twin.Line),
+				category: DuplicateTest, subject: s.path, summary: summary,
+				path: s.path, line: d.Line, proof: fmt.Sprintf("%q has the same code as the test at line %d", name, twin.Line),
 			})
 		}
 	}
