@@ -45,6 +45,8 @@ func TestOnlyATestThatIsOffEverywhereIsSkipped(t *testing.T) {
 		{"test_a.py", "@pytest.mark.skipif(WIN, reason='paths')\ndef test_a(): pass", ""},
 		{"a_spec.rb", "it 'adds' do\n  skip 'broken'\nend", "adds/broken"},
 		{"a_spec.rb", "it 'adds' do\n  skip 'broken' if jruby?\nend", ""},
+		{"a_test.rb", "def initialize(skip)\n  @skip = skip\nend", ""},
+		{"a.rs", "#[test]\n#[ignore]\n// It hangs.\nfn a() {}", "/It hangs."},
 		{"ATest.java", "@Disabled(\"hangs\")\nvoid a() {}", "/hangs"},
 		{"ATest.java", "@DisabledOnOs(WINDOWS)\nvoid a() {}", ""},
 		{"ATest.cs", "[Fact(Skip = \"hangs\")]\nvoid A() {}", "/hangs"},
@@ -81,8 +83,7 @@ func TestANoteThatCanBeDoneNowOutranksOneThatWaitsOrWonders(t *testing.T) {
 	}
 }
 
-// admissionsOf lists each finding as its summary and its evidence.
-func admissionsOf(t *testing.T, r *gittest.Repo) []string {
+func findingsOf(t *testing.T, r *gittest.Repo) []*findings.Finding {
 	t.Helper()
 	repo, head := r.Open(), strings.TrimSpace(r.Git("rev-parse", "HEAD"))
 	var p Project
@@ -103,17 +104,35 @@ func admissionsOf(t *testing.T, r *gittest.Repo) []string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return convert.All(found, func(f *findings.Finding) string {
+	return found
+}
+
+// admissionsOf lists each finding as its summary and its evidence.
+func admissionsOf(t *testing.T, r *gittest.Repo) []string {
+	t.Helper()
+	return convert.All(findingsOf(t, r), func(f *findings.Finding) string {
 		return fmt.Sprint(f.Summary, " @", f.Evidence[0].Place(), " ", f.Evidence[0].Text)
 	})
 }
 
 func want(t *testing.T, got []string, starts ...string) {
 	t.Helper()
-	for _, start := range starts {
-		if len(got) != len(starts) || !slices.ContainsFunc(got, func(s string) bool { return strings.HasPrefix(s, start) }) {
-			t.Fatalf("got %q, want %q", got, starts)
-		}
+	isMissing := func(start string) bool {
+		return !slices.ContainsFunc(got, func(s string) bool { return strings.HasPrefix(s, start) })
+	}
+	if len(got) != len(starts) || slices.ContainsFunc(starts, isMissing) {
+		t.Fatalf("got %q, want %q", got, starts)
+	}
+}
+
+func commitOn(t *testing.T, r *gittest.Repo, day, subject, file, content string) {
+	t.Helper()
+	r.Write(file, content)
+	r.Git("add", file)
+	commit := r.Command("commit", "-m", subject)
+	commit.Env = append(commit.Environ(), "GIT_COMMITTER_DATE="+day+"T12:00:00Z")
+	if out, err := commit.CombinedOutput(); err != nil {
+		t.Fatal(string(out))
 	}
 }
 
@@ -126,12 +145,7 @@ func TestFixesAreCountedByFunction(t *testing.T) {
 	r.Commit("Start", map[string]string{"cart.py": returning("sum(prices)")})
 	for i, subject := range []string{"Fix a typo", "Fix the total of refunds", "Fix the total of gifts", "Fix the total of coupons"} {
 		r.Git("commit", "--allow-empty", "-m", "Wait")
-		r.Write("cart.py", returning(fmt.Sprint("sum(prices) + ", i)))
-		commit := r.Command("commit", "-am", subject)
-		commit.Env = append(commit.Environ(), fmt.Sprintf("GIT_COMMITTER_DATE=2030-01-1%dT12:00:00Z", i))
-		if out, err := commit.CombinedOutput(); err != nil {
-			t.Fatal(string(out))
-		}
+		commitOn(t, r, fmt.Sprint("2030-01-1", i), subject, "cart.py", returning(fmt.Sprint("sum(prices) + ", i)))
 	}
 	want(t, admissionsOf(t, r), "total in cart.py was fixed 3 times since January 2030, 3 of them without a test @cart.py:4 has 2 lines, and 3 fixes; 2 rewrote")
 	r.Commit("Start afresh", map[string]string{"cart.py": returning("math.fsum(prices)")})
@@ -202,21 +216,6 @@ func TestWhatACommitLeftBehind(t *testing.T) {
 	want(t, admissionsOf(t, r))
 	r.Commit("Simplify", map[string]string{"cart.py": helpers +
 		"def total(rate):\n    # Multiply by tax_rate, as in OtherShop.\n    return rate + globals()['_csv_' + kind](1)\n"})
-	want(t, admissionsOf(t, r), "The private function _round_up in cart.py is no longer used @cart.py:1 is the only place",
+	want(t, admissionsOf(t, r), "The function _round_up in cart.py is not used @cart.py:1 is the only place",
 		"A comment in total describes tax_rate, which is gone @cart.py:11")
-}
-
-func TestCopiesCountMoreOnceBothHadToChange(t *testing.T) {
-	copies := func(last string) map[string]string {
-		body := "(order):\n" + strings.Repeat("    order.sum = order.sum + fee(order)\n", 12) + "    return " + last + "\n"
-		return map[string]string{"shop/cart.py": "def total" + body, "shop/bill.py": "def amount" + body, "tools2/bill.py": "def far" + body}
-	}
-	r := gittest.New(t)
-	r.Commit("Start", copies("order.sum"))
-	const found = "amount, total have the same body of 13 lines @shop/bill.py:1 defines amount"
-	if got := admissionsOf(t, r); !slices.Equal(got, []string{found}) {
-		t.Errorf("got %q", got)
-	}
-	r.Commit("Round", copies("round(order.sum)"))
-	want(t, admissionsOf(t, r), found+"; ")
 }

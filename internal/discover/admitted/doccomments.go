@@ -32,7 +32,8 @@ func (p Project) misdocumented(s *source, parsed *facts.File) (found []flaw) {
 			found = append(found, p.stale(leftover{path: s.path, name: name, line: d.Doc.Start, said: s.lines[d.Doc.Start-1]}, "calls it "+name, "it documents "+d.Name))
 		}
 		signature := s.content[d.Signature.From:d.Signature.To]
-		if !d.Kind.Callable() || d.Is(facts.Wrapped) || len(d.Params) == 0 && !strings.Contains(signature, "()") {
+		overloaded := d.Is(facts.Declaration) && i+1 < len(parsed.Definitions) && parsed.Definitions[i+1].Name == d.Name && parsed.Definitions[i+1].Doc.Start == 0
+		if !d.Kind.Callable() || d.Is(facts.Wrapped) || overloaded || len(d.Params) == 0 && !strings.Contains(signature, "()") {
 			continue
 		}
 		for _, l := range s.documentedParams(d) {

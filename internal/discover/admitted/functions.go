@@ -19,6 +19,8 @@ import (
 	"github.com/dossier/dossier/internal/sys/git"
 )
 
+const longFunction = 150 // lines
+
 // fixedFunctions finds the functions that were fixed again and again, or lately and without a test.
 func (p Project) fixedFunctions(ctx context.Context, tests []testCase) ([]*findings.Finding, error) {
 	fixes := p.recentFixes()
@@ -66,7 +68,9 @@ func (p Project) fixedFunctions(ctx context.Context, tests []testCase) ([]*findi
 					func(a, b *findings.Finding) int { return cmp.Compare(a.Parts.Relevance, b.Parts.Relevance) })
 				single.Detail += fmt.Sprintf(" Of the last %d fixes to files here, %d came with a test. No test changed with this one or beside it, and none is named after it.", len(fixes), tested)
 			}
-			if len(days) >= 3 && (len(untested) > 0 || shareAWord(days, file, d.Name)) || len(days) >= 2 && refixes(days) > 0 {
+			// In a long function, fixes meet by chance.
+			byChance := single != nil && d.Span.Len() > longFunction && refixes(days) < 2
+			if !byChance && (len(days) >= 3 && (len(untested) > 0 || shareAWord(days, file, d.Name)) || len(days) >= 2 && refixes(days) > 0) {
 				if single != nil && told[single.ID] { // another function's story has it
 					single = nil
 				}
@@ -147,7 +151,7 @@ func (f *fix) evidence(line int) findings.Evidence {
 // repeatedFixes is surer where the fixes lack tests, which leaves something plain to do. It also counts that they undo
 // each other, are recent, and crowd into few lines.
 func (p Project) repeatedFixes(d *facts.Definition, mends []mend) *findings.Finding {
-	const mostShown, longFunction = 8, 150
+	const mostShown = 8
 	n, again, untested := len(mends), refixes(mends), convert.Count(mends, func(m mend) bool { return !m.tested })
 	name := p.around(mends[0].file, d.Line)
 	why := fmt.Sprintf("has %s, and %d fixes", text.Count(d.Span.Len(), "line"), n)

@@ -40,7 +40,7 @@ func (g page) lacks(anchor string) bool {
 	return !slices.ContainsFunc(g.headings, func(h string) bool {
 		return h == letters || h == strings.TrimRight(letters, "0123456789") || strings.TrimLeft(h, "0123456789") == letters
 	}) && len(letters) > len("top") && anchor != "readme" && !strings.ContainsAny(anchor, "/=:.") && strings.Trim(anchor, "l0123456789-") != "" &&
-		!text.HasAny(g.content, `"`+anchor+`"`, "'"+anchor+"'", "="+anchor, "#"+anchor+"}", "#"+anchor+" ", "("+anchor+")=") && !isAssembled().MatchString(g.content)
+		!text.HasAny(g.content, `"`+anchor+`"`, "'"+anchor+"'", "="+anchor, "#"+anchor+"}", "#"+anchor+" ", "("+anchor+")=", "::: "+anchor) && !isAssembled().MatchString(g.content)
 }
 
 func (p Project) page(file string) page {

@@ -13,6 +13,7 @@ func TestADocCommentThatDoesNotFitItsFunction(t *testing.T) {
 	r.Commit("Start", map[string]string{
 		"cart.js": "/**\n * @param {number} cost\n */\nexport function total(price) {}\n\n/**\n * @param {number} rate\n */\nexport function tax(rate) {}\n\n" +
 			"/**\n * @param {object} options\n */\nexport function ship({ to }) {}\n",
+		"bill.ts": "/**\n * @param items\n */\nexport function bill(item: Item): Bill\nexport function bill(items: Item[]): Bill\nexport function bill(items: any) {}\n",
 		"cart.go": "package cart\n\n// AddItem adds one.\nfunc Put() {}\n\n// DropItem drops one.\nfunc DropItem() {}\n",
 	})
 	want(t, admissionsOf(t, r), "A comment in total documents a parameter cost", "A comment in Put calls it AddItem")
@@ -33,8 +34,9 @@ func TestTextThatPointsAtAFileThatMoved(t *testing.T) {
 	r := gittest.New(t)
 	r.Commit("Start", map[string]string{
 		"src/tax.py": returning("1"), "src/fee.py": "fee = 2\n", "src/tip.py": "tip = 3\n",
-		"README.md":    "See [taxes](src/tax.py).\n\nWrite `src/own.py`.\n\n```\nsrc/tip.py\n```\n",
+		"README.md":    "Taxes are in `src/tax.py`.\n\nWrite `src/own.py`.\n\n```\nsrc/tip.py\n```\n",
 		"CHANGELOG.md": "Added `src/tip.py`.\n",
+		"work/day.md":  "Wrote `src/tip.py`.\n",
 		"cart.py":      "# Keep in step with src/fee.py\nx = 1\n",
 	})
 	r.Git("mv", "src/tax.py", "src/levy.py")
@@ -81,5 +83,5 @@ func TestATestHelperThatLostItsLastUse(t *testing.T) {
 	r := gittest.New(t)
 	r.Commit("Start", map[string]string{"test_cart.py": helper + "_full_cart()\n"})
 	r.Commit("Simplify", map[string]string{"test_cart.py": helper + "pass\n"})
-	want(t, admissionsOf(t, r), "The private function _full_cart")
+	want(t, admissionsOf(t, r), "The function _full_cart")
 }

@@ -30,6 +30,14 @@ type reading struct {
 // recordsThePast knows the path of a document that is true of its own day.
 var recordsThePast = text.Pattern(`(?i)change|release|news|history|upgrad|migrat|deprecat|archive|blog|_posts|adr|rfc|proposal|design|plan|summar|template|licen[cs]e|(?:^|/)\.[^g]|\d\.[\dx]|\d{3}|/v\d`)
 
+// isManual knows where documents are kept up to date. Those elsewhere are often records of work.
+var isManual = text.Pattern(`(?i)^[^/]+$|(?:^|/)(?:docs?|documentation|guides?|book|manual|man|site|website|\.github)/|/(?:readme|contributing)[^/]*$`)
+
+// mayBeCopied is wider than what the index leaves out: a flaw in another project's code is not this one's to mend.
+func mayBeCopied(file string) bool {
+	return classify.Vendored(file) || text.HasAny("/"+file, "/gtest/", "/gmock/", "/googletest/")
+}
+
 var plainName = text.Pattern(`^\w+$`)
 
 // read goes once through the files that people write.
@@ -38,9 +46,9 @@ func (p Project) read(ctx context.Context) (all reading) {
 	each := make([]reading, len(files))
 	snapshot.InParallel(len(files), func(i int) {
 		switch file := files[i]; {
-		case ctx.Err() != nil || file.Generated || classify.Fixture(file.Path):
+		case ctx.Err() != nil || file.Generated || classify.Fixture(file.Path) || mayBeCopied(file.Path):
 		case classify.Prose(file.Path):
-			if !classify.Changelog(file.Path) && !classify.Test(file.Path) && !recordsThePast().MatchString(file.Path) {
+			if isManual().MatchString(file.Path) && !classify.Changelog(file.Path) && !classify.Test(file.Path) && !recordsThePast().MatchString(file.Path) {
 				each[i] = p.readDocument(file.Path)
 			}
 		case classify.Example(file.Path) || strings.HasPrefix(file.Path, "docs/"):
