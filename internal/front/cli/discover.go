@@ -20,7 +20,8 @@ func (a *app) discoverCommand() *cobra.Command {
 the best that reach 0.6 in .dossier/findings. A source is a YAML, JSON, CSV,
 Markdown, HTML, PDF or .url file, a folder of them, or a URL. With none, the root
 and findings/ are scanned, and the code is searched for TODOs, skipped tests,
-repeated, untested and reverted fixes. A model is used only if one is set up.
+repeated, untested and reverted fixes, and flaws such as tests that cannot fail,
+unused code and stale comments. A model is used only if one is set up.
 
 If none reaches 0.6, one retry accepts 0.5 and also scans docs/. Exit 3 means that
 none passed even then, that all sources failed, or that a health check did.`,
