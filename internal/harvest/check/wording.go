@@ -58,7 +58,9 @@ func wordingAround(d document, m knowledge.Mention) wording {
 		case markdown.Heading:
 			heading, lead = b.Text, ""
 		case markdown.Paragraph:
-			lead = b.Text
+			if lead = b.Text; m.Line <= b.To { // it brings in what follows, not its own sentences
+				lead = ""
+			}
 		case markdown.Table:
 			lead = b.Lines[0] + ":"
 		}
