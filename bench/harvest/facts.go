@@ -32,7 +32,7 @@ type corpus struct {
 }
 
 // facts harvests the listed summaries, and prints the size of the knowledge and the share of the labelled facts, if any, in it.
-func facts(list, labels, dir, binary string, verbose bool) error {
+func facts(list, labels, dir, binary, approve string, verbose bool) error {
 	summaries, err := rows(list)
 	var lasting [][]string
 	if err == nil && labels != "" {
@@ -49,17 +49,13 @@ func facts(list, labels, dir, binary string, verbose bool) error {
 	if err != nil {
 		return err
 	}
-	corpora, holder := map[string]*corpus{}, map[string]*corpus{}
+	corpora, holder := corporaOf(summaries), map[string]*corpus{}
 	for _, row := range summaries {
-		name := path.Base(row[1])
-		if corpora[name] == nil {
-			corpora[name] = &corpus{commit: row[2], paths: map[string]string{}, lines: map[string][]string{}}
-		}
-		corpora[name].paths[row[0]], holder[row[0]] = row[3], corpora[name]
+		holder[row[0]] = corpora[path.Base(row[1])]
 	}
 	names := slices.Sorted(maps.Keys(corpora))
 	for _, name := range names {
-		if err := corpora[name].harvest(filepath.Join(dir, name), filepath.Join(scratch, name), binary, verbose); err != nil {
+		if err := corpora[name].harvest(filepath.Join(dir, name), filepath.Join(scratch, name), binary, approve, verbose); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
@@ -84,6 +80,26 @@ func facts(list, labels, dir, binary string, verbose bool) error {
 	return nil
 }
 
+// corporaOf groups a list of summaries by the name of their repository.
+func corporaOf(summaries [][]string) map[string]*corpus {
+	corpora := map[string]*corpus{}
+	for _, row := range summaries {
+		name := path.Base(row[1])
+		if corpora[name] == nil {
+			corpora[name] = &corpus{commit: row[2], paths: map[string]string{}, lines: map[string][]string{}}
+		}
+		corpora[name].paths[row[0]] = row[3]
+	}
+	return corpora
+}
+
+func (c *corpus) checkOut(repo, checkout string) error {
+	if err := measure.Clone(repo, checkout); err != nil {
+		return err
+	}
+	return measure.Checkout(checkout, c.commit)
+}
+
 func (c *corpus) print(name string) {
 	fmt.Printf("%-24s %3d summaries  %3d entries in %3d files  %6d of %6d bytes %.3f  %3d of %3d facts %.3f\n", name, len(c.paths), len(c.entries), c.written,
 		c.output, c.input, float64(c.output)/float64(c.input), c.present, c.facts, float64(c.present)/float64(max(1, c.facts)))
@@ -95,11 +111,9 @@ func rows(name string) ([][]string, error) {
 	return convert.All(lines, func(line string) []string { return strings.Split(line, "\t") }), err
 }
 
-// harvest approves all in a copy of the repository, and reads the whole knowledge folder, navigation included.
-func (c *corpus) harvest(repo, checkout, binary string, verbose bool) error {
-	if err := measure.Clone(repo, checkout); err != nil {
-		return err
-	} else if err := measure.Checkout(checkout, c.commit); err != nil {
+// harvest runs in a copy of the repository, and reads the whole knowledge folder, navigation included.
+func (c *corpus) harvest(repo, checkout, binary, approve string, verbose bool) error {
+	if err := c.checkOut(repo, checkout); err != nil {
 		return err
 	}
 	for number, name := range c.paths {
@@ -110,7 +124,7 @@ func (c *corpus) harvest(repo, checkout, binary string, verbose bool) error {
 		content, _ := text.Decode(raw)
 		c.lines[number], c.input = text.Lines(content), c.input+len(raw)
 	}
-	arguments := append([]string{"harvest", "--approve", "all", "--cleanup", "archive", "--format", "json"}, slices.Sorted(maps.Values(c.paths))...)
+	arguments := append([]string{"harvest", "--approve", approve, "--cleanup", "archive", "--format", "json"}, slices.Sorted(maps.Values(c.paths))...)
 	_, out, err := measure.Run(checkout, nil, binary, arguments...)
 	var report struct{ Entries []struct{ ID, Text string } }
 	if err = errors.Join(err, json.Unmarshal(out, &report)); err != nil {
@@ -121,6 +135,9 @@ func (c *corpus) harvest(repo, checkout, binary string, verbose bool) error {
 		if c.entries = append(c.entries, pairsOf(shown)); verbose {
 			fmt.Printf("[%s %s]\n%s\n\n", filepath.Base(repo), entry.ID, entry.Text)
 		}
+	}
+	if len(report.Entries) == 0 {
+		return nil
 	}
 	return filepath.WalkDir(filepath.Join(checkout, ".opencode", "context"), func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {

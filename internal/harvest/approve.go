@@ -68,7 +68,7 @@ func approvalWords(approval string, plan *Plan) []string {
 }
 
 // selector gives a test, by an item's place, for what a word of an approval means; nil if it means nothing.
-// Only its own letter takes an item that is skipped.
+// Only its own letter takes an item that is skipped, but for "unlikely", which takes those that were only ranked too low.
 func (p *Plan) selector(word string) func(int) bool {
 	place := func(id string) int {
 		return slices.IndexFunc(p.Items, func(item Item) bool { return strings.EqualFold(item.ID, id) })
@@ -90,6 +90,8 @@ func (p *Plan) selector(word string) func(int) bool {
 		return func(int) bool { return false }
 	case word == "all":
 		return onOffer(func(_ int, item Item) bool { return covered[item.Source] })
+	case word == "unlikely":
+		return func(i int) bool { return covered[p.Items[i].Source] && strings.HasPrefix(p.Items[i].Skip, unlikely) }
 	case at >= 0:
 		return func(i int) bool { return i == at }
 	case slices.Contains(knowledge.Kinds, knowledge.Kind(kind)):

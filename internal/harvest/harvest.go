@@ -69,6 +69,8 @@ type Plan struct {
 	Skipped []snapshot.Skip `json:"skipped"`
 	// Interrupted says that a run has not finished. If it has died, the next [Apply] first rolls it back.
 	Interrupted bool `json:"interrupted,omitempty"`
+
+	signals map[string]distill.Signals // by ID
 }
 
 // File is a summary.
@@ -131,7 +133,8 @@ type Todo = distill.Todo
 // Choice is what a person approved.
 type Choice struct {
 	// Approve is "none", or any of: IDs, ranges such as "A-F", kinds, summaries' paths, and "all", which is what is
-	// not skipped in the likely and the named files. What follows "but" is taken out again.
+	// not skipped in the likely and the named files. "unlikely" is what only the ranking skips in those.
+	// What follows "but" is taken out again.
 	Approve string
 	// Cleanup is what becomes of the files that were harvested: "archive", "delete" or "keep".
 	Cleanup string

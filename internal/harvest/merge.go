@@ -292,7 +292,10 @@ func (d *draft) takeIn(other *draft, lines []string) {
 		d.Also = append(append(d.Also, other.origin()), other.Also...)
 		d.About = convert.Unique(append(d.About, other.About...))
 		d.About, d.Replaces = d.About[:min(len(d.About), maxAbout)], append(d.Replaces, other.Replaces...)
-		d.section.Worth = max(d.section.Worth, other.section.Worth) + convert.Bit(len(d.Also) == 1) // what came up again will again
+		d.chance, d.low = max(d.chance, other.chance), d.low && other.low
+		if !other.section.LacksCure() {
+			d.fate.cureless, d.lostCure = false, false
+		}
 	}
 	other.skip("merged", false)
 }

@@ -30,6 +30,11 @@ type draft struct {
 	section    *distill.Section
 	into       *draft // that took it in
 	reversedBy *draft
+	fate       fate
+	lostCure   bool // a check took it out
+	signals    distill.Signals
+	chance     float64 // of being worth keeping
+	low        bool    // it is under the floor
 }
 
 type planner struct {
@@ -66,7 +71,17 @@ func analyse(ctx context.Context, scan *Scan, t *truth, model *llm.Client) (*Pla
 			return nil, err
 		}
 	}
-	plan.Items = p.order(drafts)
+	for _, d := range drafts {
+		if remark := d.remark(); remark != "" && d.Text != "" && d.Extends == "" {
+			d.Text += "\n\n" + distill.Remark(remark)
+		}
+	}
+	plan.Items, plan.signals = p.order(drafts), map[string]distill.Signals{}
+	for _, d := range drafts {
+		if d.signals != nil && d.Text != "" {
+			plan.signals[d.ID] = d.signals
+		}
+	}
 	return plan, ctx.Err()
 }
 
@@ -87,6 +102,7 @@ func (p *planner) sift(ctx context.Context, drafts []*draft) {
 	p.check(ctx, offered(drafts))
 	later.check(offered(drafts))
 	p.checkWork(ctx, offered(drafts))
+	p.rank(offered(drafts))
 	for _, d := range drafts {
 		p.write(d)
 	}
@@ -101,6 +117,11 @@ func (p *planner) sift(ctx context.Context, drafts []*draft) {
 			}
 		}
 	}
+	for _, d := range offered(drafts) {
+		if d.low && d.Extends == "" && d.Replaces == nil { // what corrects the knowledge is always offered
+			d.skip(d.whyLow(), true)
+		}
+	}
 }
 
 // last is the draft that holds this one's knowledge after all merging.
@@ -112,7 +133,9 @@ func (d *draft) last() *draft {
 }
 
 func (d *draft) withdraw(object func(distill.Claim) string) {
+	cured := !d.section.LacksCure()
 	if objections := d.section.Withdraw(object); objections != nil && d.section.Skip == "" {
+		d.lostCure = d.lostCure || cured && d.section.LacksCure()
 		d.Notes = append(d.Notes, "a part is left out: "+strings.Join(objections, ", "))
 	}
 }
@@ -178,11 +201,8 @@ func (p *planner) about(mentions []knowledge.Mention, from string) []string {
 
 // order gives the first letters to what "all" takes, best first, so that a range approves the best.
 func (p *planner) order(drafts []*draft) []Item {
-	rank := func(d *draft) int {
-		const onOffer, covered = 100, 1000
-		return covered*convert.Bit(d.source.covered()) + (onOffer+d.section.Worth)*convert.Bit(d.Skip == "")
-	}
-	slices.SortStableFunc(drafts, func(a, b *draft) int { return rank(b) - rank(a) })
+	rank := func(d *draft) int { return 2*convert.Bit(d.source.covered()) + convert.Bit(d.Skip == "") }
+	slices.SortStableFunc(drafts, func(a, b *draft) int { return cmp.Or(rank(b)-rank(a), compareChance(a, b)) })
 	for _, d := range drafts {
 		if d.ID = p.nextID(); d.Text != "" {
 			d.Preview = preview(text.Lines(d.Text)[1:])

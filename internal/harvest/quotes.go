@@ -15,6 +15,9 @@ import (
 	"github.com/dossier/dossier/internal/know/knowledge"
 )
 
+// quoteLength is how much of a line of code a reason shows.
+const quoteLength = 60
+
 // quotedCode is the files that a summary names, as they were when it was committed and as they are.
 type quotedCode struct {
 	view      *index.View
@@ -63,8 +66,7 @@ func (q *quotedCode) rewritten(c distill.Claim) string {
 	if 2*len(gone) <= len(taken) {
 		return ""
 	}
-	const enough = 60
-	return text.Clip(gone[0], enough) + " is no longer in the code"
+	return text.Clip(gone[0], quoteLength) + " is no longer in the code"
 }
 
 // stands looks in the summary's files, and then wherever the quote's rarest name is.

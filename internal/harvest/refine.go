@@ -74,6 +74,7 @@ func sortSections(ctx context.Context, client *llm.Client, d *knowledge.Document
 		case sorted.ID < 0 || sorted.ID >= len(sections):
 		case slices.Contains(knowledge.Kinds, sorted.Kind):
 			sections[sorted.ID].Reclassify(sorted.Kind)
+			sections[sorted.ID].Chosen = true
 		case sorted.Kind == SkipKind && sections[sorted.ID].Skip == "":
 			sections[sorted.ID].Skip = "the model finds nothing lasting in it"
 		}

@@ -64,7 +64,7 @@ func (t *truth) check(ctx context.Context, drafts []*draft) {
 			if d.section.Kind == knowledge.Error || d.section.Kind == knowledge.Concept { // elsewhere a value is the reader's to choose
 				return cmp.Or(t.changedValue(c), quoted.rewritten(c))
 			}
-			return ""
+			return t.changedDefault(c)
 		})
 	}
 }
@@ -151,7 +151,13 @@ func (t *truth) findRemoved(ctx context.Context, drafts []*draft) {
 var (
 	// assignment is NAME = 3 or NAME: 3, at the start of a line or of a code span.
 	assignment = text.Pattern("(?m)(?:^|`)[ \t]*(?:(?:export|const|let|var|final|static) )*[\"']?([A-Za-z_]\\w+)[\"']?\\s*(?::|:?=)\\s*(\\d+(?:\\.\\d+)?)\\s*(?:[,;`#]|//|$)")
-	number     = text.Pattern(`\d+(?:\.\d+)?`)
+	// changedName is "`NAME` from 3 to 5".
+	changedName = text.Pattern("`(\\w+)`:? (from \\d+(?:\\.\\d+)? (?:to|→|->) \\d+(?:\\.\\d+)?)")
+	// fallback is what code takes for a setting that is not given, as in NAME ?? 3 and getenv("NAME", 3).
+	fallback = text.Pattern(`([A-Z][A-Z0-9_]+)["'\])]*\s*(?:\?\?|\|\||,| or)\s*["']?(\d+(?:\.\d+)?)\b`)
+	// asItIs is how a list of settings says that its values are those in force.
+	asItIs = text.Pattern(`(?i)\b(?:defaults?|current)\b`)
+	number = text.Pattern(`\d+(?:\.\d+)?`)
 )
 
 // valuesIn gives the numbers that a claim gives to names.
@@ -164,6 +170,9 @@ func valuesIn(c distill.Claim) map[string]string {
 		if names := convert.Filter(mention.Find(c.Text), func(m mention.Mention) bool { return m.Path == "" && m.Setting == mention.Quoted }); len(names) == 1 {
 			values[names[0].Name] = changes[0].to
 		}
+	}
+	for _, found := range changedName().FindAllStringSubmatch(c.Text, -1) {
+		values[found[1]] = changesIn(found[2])[0].to
 	}
 	maps.DeleteFunc(values, func(name, _ string) bool { return !mention.Compound(name) })
 	return values
@@ -180,6 +189,14 @@ func (t *truth) changedValue(c distill.Claim) string {
 	return ""
 }
 
+// changedDefault is changedValue for a list of settings, which claims nothing unless it says so.
+func (t *truth) changedDefault(c distill.Claim) string {
+	if !asItIs().MatchString(c.Text) {
+		return ""
+	}
+	return t.changedValue(c)
+}
+
 func (t *truth) contradicts(name, value string) (assigned bool) {
 	files := t.view.Mentioning(name)
 	if len(files) > maxRead {
@@ -191,7 +208,11 @@ func (t *truth) contradicts(name, value string) (assigned bool) {
 			if !strings.Contains(line, name) {
 				continue
 			}
+			line = uncommented(line)
 			found := assignment().FindStringSubmatch(line)
+			if found == nil {
+				found = fallback().FindStringSubmatch(line)
+			}
 			if found != nil && found[1] == name && found[2] != value {
 				assigned = true
 			} else if slices.Contains(number().FindAllString(line, -1), value) {

@@ -40,6 +40,25 @@ func messageOf(b markdown.Block) []string {
 	return convert.Unique(lines)
 }
 
+// remarkIn gives the first comment of a cure's code that says what the new code does. It stands in for code that is too long to quote.
+func remarkIn(b markdown.Block) string {
+	const clause = 4
+	old := false
+	for _, line := range b.Lines {
+		mark, said, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if mark != "//" && mark != "#" && mark != "--" {
+			continue
+		}
+		if old = marksOld(said) || old && !marksNew(said); !old && len(strings.Fields(said)) >= clause && !strings.ContainsAny(said, "{};=") && !strings.Contains(said, "...") {
+			if label, rest := cutLabel(said); marksNew(label) {
+				said = rest
+			}
+			return strings.TrimRight(said, ":")
+		}
+	}
+	return ""
+}
+
 var (
 	isRunner = words.Set("npm npx pnpm yarn bun node python python3 pip pytest uv go cargo make docker kubectl php composer bundle dotnet mvn gradle bash sh git curl")
 	// isEveryday knows the words of commands that any project has, which nobody needs to be told.

@@ -23,17 +23,11 @@ type Claim struct {
 
 // claim is false for a symptom, a cause and the "before" of a change, which say how things were.
 func (p *piece) claim() (Claim, bool) {
-	c := Claim{Text: p.text, File: p.file, Code: p.form == code, Recalls: p.cues.has(recalls)}
+	c := Claim{Text: p.whole(), File: p.file, Code: p.form == code, Recalls: p.cues.has(recalls)}
 	if p.needs != nil && p.needs.cues.has(futile) && isBareLabel(p.needs) || strings.Contains(p.label, "(") && judge(p.label, true).cues.has(futile) {
 		c.Futile, c.Recalls = true, true
 	}
-	if p.form >= code {
-		var lines []string
-		markdown.Walk(p.blocks, func(b *markdown.Block) { lines = append(append(lines, b.Text), b.Lines...) })
-		if c.Text = strings.TrimSpace(strings.Join(lines, "\n")); c.Code && showsBoth(p.blocks[0]) {
-			c.Recalls = true
-		}
-	}
+	c.Recalls = c.Recalls || c.Code && showsBoth(p.blocks[0])
 	return c, p.kept && !p.old && (!p.role.has(symptom|cause) || p.before != nil) && (!c.Code || !isOutput(p.blocks[0]))
 }
 
@@ -67,7 +61,7 @@ func (s *Section) Withdraw(object func(Claim) string) (objections []string) {
 			s.cut()
 		}
 	}
-	if objections != nil && (s.Skip != "" || cureless && !s.explainsMessage() || whole.Kind == knowledge.Guide || s.Kind != whole.Kind) {
+	if objections != nil && (s.Skip != "" || cureless && !s.ExplainsMessage() || whole.Kind == knowledge.Guide || s.Kind != whole.Kind) {
 		*s = whole
 		s.Skip = objections[0]
 	}
@@ -86,32 +80,18 @@ func (r *reader) withdrawCure(opening *piece) bool {
 	return true
 }
 
-// explainsMessage reports whether the entry helps someone who searches for an error, even without a cure.
-func (s *Section) explainsMessage() bool {
-	return slices.ContainsFunc(s.Body, ShowsFailure) && slices.ContainsFunc(s.reader.pieces, func(p *piece) bool { return p.kept && p.role == cause })
-}
-
-// searchable is what someone who meets a fault may look for: a quoted phrase, or an HTTP status.
-var searchable = text.Pattern(`"[^" ]+ [^" ]+ [^"]+"|\b[45]\d\d\b`)
-
-// IsBareFix reports whether the entry is a fault and its cure, with no message, cause, reason or trap.
-func (s *Section) IsBareFix() bool {
-	return s.Kind == knowledge.Error && !searchable().MatchString(s.Title) && !slices.ContainsFunc(s.reader.pieces, func(p *piece) bool {
-		c, _ := p.claim()
-		shows := p.role != remedy && (p.form == code || searchable().MatchString(c.Text))
-		return p.cues.has(blames) || p.kept && (p.role.has(cause|lesson) || p.tells() || shows || ShowsFailure(c.Text))
+// ExplainsMessage reports whether the entry helps someone who searches for an error, even without a cure.
+func (s *Section) ExplainsMessage() bool {
+	exact := slices.ContainsFunc(s.kept(), func(p *piece) bool {
+		return p.role != remedy && ShowsFailure(p.whole()) || !p.role.has(cause|remedy) && p.form == code && isOutput(p.blocks[0])
 	})
+	return s.Kind == knowledge.Error && exact && slices.ContainsFunc(s.kept(), func(p *piece) bool { return p.role == cause || p.role == symptom && p.cues.has(explains|blames) })
 }
 
-// LacksCure reports whether the entry gives a fault's cause, but neither its cure nor its message. It then reads as still open.
-func (s *Section) LacksCure() bool {
-	keeps := func(role cue) bool {
-		return slices.ContainsFunc(s.reader.pieces, func(p *piece) bool { return p.kept && (p.role.has(role) || role.has(remedy) && p.before != nil) })
-	}
-	return s.Kind == knowledge.Error && keeps(cause) && !keeps(remedy|lesson) && !s.explainsMessage()
-}
+// versioned is a name such as that of a model or an image.
+var versioned = text.Pattern(`^\x60[a-z][\w.]*(?:-[\w.]+)*-\d[\w.]*(?:-\w+)*\x60$`)
 
-// Quotes lists the pieces of code in a claim that are long enough to be known again: its lines, or its spans of several words.
+// Quotes lists the pieces of code in a claim that are long enough to be known again: its lines, or its spans that are more than a name in the code.
 func (c Claim) Quotes() (quotes []string) {
 	const shortest = 14
 	if c.Code {
@@ -122,7 +102,7 @@ func (c Claim) Quotes() (quotes []string) {
 		})
 	} else {
 		for span, isCode := range markdown.Spans(c.Text) {
-			if isCode && strings.Contains(span, " ") {
+			if isCode && (strings.ContainsAny(span, " =") || versioned().MatchString(span)) {
 				quotes = append(quotes, strings.Trim(span, "` "))
 			}
 		}

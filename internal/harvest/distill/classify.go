@@ -128,7 +128,7 @@ func (p *profile) verdict() (kind knowledge.Kind, skip string) {
 		return kind, ""
 	case heading.has(todo) && !p.ranksFaults && (p.around.has(todo) || !p.tellsStory()):
 		return kind, skipTodo
-	case heading.has(choice):
+	case heading.has(choice), p.said.has(choice):
 		return kind, skipPlan
 	case p.tellsStory() && p.moot:
 		return kind, skipStatus
@@ -158,15 +158,6 @@ func (p *profile) verdict() (kind knowledge.Kind, skip string) {
 
 func (p *profile) showsMessage() bool {
 	return slices.ContainsFunc(p.code, func(c *piece) bool { return isMessage(c.blocks[0]) })
-}
-
-// rank is highest for a fault with its message, cause and cure, and lowest for a table.
-func (p *profile) rank() int {
-	message := p.failing > 0 || p.showsMessage()
-	if p.tellsStory() {
-		return 4 + 2*convert.Bit(p.roles.has(cause)) + convert.Bit(p.roles.has(remedy)) + convert.Bit(message) + convert.Bit(p.telling > 0)
-	}
-	return 3*convert.Bit(p.reasons > 0) + convert.Bit(p.telling > 0) + convert.Bit(p.said.has(decides|warns)) + convert.Bit(p.instructs())
 }
 
 // whyEmpty names what the section has in place of knowledge.

@@ -39,7 +39,7 @@ type Section struct {
 	Skip      string         // why it is not worth keeping
 	Body      []string       // the entry, without its heading; may be empty for a skipped one
 	Shortened bool
-	Worth     int // how much it would cost a reader not to know it
+	Chosen    bool // a model took it for knowledge
 	Mentions  []knowledge.Mention
 	Above     []knowledge.Mention // what the headings over it, and their openings, name
 
@@ -94,7 +94,6 @@ func (s *Section) cut() {
 			s.Skip = cmp.Or(s.Skip, skipLong)
 		}
 	}
-	s.Worth = p.rank()
 }
 
 // add makes one item of the parts of a heading that is noise throughout.
@@ -151,7 +150,8 @@ func (s *Summary) titleOf(n *node, d *knowledge.Document) string {
 }
 
 var isStock = words.Set(`known current key technical important why this it works happens what we was discovered learned root cause problem the limitations insights lessons
-	decisions design notes details quick start commands reference install use usage setup steps deployment environment variables troubleshooting how to`)
+	decisions design notes details quick start commands reference install use usage setup steps deployment environment variables troubleshooting how to
+	i fixed issue issues resolved happened happening these bug bugs occurred existed matters critical instructions configuration required`)
 
 // namesNoSubject knows a heading that any summary may have, such as "Known limitations".
 func namesNoSubject(title string) bool {
@@ -163,19 +163,25 @@ var verdictWords = words.Set("fixed done resolved solved complete completed enha
 // isVerdict knows a word that says only how far the work got.
 func isVerdict(word string) bool { return verdictWords(strings.ToLower(word)) }
 
+// isKindWord knows the words of a label such as "Critical bug fix:", which the entry's kind says already.
+var isKindWord = words.Set("error bug bugfix issue problem fix gotcha example guide concept critical urgent")
+
 // cleanTitle drops numbering, decoration, verdicts such as "(FIXED)", and shouting.
 func cleanTitle(title string, d *knowledge.Document) string {
 	title = strings.TrimRight(withoutNumber(markdown.Plain(strings.Replace(title, "\ufe0f\u20e3", ".", 1))), ":：! ")
-	if open := strings.LastIndex(title, " ("); open > 0 && strings.HasSuffix(title, ")") && isVerdict(title[open+2:len(title)-1]) {
+	if open := strings.LastIndex(title, " ("); open > 0 && strings.HasSuffix(title, ")") && isVerdict(strings.TrimSpace(title[open+2:len(title)-1])) {
 		title = title[:open]
 	}
 	if dash := strings.LastIndex(title, " - "); dash > 0 && isVerdict(title[dash+len(" - "):]) {
 		title = title[:dash]
 	}
+	if rest, shouts := strings.CutSuffix(title, " FIXED"); shouts {
+		title = strings.TrimRight(rest, " -")
+	}
 	if label, rest := cutLabel(title); rest != "" && isVerdict(label) {
 		title = rest
 	}
-	if label, rest := cutLabel(title); rest != "" && slices.Contains([]string{"error", "bug", "issue", "problem", "fix", "gotcha", "example", "guide", "concept"}, strings.ToLower(label)) {
+	if label, rest := cutLabel(title); rest != "" && label != "" && !slices.ContainsFunc(words.Split(label), func(word string) bool { return !isKindWord(word) }) {
 		title = rest
 	}
 	if !strings.ContainsFunc(title, unicode.IsLower) && !strings.Contains(title, "`") {

@@ -40,6 +40,7 @@ func TestKinds(t *testing.T) {
 		{"lookup", "## Scripts\n- 'make dev': run with reload\n- 'make ship': deploy"},
 		{skipPlan, "## Thoughts\nShould we move to gRPC? It would be much faster for the big 'Sync' calls."},
 		{skipPlan, "## Option 2: Rewrite\nThe parser is replaced by 'fastParse' in one go."},
+		{skipPlan, "## Batches\n**Problem:** Each mail is a call of its own.\n**Solution:** Send ten at once.\n- **Effort:** Two hours"},
 		{skipChat, "## Call\nI think the user was happy with how the whole thing went."},
 		{skipTodo, "## Cart\n- [ ] Round the total\n- [ ] Add tax"},
 		{skipTodo, "## Next steps\n### Soon\n1. Add tax\n### Later\n1. Add coupons"},
@@ -59,6 +60,7 @@ func TestKinds(t *testing.T) {
 		{skipRetold + ", guide", "## Setup\n'''sh\nnpm install\nnpm run dev\n'''\n## Seeding a shop\n'''sh\n./scripts/seed.sh --region eu\n'''"},
 		// Words in other languages, then Finnish, of which only the structure is known.
 		{"error", "## 登录失败\n**问题**：令牌一小时后过期\n**解决方案**：提前刷新令牌"},
+		{"error", "## Giriş\n**Sorun:** Oturum bir saat sonra düşüyor\n**Çözüm:** Anahtarı erken yenile"},
 		{skipTodo, "## Nächste Schritte\n- Steuern berechnen und alle Preise neu runden"},
 		{"concept", "## Almacenamiento\nDecidimos usar Redis porque las claves caducan solas."},
 		{"guide", "## Julkaisu\n1. Merkitse versio\n2. Työnnä merkintä\n3. Odota käännöstä"},
@@ -120,7 +122,35 @@ func TestExtraction(t *testing.T) {
 		},
 		"a list of faults meets its list of fixes": {
 			"## Problems\n### 1. Mail\nReceipts went out twice.\n### 2. Tax\nThe rate was stale.\n## Fixes\n### Reload the tax rate\nIt is read hourly.\n### One key for each mail\nReceipts carry it.",
-			"**Symptom**: Receipts went out twice.\n\n**Solution**:\n\n- One key for each mail\n\nReceipts carry it.",
+			"**Symptom**: Receipts went out twice.\n\n**Solution**:\n\n- One key for each mail: Receipts carry it.",
+		},
+		"a long before and after is cut to what differs": {
+			"## Sum\n**Problem:** Totals drift.\n\n**Fix:** Round once.\n\nBefore:\n'''go\n" + repeat(9, "add(%d)\n") + "cut()\n'''\nAfter:\n'''go\n" + repeat(9, "add(%d)\n") + "round()\n'''",
+			"**Symptom**: Totals drift.\n\n**Solution**: Round once.\n\nBefore:\n\n'''go\nadd(9)\ncut()\n'''\n\nAfter:\n\n'''go\nadd(9)\nround()\n'''",
+		},
+		"so is one block with both": {
+			"## Sum\n**Problem:** Totals drift.\n\n**Fix:** Round once.\n'''go\n// Before\n" + repeat(5, "add(%d)\n") + "// After\n" + repeat(5, "add(%d)\n") + "round()\n'''",
+			"**Symptom**: Totals drift.\n\n**Solution**: Round once.\n\n'''go\n// Before\nadd(5)\n// After\nadd(5)\nround()\n'''",
+		},
+		"a long cure leaves its marked line": {
+			"## Sum\n**Problem:** Totals drift.\n\n**Fix:** Round once.\n'''go\n" + repeat(9, "add(%d)\n") + "round() // NEW\n'''",
+			"**Symptom**: Totals drift.\n\n**Solution**: Round once.\n\n'''go\nround() // NEW\n'''",
+		},
+		"a step has its points, and logging is no cure": {
+			"## Problem\nMail went out twice after a timeout.\n## What was fixed\n### One key for each mail\n- Receipts carry it\n### More debug logging\n- Each send is printed",
+			"**Symptom**: Mail went out twice after a timeout.\n\n**Solution**:\n\n- One key for each mail\n  - Receipts carry it",
+		},
+		"a problem and its message are one symptom": {
+			"## Problem\nUploads stall.\n## Error message\nThe log has 'disk is full'.\n## Quick fix\nEmpty the spool.",
+			"**Symptom**: Uploads stall.\n\nThe log has 'disk is full'.\n\n**Solution**: Empty the spool.",
+		},
+		"fixes are found under a heading for their file": {
+			"## Problems\n### 1. Mail\nReceipts went out twice.\n### 2. Tax\nThe rate was stale.\n## Fixes\n### In shop.go\n#### Reload the tax rate\nIt is read hourly.\n#### One key for each mail\nReceipts carry it.",
+			"**Symptom**: Receipts went out twice.\n\n**Solution**:\n\n- One key for each mail: Receipts carry it.",
+		},
+		"a heading that says more than its label": {
+			"## Problem\nUploads fail at 2 GB.\n## A pragmatic fix\nOffsets are int64.\n## Why this happened\nAn offset overflowed.",
+			"**Symptom**: Uploads fail at 2 GB.\n\n**Solution**: Offsets are int64.\n\n**Cause**: An offset overflowed.",
 		},
 		"links become paths": {
 			"## Design\nWe chose [one pool](../db/pool.go) because of [this](https://example.com/a) <!-- dossier:1 x -->",

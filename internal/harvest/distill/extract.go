@@ -34,6 +34,9 @@ const (
 // remarkEnd closes each line that an entry has about what it leaves out.
 const remarkEnd = " the reference.)"
 
+// Remark makes a line of ours for an entry.
+func Remark(said string) string { return "(" + said + "; see" + remarkEnd }
+
 // IsRemark reports whether a line of an entry is ours, and not the summary's.
 func IsRemark(line string) bool {
 	return strings.HasPrefix(line, "(") && strings.HasSuffix(line, remarkEnd)
@@ -46,6 +49,8 @@ type extractor struct {
 	source string
 	lines  []string
 	last   *piece
+	// underStep says that the last line belongs to the point of a step.
+	underStep bool
 }
 
 // extract gives an entry's body, and whether it leaves out more than noise.
@@ -59,8 +64,10 @@ func extract(n *node, r *reader, kind knowledge.Kind, source string) (lines []st
 	} else {
 		shortened = e.choose()
 		for _, p := range r.pieces {
-			if p.kept {
+			if p.kept && !p.isFiller() {
+				before := len(e.lines)
 				e.write(p)
+				e.underStep = p.isStep() || e.underStep && !slices.Contains(e.lines[before:], "")
 				e.last = p
 			}
 		}
@@ -69,6 +76,13 @@ func extract(n *node, r *reader, kind knowledge.Kind, source string) (lines []st
 		return []string{fmt.Sprintf("(Too long to quote, and a part would mislead: lines %d-%d of"+remarkEnd, n.from, n.to)}, true
 	}
 	return e.lines, shortened
+}
+
+// isFiller knows a label such as "Changes made:" in a cure, which says no more than the cure's own.
+func (p *piece) isFiller() bool {
+	label, _ := cutLabel(p.text)
+	cues := headingCues(label)
+	return p.role == remedy && p.form == leadIn && isBareLabel(p) && cues != 0 && cues&^(diary|general) == 0 && !convert.Shares(words.Split(label), "before", "after", "why")
 }
 
 // tabular reports whether the points are all names with their meanings, which a lookup keeps as a table.
@@ -111,6 +125,8 @@ func (e *extractor) write(p *piece) {
 		}
 		if newPart || follows(sentence) && e.last.blocks[0].From == b.From {
 			e.lines[len(e.lines)-1] += " " + said
+		} else if follows(point) && e.last == p.step && !isBareLabel(p) {
+			e.lines[len(e.lines)-1] += ": " + said
 		} else {
 			e.paragraph(said)
 		}
@@ -120,7 +136,9 @@ func (e *extractor) write(p *piece) {
 				e.paragraph("| Item | Description |", "|---|---|")
 			}
 			e.lines = append(e.lines, "| "+strings.ReplaceAll(name, "|", `\|`)+" | "+strings.ReplaceAll(e.tidy(said), "|", `\|`)+" |")
-		} else if follows(point) {
+		} else if p.step != nil && !p.isStep() && !newPart && e.underStep {
+			e.lines = append(e.lines, "  - "+e.tidy(p.text))
+		} else if follows(point) || p.isStep() && !newPart && e.underStep {
 			e.lines = append(e.lines, "- "+e.tidy(p.text))
 		} else {
 			e.paragraph("- " + e.tidy(p.text))
@@ -132,7 +150,8 @@ func (e *extractor) write(p *piece) {
 }
 
 var englishLabels = newLexicon(map[cue]string{story: `symptom*, issue*, problem*, error*, bug*, failure, what was wrong, cause, causes, multiples, solution*, fix*, critical, resolution, prevention, lesson*,
-	the, root, original, identified, implemented, applied, description, statement, message, analysis, learned, summary, details, observed, found, encountered`})
+	the, root, original, identified, implemented, applied, description, statement, message, analysis, learned, summary, details, observed, found, encountered,
+	why it happened, why it happens, why this happened, why this happens, what was fixed, what we fixed, how it was fixed, reported, actual, console, final, quick, permanent, working`})
 
 // whole writes blocks with nothing left out, but for code that is too long, which leaves a pointer.
 func (e *extractor) whole(blocks []markdown.Block, indent string) {

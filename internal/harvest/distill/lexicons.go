@@ -1,7 +1,8 @@
 package distill
 
 // The word lists. Each has English, then German, French, Spanish, Portuguese,
-// Russian, Chinese, Japanese and Korean. Other languages are read by structure alone.
+// Russian, Chinese, Japanese and Korean. Other languages are read by structure alone,
+// but for the labels of a story in Italian, Turkish, Indonesian and Vietnamese.
 
 var headingWords = newLexicon(map[cue]string{
 	todo: `todo*, to do, next step*, next session, next action*, what s next, whats next, future work, future enhancement*, future improvement*, future consideration*, future feature*, future plan*, future session*, future idea*, future optimi*, future step*, future task*, future direction*, future development, still needed, still to, estimated, concrete steps, post push, pending, remaining, follow up*, followup*, action item*,
@@ -58,13 +59,13 @@ var loneWords = newLexicon(map[cue]string{
 
 var labelWords = newLexicon(map[cue]string{
 	symptom: `symptom*, issue, issues, problem, problems, error, errors, bug, bugs, failure, what was wrong, problèmes, what happened, what went wrong, fehler, problème, erreur, symptôme, problema, síntoma, erro, sintoma,
-		проблема, ошибка, симптом*, 问题, 症状, 现象, 错误, 問題, エラー, 現象, 문제, 증상, 오류`,
-	cause: `cause, causes, causes multiples, diagnosis, why it happened, why it failed, ursache, causa, причина, 原因, 根因, 원인`,
+		проблема, ошибка, симптом*, sorun, belirti, hata, masalah, vấn đề, 问题, 症状, 现象, 错误, 問題, エラー, 現象, 문제, 증상, 오류`,
+	cause: `cause, causes, causes multiples, diagnosis, why it happened, why it happens, why this happened, why this happens, why it failed, why this failed, ursache, causa, причина, neden, sebep, penyebab, nguyên nhân, 原因, 根因, 원인`,
 	remedy: `solution, solutions, fix, fixes, fixed, resolution, workaround, mitigation, remedy, corrections, lösung, behebung, correctif, solución, solução, correção, решение, исправление,
-		解决, 修复, 解決, 対処, 対策, 修正, 해결`,
+		what was fixed, what we fixed, how it was fixed, çözüm, solusi, soluzione, giải pháp, 解决, 修复, 解決, 対処, 対策, 修正, 해결`,
 	lesson: `prevention, lesson*, vorbeugung, prévention, prevención, prevenção, 预防, 教训, 再発防止, 예방`,
 	general: `the, root, original, identified, implemented, applied, description, statement, message, analysis, learned, summary, details, observed, found, encountered,
-		critical, main, core, reported, identifiés, appliquée, racine, raíz, raiz, 根本, 方案, 方法, 描述, 分析, 策, 방법`,
+		critical, main, core, reported, quick, permanent, immediate, working, final, actual, console, options, identifiés, appliquée, racine, kök, raíz, raiz, 根本, 方案, 方法, 描述, 分析, 策, 방법`,
 })
 
 var sentenceWords = newLexicon(map[cue]string{
@@ -106,6 +107,7 @@ var openingWords = newLexicon(map[cue]string{
 	outdated:  `before, old, wrong, bad, incorrect, broken, previous*, don t, do not, avoid, original, changed from, problem*, vorher, avant, antes, 之前, 修改前, 错误`,
 	decides:   `decision`,
 	status:    `currently`,
+	choice:    `effort, estimated effort`,
 	explains:  `why, reason, rationale, finding`,
 	warns:     `important, warning, caution, gotcha, caveat, trap, pitfall, limitation, beware`,
 	todo:      `todo, to do, fixme, still need*, need to, needs to be, we need to, we still need, remember to, next step*, 待办`,

@@ -72,6 +72,8 @@ func (n *node) add(title string, level, from, to int) *node {
 // regroup makes each node one piece of knowledge, whichever way the writer used headings.
 func (n *node) regroup() {
 	n.sortLimitations()
+	n.joinSymptoms()
+	n.completeStory()
 	n.takeRemedy()
 	n.pairStories()
 	n.gatherStory()

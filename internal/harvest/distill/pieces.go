@@ -33,9 +33,12 @@ type piece struct {
 	label  string
 	file   string // what the nearest field such as "File:" says
 	needs  *piece // its lead-in, or the sentence that it continues
+	step   *piece // in a story, the heading over it
 	before *piece // of code, the older code that it replaces
 	old    bool   // it is such older code
 	kept   bool
+	// excerpt says that its block is a part of the summary's.
+	excerpt bool
 }
 
 // reader divides a section into pieces.
@@ -50,6 +53,7 @@ type reader struct {
 	role     cue
 	label    string
 	lead     *piece
+	step     *piece
 	file     string
 	// part is the part of a story that goes on after an aside, such as a line that names a file.
 	part      cue
@@ -69,6 +73,7 @@ func piecesOf(n *node) *reader {
 	}
 	r.read(blocks)
 	r.pairCode()
+	r.excerptCures()
 	return r
 }
 
@@ -92,27 +97,51 @@ func marksOld(line string) bool {
 	return opening.has(outdated) || hasCross(line)
 }
 
+func marksNew(line string) bool {
+	said := words.Split(line)
+	return len(said) > 0 && convert.Shares(said[:1], "after", "new", "good", "correct")
+}
+
 // showsBoth knows a block that has its own before and after.
 func showsBoth(b markdown.Block) bool {
-	return b.Language == "diff" || slices.ContainsFunc(b.Lines[1:], func(line string) bool {
-		said := words.Split(line)
-		return len(said) > 0 && text.HasAnyPrefix(strings.TrimSpace(line), "//", "#", "<!--", "/*", "--") && convert.Shares(said[:1], "after", "new", "good", "correct")
-	})
+	return b.Language == "diff" || slices.ContainsFunc(b.Lines[1:], startsNew)
+}
+
+// startsNew knows a comment such as "// After".
+func startsNew(line string) bool {
+	return text.HasAnyPrefix(strings.TrimSpace(line), "//", "#", "<!--", "/*", "--") && marksNew(line)
 }
 
 // enter starts what a label announces.
 func (r *reader) enter(role cue, label string) {
 	if r.role, r.label, r.lead = role, label, nil; role.has(story) {
+		if role != r.part {
+			r.step = nil
+		}
 		r.part, r.partLabel = role, label
 	}
 }
 
+// roleOf reads a label in the light of the part that is being told: a fault's impact is more of its symptom, and the problem with a cause more of that.
+func (r *reader) roleOf(label string) (cue, string) {
+	switch said := strings.ToLower(label); {
+	case said == "impact" && r.part.has(symptom|cause), r.part == cause && slices.Contains([]string{"problem", "the problem", "issue"}, said):
+		return r.part, r.partLabel
+	case said == "why" && r.part == symptom:
+		return cause, partNames[cause]
+	}
+	return roleOf(label), label
+}
+
 func (r *reader) add(p *piece) *piece {
-	if p.role, p.label, p.file = r.role, r.label, r.file; p.needs == nil && p.form != sentence && p.form != leadIn {
+	if p.role, p.label, p.file, p.step = r.role, r.label, r.file, r.step; p.needs == nil && p.form != sentence && p.form != leadIn {
 		p.needs = r.lead
 	}
 	if p.needs != nil && p.noise == "" && !p.cues.has(decides) && (p.form == sentence || p.needs.noise != skipStatus && p.needs.noise != skipChat) {
 		p.noise = p.needs.noise
+	}
+	if p.role == remedy && p.noise == skipStatus && p.ticked && p.specific && p.form == point && !p.cues.has(boasts|status) && p.needs == nil {
+		p.noise = "" // in a cure a tick is a bullet
 	}
 	if r.notes && (p.cues.has(aims) || p.cues.has(denies|fails) && p.specific) {
 		p.cues |= warns
@@ -152,6 +181,12 @@ func (r *reader) read(blocks []markdown.Block) {
 	for i := 0; i < len(blocks); i++ {
 		switch b := blocks[i]; {
 		case b.Kind == markdown.Code && len(b.Lines) > 0:
+			if r.role.has(symptom|cause) && r.lead != nil && marksNew(r.lead.text) && !quotable(b) && !isOutput(b) {
+				r.enter(remedy, partNames[remedy]) // an "after" is the cure, and what can be told of it must not pass for the fault
+			}
+			if said := remarkIn(b); said != "" && r.role == remedy && !quotable(b) && (r.lead == nil || !marksOld(r.lead.text)) {
+				r.add(&piece{form: sentence, text: said, blocks: blocks[i : i+1], statement: judge(said, true)})
+			}
 			r.add(&piece{form: code, blocks: blocks[i : i+1], statement: statement{noise: noiseInCode(b)}})
 		case b.Kind == markdown.Table:
 			p := r.add(&piece{form: table, blocks: blocks[i : i+1]})
@@ -256,9 +291,10 @@ func (r *reader) readNumbered(list []markdown.Block) {
 
 // readItem folds an item's sub-points into it, unless its label has a role.
 func (r *reader) readItem(b markdown.Block) {
-	if label, rest := cutLabel(b.Text); roleOf(label) != 0 {
+	written, rest := cutLabel(b.Text)
+	if role, label := r.roleOf(written); role != 0 {
 		outer := *r
-		r.enter(roleOf(label), label)
+		r.enter(role, label)
 		r.readSentences(rest, b)
 		r.read(b.Children)
 		if !r.role.has(story) {
@@ -301,9 +337,9 @@ func (r *reader) readParagraph(b markdown.Block) {
 	label, rest := cutLabel(b.Text)
 	r.lead = nil
 	r.noteFile(b, roleOf(label), rest)
-	switch role := roleOf(label); {
+	switch role, name := r.roleOf(label); {
 	case role != 0:
-		r.enter(role, label)
+		r.enter(role, name)
 		r.readSentences(rest, b)
 		if rest != "" && !role.has(story) && r.lead == nil {
 			r.enter(r.part, r.partLabel) // "Status: done" is a field, and governs nothing after it
@@ -313,8 +349,9 @@ func (r *reader) readParagraph(b markdown.Block) {
 		r.enter(r.part, r.partLabel)
 	}
 	// In a story, a heading that was taken in names one cause or one step of the cure.
-	if st := judge(label, true); b.Level > 0 && r.role.has(story) && st.words > 2 && !st.cues.has(outdated) {
-		r.add(&piece{form: point, text: label, blocks: []markdown.Block{b}, statement: st})
+	if st := judge(label, true); b.Level > 0 && r.role.has(story) && st.words > 2 && !st.cues.has(outdated) && !namesNoStep(label) {
+		r.step = nil
+		r.step = r.add(&piece{form: point, text: label, blocks: []markdown.Block{b}, statement: st})
 		return
 	}
 	if label != "" && rest == "" {
@@ -322,6 +359,13 @@ func (r *reader) readParagraph(b markdown.Block) {
 		return
 	}
 	r.readSentences(b.Text, b)
+}
+
+var isStockStep = words.Set("change changes made code fix fixed implementation applied new flow solution")
+
+// namesNoStep knows a heading within a story that any story may have, such as "Why this works".
+func namesNoStep(title string) bool {
+	return !slices.ContainsFunc(words.Split(title), func(word string) bool { return !isStock(word) && !isStockStep(word) })
 }
 
 // noteFile lets a field that names a file hold for the heading over it, and up to the next.

@@ -43,7 +43,7 @@ func (n *node) pairStories() {
 		case list.cues.has(noise) || list.isWhole():
 		case role == symptom && faults == nil && (len(topics) == 0 || slices.ContainsFunc(list.children, func(part *node) bool { return part.role() == cause })):
 			opening = list
-		case opening != nil && (role == 0 || rolesIn(opening.blocks).has(cause) || len(opening.topics()) > 0): // the opening is the one fault
+		case opening != nil && (role == 0 || rolesIn(opening.blocks).has(cause) || len(opening.topics()) > 0 || role == cause && !isNumbered(topics)): // the opening is the one fault
 		case len(topics) > 1 && (role.has(symptom|cause) || role == 0 && list.cues.has(trouble) && rolesIn(topics[0].blocks).has(symptom|cause)):
 			for _, topic := range topics {
 				topic.open(cmp.Or(role, symptom))
@@ -62,6 +62,10 @@ func (n *node) pairStories() {
 	}
 }
 
+func isNumbered(topics []*node) bool {
+	return !slices.ContainsFunc(topics, func(n *node) bool { return withoutNumber(markdown.Plain(n.title)) == markdown.Plain(n.title) })
+}
+
 // open labels the start of a node that has no label for its fault.
 func (n *node) open(role cue) {
 	if !rolesIn(n.blocks).has(role) && len(n.blocks) > 0 && !rolesIn(n.blocks[:1]).has(story) {
@@ -77,6 +81,9 @@ func labelAt(role cue, line int) markdown.Block {
 func (n *node) giveTo(faults []*node, role cue) (left []*node) {
 	const enough, samePlace = 0.3, 0.12
 	topics := n.topics()
+	if role == remedy && len(topics) == 1 && len(topics[0].topics()) > 1 { // as under "Changes to FILE"
+		return topics[0].giveTo(faults, role)
+	}
 	said := convert.All(faults, (*node).terms)
 	for i, topic := range topics {
 		var best *node
@@ -102,6 +109,47 @@ func (n *node) terms() Terms {
 	said := []string{n.title}
 	markdown.Walk(n.blocks, func(b *markdown.Block) { said = append(said, b.Text) })
 	return TermsOf(strings.Join(said, " "))
+}
+
+// completeStory looks for the part that a story lacks among headings that say more than a label would,
+// such as "The pragmatic fix" after a problem, or "Issues seen in the logs" before a list of fixes.
+func (n *node) completeStory() {
+	first := func(role cue) int {
+		return slices.IndexFunc(n.children, func(child *node) bool { return child.role().has(role) })
+	}
+	cast := func(among []*node, role cue) {
+		for _, child := range among {
+			named, _ := labelWords().within(proseWords(child.title))
+			if named&story == role && !child.cues.has(noise|choice) && !child.isProcedure() && !child.holds(story&^role) {
+				child.plays = role
+				return
+			}
+		}
+	}
+	switch fault, cure := first(symptom|cause), first(remedy); {
+	case fault >= 0 && cure < 0 && !n.children[fault].isWhole() && !slices.ContainsFunc(n.children[fault:], (*node).isWork):
+		cast(n.children[fault+1:], remedy)
+	case fault < 0 && cure > 0 && !n.children[cure].isWhole():
+		cast(n.children[:cure], symptom)
+	}
+}
+
+// holds reports whether a label or a heading anywhere under the node has one of the roles.
+func (n *node) holds(roles cue) bool {
+	return rolesIn(n.blocks).has(roles) || slices.ContainsFunc(n.children, func(child *node) bool { return child.role().has(roles) || child.holds(roles) })
+}
+
+// joinSymptoms makes one part of neighbours such as Problem and Error message.
+func (n *node) joinSymptoms() {
+	isBare := func(child *node) bool {
+		return roleOf(child.title) == symptom && len(child.children) == 0 && !child.isWhole() && !strings.ContainsAny(child.title, "0123456789(")
+	}
+	for i := len(n.children) - 1; i > 0; i-- {
+		if first, second := n.children[i-1], n.children[i]; isBare(first) && isBare(second) && first.title != second.title {
+			first.absorb(second, markdown.Paragraph)
+			n.children = slices.Delete(n.children, i, i+1)
+		}
+	}
 }
 
 // gatherStory moves the later parts of a story up to its start, past whatever stands between.
