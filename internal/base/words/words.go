@@ -134,9 +134,15 @@ func classOf(r rune) class {
 
 // Hash is 32-bit FNV-1a, by which caches hold a word without its text.
 func Hash[T string | []byte](s T) uint32 {
-	h := uint32(2166136261)
+	h := uint32(HashStart)
 	for i := range len(s) {
-		h = (h ^ uint32(s[i])) * 16777619
+		h = HashOn(h, s[i])
 	}
 	return h
 }
+
+// HashStart is the [Hash] of no bytes.
+const HashStart = 2166136261
+
+// HashOn gives the [Hash] of a text with one byte more.
+func HashOn(hash uint32, b byte) uint32 { return (hash ^ uint32(b)) * 16777619 }

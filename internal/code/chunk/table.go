@@ -68,17 +68,10 @@ func (t Table) Kind(i int) Kind { return Kind(t.row(i)[6]) }
 // Length is the number of terms in a chunk, with repeats.
 func (t Table) Length(i int) int { return int(le.Uint16(t.row(i)[7:])) }
 
-// Units is what a copy might be made of: each function, however long or
-// nested, and each chunk of a program outside them. Other text has none, since
-// a copy of it is found by its terms.
-type Units []byte
-
-// Units is the part of the table that has them.
-func (t Table) Units() Units { return Units(t[t.unitsStart():t.termsStart()]) }
-
-// All yields each unit with its sketch.
-func (u Units) All(yield func(Chunk, Sketch) bool) {
-	for ; len(u) >= unitSize; u = u[unitSize:] {
+// Units yields, each with its sketch, what a copy might be made of: each function, however long or nested,
+// and each chunk of a program outside them. Other text has none, since a copy of it is found by its terms.
+func (t Table) Units(yield func(Chunk, Sketch) bool) {
+	for u := t[t.unitsStart():t.termsStart()]; len(u) >= unitSize; u = u[unitSize:] {
 		sketch := Sketch{le.Uint64(u[7:]), le.Uint64(u[15:]), le.Uint64(u[23:]), le.Uint64(u[31:])}
 		if !yield(Chunk{spanOf(u), Kind(u[6])}, sketch) {
 			return

@@ -70,6 +70,9 @@ type File struct {
 	lookup *lookup // nil until the file is complete
 }
 
+// Unread gives the facts of a file of which nothing could be parsed.
+func Unread() *File { return &File{Partial: true, Exprs: make([]Expr, 1)} }
+
 // Binding gives a name to a value without defining it.
 type Binding struct {
 	Name   string // or Wildcard, or WholeModule

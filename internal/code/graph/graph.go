@@ -49,12 +49,16 @@ func entries(files []*index.File) []resolve.Entry {
 }
 
 func (s source) Files() []resolve.Entry                 { return entries(s.View.Files()) }
-func (s source) Defining(name string) []resolve.Entry   { return entries(s.View.Defining(name)) }
+func (s source) MayDefine(name string) []resolve.Entry  { return entries(s.View.MayDefine(name)) }
 func (s source) Mentioning(word string) []resolve.Entry { return entries(s.View.Mentioning(word)) }
 func (s source) Has(path string) bool                   { return s.File(path) != nil }
 func (s source) Mentions(path, word string) bool        { return s.File(path).Mentions(word) }
 func (s source) Language(path string) *parse.Language   { return s.View.Language(path) }
 func (source) Dialect(family string) *resolve.Dialect   { return lang.Dialect(family) }
+
+func (s source) Load(files []resolve.Entry) {
+	s.View.Load(convert.All(files, func(entry resolve.Entry) *index.File { return s.File(entry.Path) }))
+}
 
 func (s source) Skipped() []resolve.Entry {
 	return convert.All(s.View.Skipped(), func(skip index.Skip) resolve.Entry {

@@ -103,7 +103,7 @@ func (d *Dangling) mayBeReplaced(gone resolve.Def) bool {
 	def := gone.Get()
 	path, _ := d.edits.LineAfter(gone.File.Path, def.Line)
 	switch {
-	case def.Kind.IsType() || def.Kind == facts.Module && len(d.now.view.Defining(def.Name)) == 0:
+	case def.Kind.IsType() || def.Kind == facts.Module && !d.now.view.DefinedInOver(0, def.Name):
 		// A library may have taken over.
 		return slices.ContainsFunc(d.change.Touched, classify.Manifest) || d.addsImport(path) || d.addsName(def.Name)
 	case d.now.view.Facts(path) == nil || !def.Kind.Callable() || def.Kind == facts.Constructor,

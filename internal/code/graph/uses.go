@@ -56,7 +56,7 @@ func withoutDeclarations(defs []resolve.Def) []resolve.Def {
 
 // guesses lists the few definitions that a reference could name, or none if there are many.
 func (g *Graph) guesses(f *resolve.File, r *facts.Reference) []resolve.Def {
-	if len(g.resolver.Files.Defining(r.Name)) > 2*maxGuesses {
+	if g.view.DefinedInOver(2*maxGuesses, r.Name) {
 		return nil
 	}
 	// What a library hands back is rarely the project's, so only a telling name is worth a guess.

@@ -1,61 +1,40 @@
 package index
 
 import (
-	"bytes"
+	"context"
 	"crypto/sha256"
-	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strconv"
 	"sync"
 
 	"github.com/dossier/dossier/internal/base/convert"
-	"github.com/dossier/dossier/internal/code/chunk"
+	"github.com/dossier/dossier/internal/code/skim"
 	"github.com/dossier/dossier/internal/sys/cache"
 )
 
-const (
-	// leastCatalogued is the number of files from which a catalog saves more than it costs.
-	leastCatalogued = 1000
-	// A catalog serves until one file in so many is not in it. A few hundred never matter.
-	strayShare = 16
-	// mostCatalogs lets some worktrees, or projects, that are far apart share a cache.
-	mostCatalogs = 4
-)
-
-// The lists of postings.
-const (
-	definedList = iota
-	mentionedList
-	termList
-	lists
-)
-
-// A catalog is the records of one snapshot's files, turned inside out so that
-// a call need not read them all. It serves any snapshot that has most of those
-// files; the others are asked one by one. It only repeats what the records say,
-// so no answer depends on which catalog is used, or on whether one is.
+// A catalog is the summaries of some files, turned inside out so that a call need not read them all. Each file of a
+// view is in one. A stored catalog serves any snapshot that has enough of its files, and the few others get one in memory.
+// It only repeats what the summaries say, so no answer depends on which catalogs are used.
 //
 // Its manifest has the page bits of each list (1 byte each) and then a row for
 // each slot: a digest of the file's path and content, and its summary's header.
 type catalog struct {
-	cache    *cache.Cache
-	id       string
+	view     *View
+	id       string // empty if it is not stored
 	manifest []byte
-	slots    map[digest]int
+	files    []*File // by slot; nil for one that the view lacks
+	serves   int     // those that it has
 
 	mu    sync.Mutex
+	pages [skim.Lists][]page  // of one that is in memory
 	found map[uint64][]holder // by list << 32 | hash
-	units func() []chunk.Units
 }
 
 type digest [16]byte
 
-const (
-	manifestRow = len(digest{}) + headerSize
-	// rosterKey has the digests of the latest manifests, newest first.
-	rosterKey = catalogRecord + "roster/" + version
-)
+const manifestRow = len(digest{}) + headerSize
 
 func digestOf(data []byte) digest {
 	sum := sha256.Sum256(data)
@@ -64,152 +43,116 @@ func digestOf(data []byte) digest {
 
 func (f *File) digest() digest {
 	var buffer [256]byte
-	return digestOf(append(append(f.appendChunksID(buffer[:0]), 0), f.Path...))
+	return digestOf(append(append(appendKey(buffer[:0], summaryRecord, f), 0), f.Path...))
 }
 
-func catalogID(d []byte) string { return fmt.Sprintf("%s%s/%x", catalogRecord, version, d) }
-
-// openCatalog returns nil if the manifest is lost or damaged.
-func openCatalog(store *cache.Cache, id string, manifest []byte) *catalog {
-	if len(manifest) < lists || (len(manifest)-lists)%manifestRow != 0 || len(manifest)/manifestRow > mostSlots ||
-		slices.Max(manifest[:lists]) > mostPageBits {
-		return nil
+// newCatalog catalogs files in memory.
+func newCatalog(v *View, files []*File, summaries []summary) *catalog {
+	c := &catalog{view: v, files: files, serves: len(files), found: map[uint64][]holder{}}
+	for slot, file := range files {
+		file.catalog, file.slot = c, int32(slot)
 	}
-	c := &catalog{cache: store, id: id, manifest: manifest, found: map[uint64][]holder{}}
-	c.slots = make(map[digest]int, c.size())
-	for slot := range c.size() {
-		c.slots[digest(c.row(slot))] = slot
-	}
-	c.units = sync.OnceValue(c.readUnits)
+	c.invert(summaries)
 	return c
 }
 
-func (c *catalog) size() int           { return (len(c.manifest) - lists) / manifestRow }
-func (c *catalog) row(slot int) []byte { return c.manifest[lists+slot*manifestRow:][:manifestRow] }
-func (c *catalog) unitsKey() string    { return c.id + "/units" }
+func (c *catalog) invert(summaries []summary) {
+	// The longest come first, so that the workers end together.
+	lists := []skim.List{skim.Mentioned, skim.Terms, skim.Prints, skim.Defined}
+	c.view.inParallel(context.Background(), len(lists), func(i int) { c.pages[lists[i]] = invert(lists[i], summaries) })
+}
 
-func (c *catalog) pageKey(list int, number uint32) string {
-	return c.id + "/" + strconv.Itoa(list) + "/" + strconv.Itoa(int(number))
+// store moves the pages to the cache.
+func (c *catalog) store() {
+	c.manifest = make([]byte, 0, int(skim.Lists)+len(c.files)*manifestRow)
+	for _, pages := range c.pages {
+		c.manifest = append(c.manifest, byte(bits.Len(uint(len(pages)))-1))
+	}
+	for _, file := range c.files {
+		d := file.digest()
+		c.manifest = append(append(c.manifest, d[:]...), file.header[:]...)
+	}
+	c.id = fmt.Sprintf("%s%s/%x", catalogRecord, version, digestOf(c.manifest))
+	for list := range skim.Lists {
+		for number, p := range c.pages[list] {
+			c.view.cache.Put(c.pageKey(list, number), p)
+		}
+		c.pages[list] = nil
+	}
+	c.view.cache.Put(c.id, c.manifest) // after all that it promises
+}
+
+// openCatalog returns nil if the manifest is lost or damaged.
+func openCatalog(v *View, store *cache.Cache, id string) *catalog {
+	manifest := store.Get(id)
+	rows := len(manifest) - int(skim.Lists)
+	if rows < 0 || rows%manifestRow != 0 || slices.Max(manifest[:skim.Lists]) > mostPageBits {
+		return nil
+	}
+	return &catalog{view: v, id: id, manifest: manifest, files: make([]*File, rows/manifestRow), found: map[uint64][]holder{}}
+}
+
+func (c *catalog) row(slot int) []byte {
+	return c.manifest[int(skim.Lists)+slot*manifestRow:][:manifestRow]
+}
+
+func (c *catalog) pageKey(list skim.List, number int) string {
+	return c.id + "/" + strconv.Itoa(int(list)) + "/" + strconv.Itoa(number)
 }
 
 // keys yields the names of the catalog's records.
 func (c *catalog) keys(yield func(string) bool) {
-	more := yield(rosterKey) && yield(c.id) && yield(c.unitsKey())
-	for list := range lists {
-		for number := uint32(0); more && number < 1<<c.manifest[list]; number++ {
+	more := c.id != "" && yield(c.id)
+	for list := skim.List(0); more && list < skim.Lists; list++ {
+		for number := 0; more && number < 1<<c.manifest[list]; number++ {
 			more = yield(c.pageKey(list, number))
 		}
 	}
 }
 
-// findCatalog returns the newest catalog that lacks no more than so many of the files, or nil.
-func findCatalog(store *cache.Cache, digests []digest, mostStrays int) *catalog {
-	roster := store.Get(rosterKey)
-	for d := range slices.Chunk(roster[:min(len(roster), mostCatalogs*len(digest{}))], len(digest{})) {
-		c := openCatalog(store, catalogID(d), store.Get(catalogID(d)))
-		if c == nil {
-			continue
-		}
-		strays := 0
-		for _, d := range digests {
-			_, ok := c.slots[d]
-			strays += convert.Bit(!ok)
-		}
-		if strays <= mostStrays {
-			return c
-		}
-	}
-	return nil
-}
-
-// adopt gives a file its slot and header, if it has them here.
-func (c *catalog) adopt(file *File, d digest) bool {
-	slot, ok := c.slots[d]
-	if ok {
-		file.catalog, file.slot, file.header = c, slot, header(c.row(slot)[len(d):])
-	}
-	return ok
-}
-
-// writeCatalog catalogs files whose summaries are at hand. It returns nil if a file's chunks are not.
-func writeCatalog(v *View, files []*File) *catalog {
-	manifest, tables := make([]byte, lists, lists+len(files)*manifestRow), v.Chunks(files)
-	var units []byte
-	for slot, file := range files {
-		if tables[slot].Len() != file.ChunkCount() {
-			return nil
-		}
-		d := file.digest()
-		manifest = append(append(manifest, d[:]...), file.header...)
-		units = append(binary.AppendUvarint(units, uint64(len(tables[slot].Units()))), tables[slot].Units()...)
-	}
-	d := digestOf(manifest)
-	c := &catalog{id: catalogID(d[:])}
-	var writers sync.WaitGroup
-	for list := range lists {
-		writers.Go(func() {
-			in := invert(list, files, tables)
-			manifest[list] = in.write(func(number uint32, p page) { v.cache.Put(c.pageKey(list, number), p) })
-		})
-	}
-	writers.Wait()
-	v.cache.Put(c.unitsKey(), units)
-	v.cache.Put(c.id, manifest) // after all that it promises
-	roster := d[:]
-	for other := range slices.Chunk(v.cache.Get(rosterKey), len(d)) {
-		if !bytes.Equal(other, d[:]) && len(roster) < mostCatalogs*len(d) {
-			roster = append(roster, other...)
-		}
-	}
-	v.cache.Put(rosterKey, roster)
-	return openCatalog(v.cache, c.id, manifest)
-}
-
-func invert(list int, files []*File, tables []chunk.Table) *inverter {
-	in := &inverter{}
-	for slot, file := range files {
-		if list == termList {
-			for term, postings := range tables[slot].All {
-				in.add(uint32(term), slot, min(postings.Total(), mostCount))
-			}
-			continue
-		}
-		for set, i := file.names(list), 0; i < set.Len(); i++ {
-			in.add(set.At(i), slot, 1)
-		}
-	}
-	return in
-}
-
-// holders lists the slots with a hash. It is false if that part of the catalog is lost.
-func (c *catalog) holders(list int, hash uint32) ([]holder, bool) {
+// holders lists the slots with a hash, and keeps the answer, since names are asked about again and again.
+func (c *catalog) holders(list skim.List, hash uint32) []holder {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	key := uint64(list)<<32 | uint64(hash)
 	holders, ok := c.found[key]
 	if !ok {
-		if holders, ok = page(c.cache.Get(c.pageKey(list, hash>>(32-c.manifest[list])))).holders(hash, c.size()); ok {
-			c.found[key] = holders
-		} else {
-			c.retire()
-		}
+		holders = c.lookUp(nil, list, hash)
+		c.found[key] = holders
 	}
-	return holders, ok
+	return holders
 }
 
-// retire makes the next call write a new catalog.
-func (c *catalog) retire() { c.cache.Put(c.id, []byte{0}) }
+// appendHolders is holders for a hash that is asked about once.
+func (c *catalog) appendHolders(holders []holder, list skim.List, hash uint32) []holder {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.lookUp(holders, list, hash)
+}
 
-// readUnits gives each slot's units, or nil if they are lost.
-func (c *catalog) readUnits() []chunk.Units {
-	record, units := c.cache.Get(c.unitsKey()), make([]chunk.Units, c.size())
-	for slot := range units {
-		size, n := binary.Uvarint(record)
-		if n <= 0 || size > uint64(len(record)-n) {
-			c.retire()
-			return nil
+func (c *catalog) lookUp(holders []holder, list skim.List, hash uint32) []holder {
+	if c.pages[list] == nil {
+		stored := page(c.view.cache.Get(c.pageKey(list, pageOf(hash, int(c.manifest[list])))))
+		if found, ok := stored.appendHolders(holders, hash, len(c.files)); ok {
+			return found
 		}
-		units[slot], record = record[n:][:size], record[n+int(size):]
+		c.makeUp()
 	}
-	return units
+	pages := c.pages[list]
+	holders, _ = pages[pageOf(hash, bits.Len(uint(len(pages)))-1)].appendHolders(holders, hash, len(c.files))
+	return holders
+}
+
+// makeUp replaces lost pages by some in memory, and has the next call write a new catalog.
+func (c *catalog) makeUp() {
+	c.view.cache.Put(c.id, []byte{0})
+	served := convert.Filter(c.files, func(file *File) bool { return file != nil })
+	summaries := slices.Repeat([]summary{unindexed(0)}, len(c.files))
+	found, _ := c.view.summaries(c.view.ctx, served)
+	for i, s := range found {
+		if s != nil { // a file that can no longer be read has no names
+			summaries[served[i].slot] = s
+		}
+	}
+	c.invert(summaries)
 }

@@ -3,10 +3,13 @@ package index
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
+
+	"github.com/dossier/dossier/internal/code/skim"
 )
 
 // A catalog's postings say which files hold a hash. They are cut into pages by
-// the hash's first bits, so that a look-up reads one small record. A page is a
+// the hash, so that a look-up reads one small record. A page is a
 // zero byte and then, for each hash in order:
 //
 //	hash (4 bytes), size of the rest (varint)
@@ -25,73 +28,84 @@ type holder uint32
 const (
 	// mostCount is where a term's count in a file is cut. BM25 has long stopped caring.
 	mostCount = 255
-	// mostSlots is what a holder has room for.
-	mostSlots = 1 << 24
 	// postingsPerPage makes a page of a few kilobytes.
-	postingsPerPage = 1024
+	postingsPerPage = 2048
 	mostPageBits    = 20
-	// pileBits cuts the postings into piles that can be sorted within the processor's cache.
-	pileBits = 5
 )
 
 func (h holder) slot() int  { return int(h >> 8) }
 func (h holder) count() int { return int(h & mostCount) }
 
-// inverter gathers postings, in the order of their slots.
-type inverter struct {
-	piles [1 << pileBits][]posting
-	size  int
-}
-
-func (in *inverter) add(hash uint32, slot, count int) {
-	pile := &in.piles[hash>>(32-pileBits)]
-	*pile = append(*pile, posting{hash, holder(slot<<8 | count)})
-	in.size++
-}
-
-// write hands over each page, and returns how many of a hash's bits choose one.
-func (in *inverter) write(put func(number uint32, p page)) (pageBits uint8) {
-	pageBits = uint8(min(max(pileBits, bits.Len(uint(in.size/postingsPerPage))), mostPageBits))
-	perPile := uint32(1) << (pageBits - pileBits)
-	for i, pile := range in.piles {
-		pile, in.piles[i] = sortByHash(pile), nil
-		for number := uint32(i) * perPile; number < uint32(i+1)*perPile; number++ {
-			n := 0
-			for n < len(pile) && pile[n].hash>>(32-pageBits) == number {
-				n++
-			}
-			put(number, encodePage(pile[:n]))
-			pile = pile[n:]
+// invert turns one list of the summaries, which are by slot, into pages. Their number is a power of two.
+func invert(list skim.List, summaries []summary) []page {
+	total := 0
+	for _, s := range summaries {
+		total += s.size(list)
+	}
+	pageBits := min(bits.Len(uint(total/postingsPerPage)), mostPageBits)
+	next := make([]int32, 1<<pageBits+1)
+	for _, s := range summaries {
+		for hashes, _ := s.list(list); len(hashes) > 0; hashes = hashes[4:] {
+			next[pageOf(hashes.At(0), pageBits)+1]++
 		}
 	}
-	return pageBits
+	for i := 1; i < len(next); i++ {
+		next[i] += next[i-1]
+	}
+	postings := make([]posting, total)
+	for slot, s := range summaries {
+		hashes, counts := s.list(list)
+		for i := range hashes.Len() {
+			p := posting{hashes.At(i), holder(slot<<8 | 1)}
+			if counts != nil {
+				p.holder = holder(slot<<8 | int(counts[i]))
+			}
+			at := &next[pageOf(p.hash, pageBits)]
+			postings[*at] = p
+			*at++
+		}
+	}
+	pages, from := make([]page, 1<<pageBits), int32(0)
+	var spare []posting
+	var buffer page
+	for number := range pages {
+		unsorted := postings[from:next[number]]
+		spare = slices.Grow(spare[:0], len(unsorted))[:len(unsorted)]
+		buffer = appendPage(buffer[:0], sortByHash(unsorted, spare))
+		pages[number], from = slices.Clone(buffer), next[number]
+	}
+	return pages
 }
 
-// sortByHash is a radix sort of one pile, which keeps the slots in order.
-func sortByHash(pile []posting) []posting {
-	const digitBits = 9
-	const mask = 1<<digitBits - 1
-	spare := make([]posting, len(pile))
-	for shift := 0; shift < 32-pileBits; shift += digitBits {
-		var next [mask + 2]int
-		for _, p := range pile {
-			next[p.hash>>shift&mask+1]++
+// pageOf spreads the hashes of names, whose own first bits are uneven.
+func pageOf(hash uint32, pageBits int) int { return int(uint64(hash*0x9e3779b1) >> (32 - pageBits)) }
+
+// sortByHash is a radix sort, which keeps the slots in order. It overwrites both lists, and gives one of them.
+func sortByHash(postings, spare []posting) []posting {
+	var next [4][256]int32
+	for _, p := range postings {
+		next[0][byte(p.hash)]++
+		next[1][byte(p.hash>>8)]++
+		next[2][byte(p.hash>>16)]++
+		next[3][byte(p.hash>>24)]++
+	}
+	for digit := range next {
+		places, sum := &next[digit], int32(0)
+		for i, n := range places {
+			places[i], sum = sum, sum+n
 		}
-		for i := 1; i < len(next); i++ {
-			next[i] += next[i-1]
-		}
-		for _, p := range pile {
-			at := &next[p.hash>>shift&mask]
+		for _, p := range postings {
+			at := &places[byte(p.hash>>(8*digit&31))]
 			spare[*at] = p
 			*at++
 		}
-		pile, spare = spare, pile
+		postings, spare = spare, postings
 	}
-	return pile
+	return postings
 }
 
-func encodePage(sorted []posting) page {
-	out := make(page, 1, 1+3*len(sorted))
+func appendPage(out page, sorted []posting) page {
+	out = append(out, 0)
 	var list []byte
 	for len(sorted) > 0 {
 		hash, previous := sorted[0].hash, 0
@@ -108,8 +122,8 @@ func encodePage(sorted []posting) page {
 	return out
 }
 
-// holders lists, by slot, the files with the hash. It is false if the page is damaged.
-func (p page) holders(hash uint32, slots int) ([]holder, bool) {
+// appendHolders adds, by slot, the files with the hash. It is false if the page is damaged.
+func (p page) appendHolders(holders []holder, hash uint32, slots int) ([]holder, bool) {
 	if len(p) == 0 {
 		return nil, false
 	}
@@ -119,15 +133,15 @@ func (p page) holders(hash uint32, slots int) ([]holder, bool) {
 			return nil, false
 		}
 		if binary.LittleEndian.Uint32(p) == hash {
-			return decodeHolders(p[4+n:][:size], slots)
+			return decodeHolders(holders, p[4+n:][:size], slots)
 		}
 		p = p[4+n+int(size):]
 	}
-	return nil, len(p) == 0
+	return holders, len(p) == 0
 }
 
-func decodeHolders(list []byte, slots int) ([]holder, bool) {
-	holders := make([]holder, 0, len(list))
+func decodeHolders(holders []holder, list []byte, slots int) ([]holder, bool) {
+	holders = slices.Grow(holders, len(list))
 	for slot := uint64(0); len(list) > 0; {
 		value, n := uint64(list[0]), 1
 		if value >= 0x80 {

@@ -31,7 +31,7 @@ func (v *View) detectScripts(ctx context.Context, files []*File) {
 		}
 	}
 	v.Each(ctx, unread, func(file *File) {
-		if raw, err := v.snap.Read(file.entry, MaxFileSize); err == nil {
+		if raw, err := v.snap.Read(*file.entry, MaxFileSize); err == nil {
 			source, _ := text.Decode(raw)
 			extension := cmp.Or(classify.ScriptExtension(source), ".")
 			v.cache.Put(scriptKey(file), []byte(extension))
@@ -41,17 +41,12 @@ func (v *View) detectScripts(ctx context.Context, files []*File) {
 }
 
 func (f *File) readAs(extension string) {
-	f.script = classify.FormatOf(extension)
-	f.Language = lang.OfFormat(f.script)
+	format := classify.FormatOf(extension)
+	f.Language, f.syntax = lang.OfFormat(format), chunk.SyntaxIn(format)
 }
 
 // Syntax is how the file writes comments and strings.
-func (f *File) Syntax() chunk.Syntax {
-	if f.script != nil {
-		return chunk.SyntaxIn(f.script)
-	}
-	return chunk.SyntaxOf(f.Path)
-}
+func (f *File) Syntax() chunk.Syntax { return f.syntax }
 
 // Syntax is that of the file at a path, which need not be indexed.
 func (v *View) Syntax(path string) chunk.Syntax {

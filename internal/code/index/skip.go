@@ -59,12 +59,12 @@ func skipByPath(snap *snapshot.Snapshot, entry snapshot.File, exclude func(strin
 	return ""
 }
 
-// skipByContent gives the reason, if any, not to index a file that was to be read. Without a header, reading it failed.
-func skipByContent(s header, failure error) Reason {
-	switch {
-	case s == nil && errors.Is(failure, snapshot.ErrMissing):
+// skipByContent gives the reason, if any, not to index a file that was to be read.
+func skipByContent(file *File, failures map[*File]error) Reason {
+	switch s := &file.header; {
+	case file.catalog == nil && errors.Is(failures[file], snapshot.ErrMissing):
 		return Missing
-	case s == nil:
+	case file.catalog == nil:
 		return Unreadable
 	case s.has(flagBinary):
 		return Binary

@@ -2,114 +2,104 @@ package index
 
 import (
 	"encoding/binary"
-	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
-	"github.com/dossier/dossier/internal/base/text"
-	"github.com/dossier/dossier/internal/base/words"
 	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/skim"
 )
 
-// A summary record is what every call needs of every file. It is used where it
-// lies. Numbers are little-endian:
+// A summary is the record of what a skim found in one file. It is used where it lies. Numbers are little-endian:
 //
-//	flags (1 byte), lines (4), chunks (4), terms with repeats (4), mentioned names (4)
-//	mentioned names and the shapes of compound ones, then defined names: sorted hashes (4 each)
-type summary struct {
-	header
-	mentioned, defined chunk.Hashes
-}
+//	flags (1 byte), lines (4), terms with repeats (4)
+//	the length of each list (4 each), then the hashes of each (4 each), then each term's count (1 each)
+type summary []byte
 
-type header []byte
+// header is the start of a summary, which every call needs of every file.
+type header [9]byte
 
-const headerSize = 17
+const (
+	headerSize = len(header{})
+	listsStart = headerSize + 4*int(skim.Lists)
+)
 
 const (
 	flagGenerated = 1 << iota
-	flagPartial
+	flagSkimmed   // its names are those of a skim alone, although its language is parsed
 	flagBinary
 	flagMinified
 	flagTooLarge
 )
 
-// unindexed is the summary record of a file whose content rules it out.
-func unindexed(flag byte) []byte { return append([]byte{flag}, make([]byte, headerSize-1)...) }
+var le = binary.LittleEndian
 
-// summarize makes the record of a text file; facts is nil if its language is not parsed.
-func summarize(source string, parsed *facts.File, table chunk.Table) []byte {
-	flags := byte(convert.Bit(classify.GeneratedText(source))*flagGenerated | convert.Bit(parsed != nil && parsed.Partial)*flagPartial)
-	var defined []uint32
-	mentioned := make([]uint32, 0, len(source)/8)
-	for name := range text.Identifiers(source) {
-		mentioned = append(mentioned, hashName(name))
-	}
-	for name := range words.Compounds(source) {
-		mentioned = append(mentioned, words.Shape(name))
-	}
-	if parsed != nil {
-		// Names such as $el, #size and empty? are not plain identifiers.
-		for i := range parsed.Definitions {
-			defined = append(defined, hashName(parsed.Definitions[i].Name))
+// unindexed is the summary of a file whose content rules it out.
+func unindexed(flag byte) summary { return append(summary{flag}, make(summary, listsStart-1)...) }
+
+// summarize makes the record of a text file. It has either facts, or signs that suffice, or no language.
+func summarize(source string, syntax chunk.Syntax, signs *skim.Signs, parsed *facts.File) (s summary) {
+	flags := byte(convert.Bit(classify.GeneratedText(source))*flagGenerated | convert.Bit(signs != nil)*flagSkimmed)
+	skim.Read(source, syntax, signs, func(found *skim.File) {
+		if parsed != nil {
+			for i := range parsed.Definitions {
+				found.Add(skim.Defined, parsed.Definitions[i].Name)
+				found.Add(skim.Mentioned, parsed.Definitions[i].Name)
+			}
+			for i := range parsed.References {
+				found.Add(skim.Mentioned, parsed.References[i].Name)
+			}
 		}
-		for i := range parsed.References {
-			mentioned = append(mentioned, hashName(parsed.References[i].Name))
+		numbers, size := []int{strings.Count(strings.TrimSuffix(source, "\n"), "\n") + 1, found.Length}, 0
+		for list := range skim.Lists {
+			hashes, _ := found.Hashes(list)
+			numbers, size = append(numbers, len(hashes)), size+4*len(hashes)
 		}
-	}
-	defined, mentioned = sortedSet(defined), sortedSet(append(mentioned, defined...))
-
-	record := append(make([]byte, 0, headerSize+4*(len(defined)+len(mentioned))), flags)
-	lines := strings.Count(strings.TrimSuffix(source, "\n"), "\n") + 1
-	for _, number := range []int{lines, table.Len(), table.FileLength(), len(mentioned)} {
-		record = binary.LittleEndian.AppendUint32(record, uint32(number))
-	}
-	for _, hash := range append(mentioned, defined...) {
-		record = binary.LittleEndian.AppendUint32(record, hash)
-	}
-	return record
-}
-
-// sortedSet drops repeats before it sorts, since most names repeat.
-func sortedSet(hashes []uint32) []uint32 {
-	var recent [1024]uint32
-	distinct := hashes[:0]
-	for _, hash := range hashes {
-		if slot := &recent[hash%uint32(len(recent))]; *slot != hash || hash == 0 {
-			*slot = hash
-			distinct = append(distinct, hash)
+		_, counts := found.Hashes(skim.Terms)
+		s = append(make(summary, 0, listsStart+size+len(counts)), flags)
+		for _, number := range numbers {
+			s = le.AppendUint32(s, uint32(number))
 		}
-	}
-	slices.Sort(distinct)
-	return slices.Compact(distinct)
+		for list := range skim.Lists {
+			hashes, _ := found.Hashes(list)
+			for _, hash := range hashes {
+				s = le.AppendUint32(s, hash)
+			}
+		}
+		for _, count := range counts {
+			s = append(s, byte(min(count, mostCount)))
+		}
+	})
+	return s
 }
 
-// hashName is 32-bit FNV-1a.
-func hashName(name string) uint32 {
-	hash := uint32(2166136261)
-	for i := range len(name) {
-		hash = (hash ^ uint32(name[i])) * 16777619
-	}
-	return hash
+// valid reports whether the record is as long as it says.
+func (s summary) valid() bool {
+	return len(s) >= listsStart && s.start(skim.Lists)+s.size(skim.Terms) == len(s)
 }
 
-// readSummary returns nil if the record is damaged.
-func readSummary(record []byte) *summary {
-	if len(record) < headerSize || header(record).vocabulary() > (len(record)-headerSize)/4 {
-		return nil
+func (s summary) size(list skim.List) int { return int(le.Uint32(s[headerSize+4*int(list):])) }
+
+func (s summary) start(list skim.List) int {
+	at := listsStart
+	for before := range list {
+		at += 4 * s.size(before)
 	}
-	end := headerSize + 4*header(record).vocabulary()
-	return &summary{record[:headerSize], record[headerSize:end], record[end:]}
+	return at
 }
 
-func (h header) has(flag byte) bool { return h[0]&flag != 0 }
-func (h header) lines() int         { return h.number(0) }
-func (h header) chunks() int        { return h.number(1) }
-func (h header) length() int        { return h.number(2) }
-func (h header) vocabulary() int    { return h.number(3) }
+// list gives the hashes of a list and, for terms, their counts.
+func (s summary) list(list skim.List) (hashes chunk.Hashes, counts []byte) {
+	if list == skim.Terms {
+		counts = s[s.start(skim.Lists):]
+	}
+	return chunk.Hashes(s[s.start(list):s.start(list+1)]), counts
+}
+
+func (h *header) has(flag byte) bool { return h[0]&flag != 0 }
+func (h *header) lines() int         { return h.number(0) }
+func (h *header) length() int        { return h.number(1) }
 
 // number is bounded, so that a forged record cannot ask for much memory.
-func (h header) number(i int) int {
-	return int(min(binary.LittleEndian.Uint32(h[1+4*i:]), MaxFileSize))
-}
+func (h *header) number(i int) int { return int(min(le.Uint32(h[1+4*i:]), MaxFileSize)) }

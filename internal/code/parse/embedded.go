@@ -28,7 +28,7 @@ type origin struct {
 // Inside gives the language of a format that holds code of l, which cut finds.
 func (l *Language) Inside(format string, cut func(*Embedded)) *Language {
 	inner := *l
-	inner.Name, inner.Fence, inner.Cut, inner.HasTemplate = format, format, cut, true
+	inner.Name, inner.Fence, inner.Cut, inner.HasTemplate, inner.Signs = format, format, cut, true, nil
 	return &inner
 }
 

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/dossier/dossier/internal/code/facts"
+	"github.com/dossier/dossier/internal/code/skim"
 )
 
 // MaxSource bounds what is parsed: a syntax tree takes up to 100 times its source.
@@ -34,13 +34,12 @@ type Language struct {
 	// Except ends the names of files that have the language's extension and are not parsed. It may be empty.
 	Except string
 	Conventions
+	// Signs let a file be parsed only when an answer needs it. Without them, every file is parsed at once.
+	Signs *skim.Signs
 
 	Version int // changes whenever the same source would give other facts
 	Walk    func(ctx context.Context, b *Builder) error
 }
-
-// Key names the language and the version of its extractor, for the cache.
-func (l *Language) Key() string { return l.Name + "." + strconv.Itoa(l.Version) }
 
 // Unit is the name of the component that a file is, or "". It is all that the facts take from the path.
 func (l *Language) Unit(file string) string {
@@ -70,7 +69,7 @@ func (l *Language) ExtractFile(ctx context.Context, file, source string) (parsed
 		return nil, err
 	}
 	if len(source) > MaxSource {
-		return &facts.File{Partial: true, Exprs: make([]facts.Expr, 1)}, nil
+		return facts.Unread(), nil
 	}
 	defer func() {
 		if cause := recover(); cause != nil {

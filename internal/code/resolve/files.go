@@ -25,15 +25,15 @@ func (fs *Files) Def(s Symbol) (Def, bool) {
 	return Def{f, s.Index}, f != nil && s.Index >= 0 && s.Index < len(f.Definitions)
 }
 
-// Defining lists the files that define name, without reading them.
-func (fs *Files) Defining(name string) []Entry {
-	return fs.definers.Get(name, func() []Entry { return fs.Source.Defining(name) })
+// MayDefine lists the files that look as if they defined name, without reading them.
+func (fs *Files) MayDefine(name string) []Entry {
+	return fs.definers.Get(name, func() []Entry { return fs.Source.MayDefine(name) })
 }
 
 // Definitions lists those of a name in a family's files, or in all if it is
 // nil. Only files whose paths pass the test, which may be nil, are read.
 func (fs *Files) Definitions(name string, in *Family, within func(path string) bool) (found []Def) {
-	for f := range fs.read(fs.Defining(name), in, within) {
+	for f := range fs.read(fs.MayDefine(name), in, within) {
 		found = append(found, f.Named(name)...)
 	}
 	return found
@@ -63,12 +63,21 @@ func (fs *Files) Parsed(fam *Family, word string, within func(path string) bool)
 
 func (fs *Files) read(entries []Entry, in *Family, within func(path string) bool) iter.Seq[*File] {
 	return func(yield func(*File) bool) {
-		for _, entry := range entries {
-			if in != nil && !entry.In(in) || within != nil && !within(entry.Path) {
-				continue
+		// The batches grow, since many a caller is content with the first file.
+		for rest, size := entries, 2; len(rest) > 0; size = min(2*size, 64) {
+			var batch []Entry
+			for ; len(rest) > 0 && len(batch) < size; rest = rest[1:] {
+				if entry := rest[0]; (in == nil || entry.In(in)) && (within == nil || within(entry.Path)) {
+					batch = append(batch, entry)
+				}
 			}
-			if f := fs.File(entry.Path); f != nil && !yield(f) {
-				return
+			if len(batch) > 1 {
+				fs.Source.Load(batch)
+			}
+			for _, entry := range batch {
+				if f := fs.File(entry.Path); f != nil && !yield(f) {
+					return
+				}
 			}
 		}
 	}

@@ -19,7 +19,9 @@ type Source interface {
 	Has(path string) bool
 	// Facts is nil for a file that is not parsed.
 	Facts(path string) *facts.File
-	Defining(name string) []Entry
+	// Load has the facts of several files at hand sooner than asking for each would.
+	Load(files []Entry)
+	MayDefine(name string) []Entry
 	Mentioning(word string) []Entry
 	Mentions(path, word string) bool
 	// Language and Dialect are nil for what is not parsed.

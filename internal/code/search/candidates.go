@@ -12,16 +12,13 @@ import (
 	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/skim"
 )
 
 const (
 	// leastResemblance and leastCoverage are well below what a match has, since both are estimates.
 	leastResemblance = 0.25
 	leastCoverage    = 0.35
-	// tellingTerms is how many of a snippet's rarest terms are looked up.
-	tellingTerms = 24
-	// sampledFiles are enough to tell a common term from a rare one.
-	sampledFiles = 96
 )
 
 // candidate is a chunk that, going by the index alone, may resemble a probe.
@@ -67,7 +64,9 @@ func newShortlists(probes []*probe, floor float32, size int) []shortlist {
 // candidates shortlists, for each probe, code of the same shape, code with the
 // same rare words and, given a model, functions that mean the same.
 func (s *Searcher) candidates(ctx context.Context, c *corpus, probes []*probe, limit int) (all []candidate) {
-	lists := slices.Concat(c.byShape(probes, limit+5), c.byTerms(probes, limit+1))
+	terms := c.rarest(skim.Terms, convert.All(probes, func(p *probe) []chunk.Term { return p.passage.words }), tellingTerms)
+	likely := c.likeliest(probes, terms)
+	lists := slices.Concat(likely.byShape(probes, limit+5), likely.byTerms(probes, terms, limit+1))
 	seekers := slices.DeleteFunc(slices.Clone(probes), func(p *probe) bool { return !p.seeksPeers() })
 	if len(seekers) > 0 {
 		s.withVectors(ctx, func(v *vectors) error {
@@ -104,8 +103,8 @@ func mostPromising(candidates []candidate, limit int) (chosen []candidate) {
 func (c *corpus) byShape(probes []*probe, size int) []shortlist {
 	lists := newShortlists(probes, leastResemblance, size)
 	sketches := convert.All(probes, func(p *probe) chunk.Sketch { return chunk.NewSketch(p.passage.tokens) })
-	for f, units := range c.view.Units(c.files) {
-		for unit, sketch := range units.All {
+	for f, table := range c.view.Chunks(c.files) {
+		for unit, sketch := range table.Units {
 			for p := range probes {
 				if promise := sketch.Resemblance(&sketches[p]); promise > lists[p].floor {
 					lists[p].offer(candidate{probe: probes[p], file: c.files[f], Chunk: unit, promise: promise})
@@ -116,22 +115,14 @@ func (c *corpus) byShape(probes []*probe, size int) []shortlist {
 	return lists
 }
 
-// A share is what one term adds to a chunk's promise for one probe.
-type share struct {
-	probe int
-	worth float32
-}
-
-func (c *corpus) byTerms(probes []*probe, size int) []shortlist {
+func (c *corpus) byTerms(probes []*probe, terms clues, size int) []shortlist {
 	lists := newShortlists(probes, leastCoverage, size)
-	set, shares := c.tellingTerms(probes)
 	var coverage []float32 // by chunk, then probe
-	files := c.covering(set, shares, len(probes))
-	for f, table := range c.view.Chunks(files) {
+	for f, table := range c.view.Chunks(c.files) {
 		coverage = append(coverage[:0], make([]float32, table.Len()*len(probes))...)
-		for term, postings := range table.Find(set) {
+		for term, postings := range table.Find(terms.set) {
 			for posting := range postings.All {
-				for _, s := range shares[term] {
+				for _, s := range terms.shares[term] {
 					coverage[posting.Chunk*len(probes)+s.probe] += s.worth
 				}
 			}
@@ -144,58 +135,11 @@ func (c *corpus) byTerms(probes []*probe, size int) []shortlist {
 			i, p := at/len(probes), at%len(probes)
 			excess := float64(table.Length(i)) / float64(4*len(probes[p].passage.words))
 			if promise := covered / float32(math.Sqrt(math.Sqrt(max(1, excess)))); promise > lists[p].floor && table.Kind(i) != chunk.Imports {
-				lists[p].offer(candidate{probe: probes[p], file: files[f], Chunk: table.Whole(i), promise: promise})
+				lists[p].offer(candidate{probe: probes[p], file: c.files[f], Chunk: table.Whole(i), promise: promise})
 			}
 		}
 	}
 	return lists
-}
-
-// covering lists the files that have enough of some probe's terms for a chunk to have them.
-func (c *corpus) covering(set *chunk.TermSet, shares [][]share, probes int) (files []*index.File) {
-	coverage := make([]float32, len(c.files)*probes)
-	for _, count := range c.view.Counts(c.files, set) {
-		for _, s := range shares[count.Term] {
-			coverage[int(count.File)*probes+s.probe] += s.worth
-		}
-	}
-	for f, file := range c.files {
-		if slices.Max(coverage[f*probes:][:probes]) > leastCoverage {
-			files = append(files, file)
-		}
-	}
-	return files
-}
-
-// tellingTerms picks each probe's rarest terms, and gives for each term its shares, which add up to 1 a probe.
-func (c *corpus) tellingTerms(probes []*probe) (*chunk.TermSet, [][]share) {
-	words := convert.All(probes, func(p *probe) []chunk.Term { return p.passage.words })
-	all := chunk.NewTermSet(slices.Concat(words...))
-	holders, sampled := make([]int, len(all.Terms)), 0
-	for f := 0; f < len(c.files); f += 1 + len(c.files)/sampledFiles {
-		sampled += c.files[f].ChunkCount()
-		for term, postings := range c.table(f).Find(all) {
-			holders[term] += postings.Size()
-		}
-	}
-	inSample := func(term chunk.Term) int { return min(holders[all.Index(term)], sampled) }
-
-	telling := convert.All(words, func(terms []chunk.Term) []chunk.Term {
-		rarest := slices.SortedStableFunc(slices.Values(terms), func(a, b chunk.Term) int { return inSample(a) - inSample(b) })
-		return rarest[:min(len(rarest), tellingTerms)]
-	})
-	set := chunk.NewTermSet(slices.Concat(telling...))
-	shares := make([][]share, len(set.Terms))
-	for p, terms := range telling {
-		total := 0.0
-		for _, term := range terms {
-			total += Rarity(inSample(term), sampled)
-		}
-		for _, term := range terms {
-			shares[set.Index(term)] = append(shares[set.Index(term)], share{p, float32(Rarity(inSample(term), sampled) / total)})
-		}
-	}
-	return set, shares
 }
 
 // pair is a probe and a candidate whose texts have been compared.

@@ -99,19 +99,14 @@ func (r *ranking) narrow(near []scored, most int) {
 	if len(r.files) <= most {
 		return
 	}
-	counts := r.view.Counts(r.files, r.q.set)
+	whole, holders := r.scoreFiles(r.q.set, func(term int) float64 { return r.q.weights[term] })
 	kept := make([]bool, len(r.files))
-	for _, file := range slices.Concat(leading(r.promising(counts), most), near) {
+	for _, file := range slices.Concat(leading(r.promising(whole), most), near) {
 		kept[file.file] = true
 	}
 	for _, name := range r.q.names {
 		for _, f := range r.defining(name) {
 			kept[f] = true
-		}
-	}
-	for _, count := range counts {
-		if !kept[count.File] {
-			r.elsewhere[count.Term]++
 		}
 	}
 	narrowed, numbers := &corpus{view: r.view}, make([]int, len(r.files))
@@ -124,12 +119,14 @@ func (r *ranking) narrow(near []scored, most int) {
 	for i := range near {
 		near[i].file = numbers[near[i].file]
 	}
-	r.corpus, r.priors = narrowed, priors
+	r.corpus, r.priors, r.elsewhere = narrowed, priors, holders
+	for _, count := range r.view.Counts(r.files, r.q.set) {
+		r.elsewhere[count.Term]--
+	}
 }
 
 // promising scores files by their words and paths. The words stand in for those of the best chunk too.
-func (r *ranking) promising(counts []index.Count) (files []scored) {
-	whole := r.scoreFiles(counts, r.worthInFiles(holdersOf(counts, len(r.q.set.Terms))))
+func (r *ranking) promising(whole []float64) (files []scored) {
 	r.scale(whole)
 	paths := pathMatcher{question: r.q}
 	for f, file := range r.files {
@@ -157,7 +154,7 @@ func centrality(view *index.View, file *index.File) float64 {
 	if len(names) == 0 {
 		return 0
 	}
-	shares := convert.All(names, func(name string) float64 { return 1 / float64(max(1, len(view.Defining(name)))) })
+	shares := convert.All(names, func(name string) float64 { return 1 / float64(max(1, len(view.MayDefine(name)))) })
 	files := view.Files()
 	step, degree := 1+len(files)/votingFiles, 0.0
 	for f := 0; f < len(files); f += step {

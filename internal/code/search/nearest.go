@@ -16,10 +16,11 @@ const mostLocalChunks = 300_000
 
 // liveInQdrant reports whether the vectors are too many to keep here, and need not be.
 func (v *vectors) liveInQdrant(c *corpus) bool {
+	const usualChunk = 80 // terms
 	chunks := 0
 	for _, file := range c.files {
 		if v.shared != nil && hasVectors(file) {
-			chunks += file.ChunkCount()
+			chunks += 1 + file.Length()/usualChunk
 		}
 	}
 	return chunks > v.mostLocal
@@ -48,9 +49,9 @@ func (v *vectors) nearest(ctx context.Context, c *corpus, queries []embed.Vector
 		return v.nearestInQdrant(ctx, c, records, queries, limit)
 	}
 	lists, floors := make([][]scored, len(queries)), make([]float32, len(queries))
+	size, first := len(queries[0]), slices.IndexFunc(records, func(record []byte) bool { return record != nil })
 	for f, record := range records {
-		size := len(queries[0])
-		if record != nil && len(record) != size*c.files[f].ChunkCount() {
+		if len(record)%size != 0 || f == first && len(record) != size*c.table(f).Len() {
 			return nil, fmt.Errorf("the cached vectors of %s have another dimension than the model's %d; remove %s", v.model.ID(), queries[0].Dim(), v.view.Cache().Dir())
 		}
 		for i := 0; i*size < len(record); i++ {

@@ -103,10 +103,9 @@ type found struct {
 }
 
 func newRanking(c *corpus, q *question) *ranking {
-	r := &ranking{corpus: c, q: q, first: []int{0}, priors: make([]float64, len(c.files)), elsewhere: make([]int, len(q.set.Terms))}
+	r := &ranking{corpus: c, q: q, totals: totalsOf(c.files), first: []int{0}, priors: make([]float64, len(c.files)), elsewhere: make([]int, len(q.set.Terms))}
 	for f, file := range c.files {
 		r.priors[f] = q.filePrior(file)
-		r.totals.add(file)
 	}
 	r.lowerOldVersions()
 	return r
@@ -128,6 +127,7 @@ func (s *Searcher) Search(ctx context.Context, query Query) ([]Hit, error) {
 	for f, table := range r.tables {
 		r.first = append(r.first, r.first[f]+table.Len())
 	}
+	r.totals.chunks = int(math.Round(float64(r.totals.terms+1) / MeanLength(r.tables)))
 	r.scores = make([]float64, r.first[len(r.files)])
 	r.addWords()
 	r.addDefinitions()
@@ -242,11 +242,11 @@ func (r *ranking) addDefinitions() {
 	}
 }
 
-// defining gives the numbers of the files that define a name, the product's own first.
+// defining gives the numbers of the files that may define a name, the product's own first.
 func (r *ranking) defining(name string) (files []int) {
 	// So common a name says little, and would have every one of these files decoded.
 	const mostFiles = 100
-	for _, file := range r.view.Defining(name) {
+	for _, file := range r.view.MayDefine(name) {
 		if f := r.number(file); f >= 0 {
 			files = append(files, f)
 		}

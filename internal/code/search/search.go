@@ -11,6 +11,7 @@ import (
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/skim"
 	"github.com/dossier/dossier/internal/sys/git"
 )
 
@@ -52,34 +53,40 @@ func (c *corpus) number(file *index.File) int {
 // totals counts what some files have.
 type totals struct{ files, chunks, terms int }
 
-func (t *totals) add(file *index.File) {
-	t.files, t.chunks, t.terms = t.files+1, t.chunks+file.ChunkCount(), t.terms+file.Length()
+// totalsOf leaves out the chunks, which only a parse could count.
+func totalsOf(files []*index.File) totals {
+	t := totals{files: len(files)}
+	for _, file := range files {
+		t.terms += file.Length()
+	}
+	return t
+}
+
+// MeanLength is that of the chunks of some files, in terms.
+func MeanLength(tables []chunk.Table) float64 {
+	var t totals
+	for _, table := range tables {
+		t.chunks, t.terms = t.chunks+table.Len(), t.terms+table.FileLength()
+	}
+	return t.mean(t.chunks)
 }
 
 // mean is the number of terms, divided among so many documents.
 func (t totals) mean(documents int) float64 { return float64(t.terms+1) / float64(max(documents, 1)) }
 
-// holdersOf counts the files that have each of so many terms.
-func holdersOf(counts []index.Count, terms int) []int {
-	holders := make([]int, terms)
-	for _, count := range counts {
-		holders[count.Term]++
-	}
-	return holders
-}
-
-// scoreFiles gives each file's BM25 score as one text.
-func (c *corpus) scoreFiles(counts []index.Count, worth []float64) []float64 {
-	var all totals
-	for _, file := range c.files {
-		all.add(file)
-	}
-	lengths := convert.All(c.files, func(file *index.File) float64 { return float64(file.Length()) / all.mean(all.files) })
-	scores := make([]float64, len(c.files))
-	for _, count := range counts {
-		scores[count.File] += worth[count.Term] * Saturation(int(count.Times), lengths[count.File])
-	}
-	return scores
+// scoreFiles gives each file's BM25 score as one text, and how many files have each term.
+func (c *corpus) scoreFiles(set *chunk.TermSet, weight func(term int) float64) (scores []float64, holders []int) {
+	mean := totalsOf(c.files).mean(len(c.files))
+	lengths := convert.All(c.files, func(file *index.File) float64 { return float64(file.Length()) / mean })
+	scores = make([]float64, len(c.files))
+	c.view.EachHash(c.files, skim.Terms, set.Terms, func(counts []index.Count) {
+		worth := weight(len(holders)) * Rarity(len(counts), len(c.files))
+		for _, count := range counts {
+			scores[count.File] += worth * Saturation(int(count.Times), lengths[count.File])
+		}
+		holders = append(holders, len(counts))
+	})
+	return scores, holders
 }
 
 // Rarity is BM25's inverse document frequency.
@@ -97,10 +104,9 @@ func Saturation(count int, relativeLength float64) float64 {
 func (s *Searcher) FileScores(text string) map[string]float64 {
 	set := chunk.NewTermSet(slices.Collect(chunk.Terms(text)))
 	c := &corpus{s.view, s.view.Files()}
-	counts := s.view.Counts(c.files, set)
-	worth := convert.All(holdersOf(counts, len(set.Terms)), func(holders int) float64 { return Rarity(holders, len(c.files)) })
+	whole, _ := c.scoreFiles(set, func(int) float64 { return 1 })
 	var files []scored
-	for f, score := range c.scoreFiles(counts, worth) {
+	for f, score := range whole {
 		if score > 0 {
 			files = append(files, scored{file: f, score: score})
 		}

@@ -67,7 +67,7 @@ func (v *vectors) records(ctx context.Context, c *corpus, inQdrant bool) ([][]by
 	var wanted []int
 	var files []*index.File
 	for f, file := range c.files {
-		if hasVectors(file) && file.ChunkCount() > 0 {
+		if hasVectors(file) && file.Length() > 0 {
 			wanted, files = append(wanted, f), append(files, file)
 		}
 	}

@@ -49,7 +49,7 @@ func (c *checker) checkName(d document, m knowledge.Mention) {
 	case slices.ContainsFunc(defined, func(s knowledge.Symbol) bool { return s.Path == m.Path }):
 	case len(defined) > 0 && (len(defined) == 1 && mention.Compound(m.Name) || c.renamed(m.Path, d) == defined[0].Path):
 		c.report(d, Problem{Error, missingSymbol, "", m.Line, m.String(), defined[0].String(), m.Name + " has moved from " + m.Path + " to " + defined[0].Path})
-	case file == nil && c.exists(d, m), file != nil && file.Partial && file.Mentions(knowledge.Bare(name)): // the file could not be analysed
+	case file == nil && c.exists(d, m), file != nil && file.Partial() && file.Mentions(knowledge.Bare(name)): // the file could not be analysed
 	default:
 		c.unknown = append(c.unknown, unknownName{document: d, mention: m})
 	}

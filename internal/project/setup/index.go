@@ -45,13 +45,18 @@ func Index(ctx context.Context, c *project.Checkout) (*IndexReport, error) {
 	if err != nil {
 		return nil, err
 	}
+	partial, err := view.Complete(ctx)
+	if err != nil {
+		return nil, err
+	}
 	searcher := search.Open(view, c.Git)
 	if err := searcher.Warm(ctx); err != nil {
 		return nil, err
 	}
 	report := &IndexReport{
 		Model: searcher.Model(ctx), Notes: convert.OrEmpty(searcher.Notes()),
-		Schema: project.Schema, Files: len(view.Files()), Parsed: view.Parsed(), Languages: []LanguageCount{}, Partial: []string{},
+		Schema: project.Schema, Files: len(view.Files()), Parsed: view.Parsed(), Languages: []LanguageCount{},
+		Partial: convert.OrEmpty(convert.All(partial, func(file *index.File) string { return file.Path })),
 		Skipped: convert.OrEmpty(convert.Unique(slices.Concat(view.Snapshot().Skipped(), index.FoldSkips(view.Skipped())))),
 		Commits: past.Commits, CacheDir: view.Cache().Dir(), CacheBytes: view.Cache().Size(),
 	}
@@ -66,9 +71,6 @@ func Index(ctx context.Context, c *project.Checkout) (*IndexReport, error) {
 		}
 		report.Languages[i].Files++
 		report.Languages[i].Lines += file.Lines
-		if file.Partial {
-			report.Partial = append(report.Partial, file.Path)
-		}
 	}
 	slices.SortFunc(report.Languages, func(a, b LanguageCount) int { return cmp.Or(b.Lines-a.Lines, cmp.Compare(a.Language, b.Language)) })
 	return report, nil

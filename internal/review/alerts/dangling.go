@@ -76,7 +76,7 @@ func checkLostNames(in *Input, out *Found, finder *graph.Dangling) {
 			out.raiseFor(causeOfLoss(in, lost), r.Path, r.Line, lost.name+" is still used here, but "+lost.story)
 		}
 		out.quote(dangling, "still uses "+lost.name+", which is gone", 2)
-		if traced && len(in.New.Defining(lost.name)) == 0 {
+		if traced && !in.New.DefinedInOver(0, lost.name) {
 			quoteFormerUsers(in, out, lost, formerUses(), reported)
 		}
 	}

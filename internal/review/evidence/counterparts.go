@@ -77,7 +77,7 @@ func offerOverrides(in *Input, out *Offers, def *impact.Definition) {
 	for _, base := range bases[:min(len(bases), mostBases)] {
 		out.tie(tie{kind: pack.Definition, clue: Overrides, strength: def.File.Weight, reason: "implemented by " + def.Qualified(), due: def.Urgency()}.on(in.New, base))
 	}
-	if len(bases) > 0 && len(in.New.Defining(def.Name)) <= commonName {
+	if len(bases) > 0 && !in.New.DefinedInOver(commonName, def.Name) {
 		offer(in.New.Graph.Implementations(bases[0]), 0.7, "implements the same as "+def.Qualified())
 	}
 }

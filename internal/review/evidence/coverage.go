@@ -26,7 +26,7 @@ func describeCoverage(in *Input, out *Offers) {
 		case file == nil || focus.MachineWritten != "" || classify.Prose(focus.Path):
 		case file.Language == nil:
 			unparsed = append(unparsed, file.Path)
-		case file.Partial:
+		case file.Partial():
 			partial = append(partial, file.Path)
 		}
 	}

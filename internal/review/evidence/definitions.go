@@ -152,10 +152,10 @@ func isLikely(side *impact.Side, path string, symbol resolve.Symbol) bool {
 	if file == nil {
 		return false
 	}
-	isLong, isAlone := len(words.Parts(def.Name)) > 1, len(side.Defining(def.Name)) == 1
+	isLong, isAlone := len(words.Parts(def.Name)) > 1, !side.DefinedInOver(1, def.Name)
 	knows := path == symbol.Path || def.Owner != "" && file.Mentions(def.Owner) || slices.Contains(side.Graph.Imports(path), symbol.Path)
 	if holdsState(def) {
-		return isLong && isAlone || len(words.Parts(def.Name)) > 2 && len(side.Defining(def.Name)) <= 3
+		return isLong && isAlone || len(words.Parts(def.Name)) > 2 && !side.DefinedInOver(3, def.Name)
 	}
 	return isLong && (isAlone || knows) || isAlone && knows
 }

@@ -288,7 +288,7 @@ func (l *knowledgeMatcher) whyGone(m knowledge.Mention, from string) string {
 	if m.Name != "" {
 		_, name := m.Parts()
 		removed := m.Recorded || m.Setting == mention.Quoted && l.names[name] && len(l.old.About([]knowledge.Mention{m}, from)) > 0
-		if file := l.New.File(m.Path); removed && len(l.code.Defining(m)) == 0 && (file == nil || !file.Partial) {
+		if file := l.New.File(m.Path); removed && len(l.code.Defining(m)) == 0 && (file == nil || !file.Partial()) {
 			return m.Name + " is no longer defined"
 		}
 		return ""

@@ -145,7 +145,7 @@ func partlyRead(view *index.View, g *graph.Graph, symbols []resolve.Symbol, call
 			files = view.Mentioning(g.Definition(symbol).Name)
 		}
 		for _, file := range files {
-			if file.Partial && file.Language != nil && file.Language.Family == home.Language.Family {
+			if file.Language != nil && file.Language.Family == home.Language.Family && file.Partial() {
 				paths = append(paths, file.Path)
 			}
 		}

@@ -155,7 +155,7 @@ func lastPart(name string) string { return name[strings.LastIndexByte(name, '.')
 // definitionsOf gives none for a name that has many.
 func (f *finder) definitionsOf(name string) []resolve.Symbol {
 	const most = 12
-	if name == lastPart(name) && len(f.Code.Defining(name)) > most {
+	if name == lastPart(name) && f.Code.DefinedInOver(most, name) {
 		return nil
 	}
 	symbols := f.Code.Graph.Lookup(name)

@@ -31,9 +31,9 @@ func (m *match) add(t *term, count int, relativeLength float64) {
 
 // followWords leads to the files that have the task's words: anywhere, close together, or in the names that they define.
 func (f *finder) followWords() {
-	files, length, chunks := f.Code.Files(), 1.0, 1.0
+	files, length := f.Code.Files(), 1.0
 	for _, file := range files {
-		length, chunks = length+float64(file.Length()), chunks+float64(file.ChunkCount())
+		length += float64(file.Length())
 	}
 	matches := make([]match, len(files))
 	for _, count := range f.counts {
@@ -50,11 +50,12 @@ func (f *finder) followWords() {
 	order = order[:min(len(order), mostRead)]
 	f.read = convert.All(order, func(i int) *index.File { return files[i] })
 	f.tables = f.Code.Chunks(f.read)
+	meanLength := search.MeanLength(f.tables)
 
 	bestChunk, inNames, reasons := map[string]float64{}, map[string]float64{}, map[string]string{}
 	for i, file := range f.read {
 		whole := matches[order[i]]
-		best, named, held := f.matchChunks(i, length/chunks)
+		best, named, held := f.matchChunks(i, meanLength)
 		bestChunk[file.Path], inNames[file.Path], reasons[file.Path] = best.score, named, "has "+f.spell(held)
 		// One word of several is in some file by chance.
 		if share := max(best.titleCover/f.titleWorth, 0.6*whole.cover/f.allWorth); !links.IsOtherLocale(file.Path) && (whole.terms > 1 || share > 0.4) {

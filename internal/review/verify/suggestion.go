@@ -110,7 +110,7 @@ func parses(ctx context.Context, name string, lines []string) bool {
 		return err == nil
 	}
 	view, err := index.InMemory(ctx, snapshot.FromMap(map[string]string{name: source}))
-	return err != nil || view.File(name) == nil || !view.File(name).Partial
+	return err != nil || view.File(name) == nil || !view.File(name).Partial()
 }
 
 var pythonLiteral = text.Pattern(`(?s)""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#[^\n]*|\\\n`)

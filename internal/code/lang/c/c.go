@@ -7,6 +7,7 @@ import (
 	_ "embed"
 
 	"github.com/dossier/dossier/internal/code/parse"
+	"github.com/dossier/dossier/internal/code/skim"
 )
 
 // Languages is C, C++, and the headers that may be either.
@@ -18,7 +19,7 @@ var Languages = []*parse.Language{
 
 func language(name, fence string, isCpp func([]token) bool) *parse.Language {
 	return &parse.Language{
-		Name: name, Fence: fence, Family: "c", Version: 4,
+		Name: name, Fence: fence, Family: "c", Version: 4, Signs: signs,
 		Conventions: parse.Conventions{
 			OverrideWord: "override",
 			Builtins:     builtins,
@@ -34,3 +35,13 @@ func language(name, fence string, isCpp func([]token) bool) *parse.Language {
 var builtinList string
 
 var builtins = parse.NewBuiltins(builtinList)
+
+var signs = &skim.Signs{
+	Words: "define class namespace using concept", Verbs: "return else case goto new delete throw sizeof",
+	Around: []skim.Around{
+		{Before: "a*&>}~:)/", After: "^.-*&"},
+		{Before: "\n,{", After: "(,;=[:}\n/"},
+		{Before: "(", After: ")"},
+	},
+	Hiding: []string{"##"},
+}

@@ -206,7 +206,7 @@ func (l *layout) inNamespace(f *resolve.File, space, name string, isType bool) r
 	switch {
 	case name == "std" && space == "":
 		return resolve.ExternalModule(name) // though the project may add a specialization to it
-	case len(l.Files.Defining(name)) == 0:
+	case len(l.Files.MayDefine(name)) == 0:
 		return l.boundIn(f, space, name)
 	}
 	seen, inSpace := l.seenFrom(f), func(other string) bool { return other == space }

@@ -6,13 +6,14 @@ import (
 	_ "embed"
 
 	"github.com/dossier/dossier/internal/code/parse"
+	"github.com/dossier/dossier/internal/code/skim"
 )
 
 // Languages is C#, and the templates that hold it.
 var Languages = []*parse.Language{csharp, razorLanguage("razor"), razorLanguage("cshtml")}
 
 var csharp = &parse.Language{
-	Name: "csharp", Fence: "csharp", Family: "csharp", Version: 3, Walk: walkFile,
+	Name: "csharp", Fence: "csharp", Family: "csharp", Version: 3, Signs: signs, Walk: walkFile,
 	Conventions: parse.Conventions{
 		PackageExtension: ".cs", OverrideWord: "override",
 		Builtins: builtins, BuildFiles: []string{".csproj", ".props", ".targets", "packages.config", "project.json"},
@@ -23,3 +24,13 @@ var csharp = &parse.Language{
 var builtinList string
 
 var builtins = parse.NewBuiltins(builtinList)
+
+var signs = &skim.Signs{
+	Words: "class interface enum record struct", Heads: "namespace", Verbs: "return new throw else case await is in out",
+	Around: []skim.Around{
+		{Before: "a>]?)*", After: "(;=,){<[.\n/"},
+		{Before: "a", After: "+-*%&|^!~>"},
+		{Before: "\n,{~", After: ",;={}(\n/"},
+	},
+	Qualified: true,
+}

@@ -6,11 +6,12 @@ import (
 	_ "embed"
 
 	"github.com/dossier/dossier/internal/code/parse"
+	"github.com/dossier/dossier/internal/code/skim"
 )
 
 // Languages is Go.
 var Languages = []*parse.Language{{
-	Name: "go", Fence: "go", Family: "go", Version: 2, Walk: walkFile,
+	Name: "go", Fence: "go", Family: "go", Version: 2, Signs: signs, Walk: walkFile,
 	Conventions: parse.Conventions{
 		PackageExtension: ".go", FolderFiles: []string{"main"},
 		Builtins: builtins,
@@ -21,3 +22,15 @@ var Languages = []*parse.Language{{
 var builtinList string
 
 var builtins = parse.NewBuiltins(builtinList)
+
+var signs = &skim.Signs{
+	Words: "func type const", Heads: "var", Verbs: "return",
+	Around: []skim.Around{
+		{Before: ")", After: "(["},
+		{Before: "\n", After: "^.:"},
+		{Before: ",", After: "a,=[*"},
+		{Before: "{;(", After: "a*[}"},
+		{Before: "{;", After: "(,;"},
+		{Before: ".*", After: "\n`/}"},
+	},
+}

@@ -6,11 +6,12 @@ import (
 	_ "embed"
 
 	"github.com/dossier/dossier/internal/code/parse"
+	"github.com/dossier/dossier/internal/code/skim"
 )
 
 // Languages is Java.
 var Languages = []*parse.Language{{
-	Name: "java", Fence: "java", Family: "jvm", Version: 3, Walk: walkFile,
+	Name: "java", Fence: "java", Family: "jvm", Version: 3, Signs: signs, Walk: walkFile,
 	Conventions: parse.Conventions{
 		PackageExtension: ".java", OverrideWord: "override", SuperPrefix: "super.",
 		Builtins: builtins, BuildFiles: []string{"pom.xml", ".gradle", ".gradle.kts", "versions.toml"},
@@ -21,3 +22,12 @@ var Languages = []*parse.Language{{
 var builtinList string
 
 var builtins = parse.NewBuiltins(builtinList)
+
+var signs = &skim.Signs{
+	Words: "class interface enum record", Verbs: "return new throw else case",
+	Around: []skim.Around{
+		{Before: "a>]", After: "(;=,)[\n"},
+		{Before: "\n,{", After: ",;={}\n/"},
+		{Before: "\n,{", After: "("},
+	},
+}

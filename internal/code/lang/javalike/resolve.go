@@ -107,7 +107,7 @@ func (l *Layout) Module(from *resolve.File, specifier string) resolve.Values {
 // qualified finds the project's types of a full name.
 func (l *Layout) qualified(fam *resolve.Family, name string) resolve.Values {
 	last := resolve.LastPart(name)
-	if len(l.Files.Defining(last)) == 0 {
+	if len(l.Files.MayDefine(last)) == 0 {
 		return nil
 	}
 	namespace := name[:max(0, len(name)-len(last)-1)]

@@ -325,7 +325,7 @@ func (l *Layout) visibleExtensions(x resolve.Expr, place resolve.Def, name strin
 			return !d.Get().Is(facts.Extension) || !l.seesNamespaceOf(place, d)
 		}))
 	} else {
-		for c := place; c.Index >= 0 && len(l.Files.Defining(name)) > 0; c, _ = c.Parent() {
+		for c := place; c.Index >= 0 && len(l.Files.MayDefine(name)) > 0; c, _ = c.Parent() {
 			if c.IsType() {
 				found = append(found, l.membersOf(c.Instance(), name)...)
 			} else {

@@ -64,7 +64,7 @@ func (l *Layout) typeNamed(x resolve.Expr, name string) resolve.Values {
 		return types(l.qualifiedBy(x, name)).Or(resolve.Unknown)
 	}
 	place := placeOf(x)
-	for c := place; c.Index >= 0 && len(l.Files.Defining(name)) > 0; c, _ = c.Parent() {
+	for c := place; c.Index >= 0 && len(l.Files.MayDefine(name)) > 0; c, _ = c.Parent() {
 		if !c.IsType() && c.Get().Receiver == 0 {
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 	_ "embed"
 
 	"github.com/dossier/dossier/internal/code/parse"
+	"github.com/dossier/dossier/internal/code/skim"
 )
 
 // Languages is JavaScript, TypeScript, and the components that hold them.
@@ -21,7 +22,7 @@ var Languages = []*parse.Language{
 
 func language(name string, g *parse.Grammar) *parse.Language {
 	return &parse.Language{
-		Name: name, Fence: name, Family: "script", Version: 5, Walk: walkWith(g),
+		Name: name, Fence: name, Family: "script", Version: 5, Signs: signs, Walk: walkWith(g),
 		Conventions: parse.Conventions{
 			FolderFiles: []string{"index"}, SpecialAffix: "__", OverrideWord: "override", SuperPrefix: "super.",
 			WrongCallSigns: []string{"TypeError", "@ts-expect-error"},
@@ -41,3 +42,16 @@ func componentLanguage(format string, cut func(*parse.Embedded)) *parse.Language
 var builtinList string
 
 var builtins = parse.NewBuiltins(builtinList)
+
+var signs = &skim.Signs{
+	Words: "function class interface enum type module export", Heads: "const let var namespace", Verbs: "return new await typeof case in of yield throw else as extends implements",
+	Around: []skim.Around{
+		{Before: "\n#$a{,;*", After: "(<:?=!;$"},
+		{Before: "\n#", After: ",\n/"},
+		{Before: ".)", After: "="},
+		{Before: "{,", After: "},"},
+		{Before: ")", After: ":(?!"},
+		{Before: "a", After: ",)\n"},
+	},
+	Hiding: []string{"declare module"},
+}

@@ -6,11 +6,12 @@ import (
 	_ "embed"
 
 	"github.com/dossier/dossier/internal/code/parse"
+	"github.com/dossier/dossier/internal/code/skim"
 )
 
 // Languages is Kotlin.
 var Languages = []*parse.Language{{
-	Name: "kotlin", Fence: "kotlin", Family: "jvm", Version: 5, Walk: walkFile,
+	Name: "kotlin", Fence: "kotlin", Family: "jvm", Version: 5, Signs: signs, Walk: walkFile,
 	Conventions: parse.Conventions{
 		PackageExtension: ".kt", OverrideWord: "override", SuperPrefix: "super.",
 		Builtins: builtins, BuildFiles: []string{"pom.xml", ".gradle", ".gradle.kts", "versions.toml"},
@@ -21,3 +22,14 @@ var Languages = []*parse.Language{{
 var builtinList string
 
 var builtins = parse.NewBuiltins(builtinList)
+
+var signs = &skim.Signs{
+	Words: "class interface object typealias", Heads: "fun val var", Verbs: "return throw else",
+	Around: []skim.Around{
+		{Before: "\n,{)", After: ",;}\n/"},
+		{Before: "\n,{", After: "({"},
+		{Before: ".:", After: "{"},
+		{Before: "\"`", After: "\"`"},
+	},
+	Implied: map[string]string{"companion": "Companion"},
+}

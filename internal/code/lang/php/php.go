@@ -6,11 +6,12 @@ import (
 	_ "embed"
 
 	"github.com/dossier/dossier/internal/code/parse"
+	"github.com/dossier/dossier/internal/code/skim"
 )
 
 // Languages is PHP.
 var Languages = []*parse.Language{{
-	Name: "php", Fence: "php", Family: "php", Version: 4, Walk: walkFile,
+	Name: "php", Fence: "php", Family: "php", Version: 4, Signs: signs, Walk: walkFile,
 	Except: ".blade.php", // a template, whose code is not in PHP's tags
 	Conventions: parse.Conventions{
 		FolderFiles: []string{"index"}, OverrideWord: "override", WrongCallSigns: []string{"TypeError"},
@@ -23,3 +24,13 @@ var Languages = []*parse.Language{{
 var builtinList string
 
 var builtins = parse.NewBuiltins(builtinList)
+
+var signs = &skim.Signs{
+	Words: "class interface trait enum function const case", Heads: "namespace public protected private var use as", Verbs: "return new",
+	Around: []skim.Around{
+		{Before: "&", After: "("},
+		{Before: "$", After: "{"},
+		{Before: "\n,>", After: "="},
+		{Before: "'\"", After: "'\""},
+	},
+}

@@ -6,13 +6,14 @@ import (
 	_ "embed"
 
 	"github.com/dossier/dossier/internal/code/parse"
+	"github.com/dossier/dossier/internal/code/skim"
 )
 
 // Languages is Python, and the notebooks that hold it.
 var Languages = []*parse.Language{python, notebooks()}
 
 var python = &parse.Language{
-	Name: "python", Fence: "python", Family: "python", Version: 4, Walk: walkFile,
+	Name: "python", Fence: "python", Family: "python", Version: 4, Signs: signs, Walk: walkFile,
 	Conventions: parse.Conventions{
 		FolderFiles: []string{"__init__", "tests"}, SpecialAffix: "__", OverrideWord: "override", SuperPrefix: "super().",
 		WrongCallSigns: []string{"TypeError"},
@@ -25,3 +26,12 @@ var python = &parse.Language{
 var builtinList string
 
 var builtins = parse.NewBuiltins(builtinList)
+
+var signs = &skim.Signs{
+	Words: "def class type as",
+	Around: []skim.Around{
+		{Before: "\n.;:", After: "=:,"},
+		{Before: ",*[=", After: "=,"},
+	},
+	Hiding: []string{") = "}, Implied: map[string]string{"cls(": "__init__"},
+}

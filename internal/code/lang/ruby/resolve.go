@@ -135,7 +135,7 @@ func (l *layout) lexical(f *resolve.File, container int, name string) resolve.Va
 }
 
 func (l *layout) inheritedConstant(d resolve.Def, name string) resolve.Values {
-	if len(l.Files.Defining(name)) == 0 {
+	if len(l.Files.MayDefine(name)) == 0 {
 		return nil
 	}
 	// Its bases are named inside it, and must not be needed to find themselves.

@@ -6,13 +6,14 @@ import (
 	_ "embed"
 
 	"github.com/dossier/dossier/internal/code/parse"
+	"github.com/dossier/dossier/internal/code/skim"
 )
 
 // Languages is Ruby, and the templates that hold it.
 var Languages = []*parse.Language{ruby, ruby.Inside("erb", cutERB)}
 
 var ruby = &parse.Language{
-	Name: "ruby", Fence: "ruby", Family: "ruby", Version: 6, Walk: walkFile,
+	Name: "ruby", Fence: "ruby", Family: "ruby", Version: 6, Signs: signs, Walk: walkFile,
 	Conventions: parse.Conventions{
 		SpecialAffix: "__", NameEndings: "?!=", SuperWord: "super", WrongCallSigns: []string{"ArgumentError", "TypeError"},
 		Builtins: builtins, BuildFiles: []string{"Gemfile", ".gemspec"},
@@ -24,3 +25,13 @@ var ruby = &parse.Language{
 var builtinList string
 
 var builtins = parse.NewBuiltins(builtinList)
+
+var signs = &skim.Signs{
+	Words: "def alias", Heads: "def alias class module",
+	Around: []skim.Around{
+		{Before: "@\n,.:*", After: "=|,"},
+		{Before: ":@", After: "^(."},
+		{Before: "'\"", After: "'\"?!="},
+	},
+	Wordless: true, Hiding: []string{"enum ", "enum(", "prefix:"},
+}

@@ -6,11 +6,12 @@ import (
 	_ "embed"
 
 	"github.com/dossier/dossier/internal/code/parse"
+	"github.com/dossier/dossier/internal/code/skim"
 )
 
 // Languages is Rust.
 var Languages = []*parse.Language{{
-	Name: "rust", Fence: "rust", Family: "rust", Version: 4, Walk: walkFile,
+	Name: "rust", Fence: "rust", Family: "rust", Version: 4, Signs: signs, Walk: walkFile,
 	Conventions: parse.Conventions{
 		FolderFiles: []string{"mod", "lib", "main", "tests"}, DeclaresModules: true,
 		Builtins: builtins,
@@ -21,3 +22,14 @@ var Languages = []*parse.Language{{
 var builtinList string
 
 var builtins = parse.NewBuiltins(builtinList)
+
+var signs = &skim.Signs{
+	Words: "fn struct enum union trait type mod const static mut ref macro macro_rules", Heads: "impl",
+	Around: []skim.Around{
+		{Before: "\n]", After: ":,({=\n/"},
+		{Before: "a){,", After: ":"},
+		{Before: "!", After: "{("},
+		{Before: "{,", After: ",}({"},
+	},
+	Wordless: true,
+}

@@ -6,11 +6,12 @@ import (
 	_ "embed"
 
 	"github.com/dossier/dossier/internal/code/parse"
+	"github.com/dossier/dossier/internal/code/skim"
 )
 
 // Languages is Scala.
 var Languages = []*parse.Language{{
-	Name: "scala", Fence: "scala", Family: "jvm", Version: 2, Walk: walkFile,
+	Name: "scala", Fence: "scala", Family: "jvm", Version: 2, Signs: signs, Walk: walkFile,
 	Conventions: parse.Conventions{
 		PackageExtension: ".scala", OverrideWord: "override", SuperPrefix: "super.",
 		Builtins: builtins, BuildFiles: []string{"pom.xml", ".gradle", ".gradle.kts", "versions.toml", ".sbt", "build.sc", "build.mill", "Dependencies.scala"},
@@ -21,3 +22,11 @@ var Languages = []*parse.Language{{
 var builtinList string
 
 var builtins = parse.NewBuiltins(builtinList)
+
+var signs = &skim.Signs{
+	Words: "class trait object enum type def given package", Heads: "val var case extension", Verbs: "return throw else",
+	Around: []skim.Around{
+		{Before: "\n(,`", After: ":`"},
+	},
+	Wordless: true,
+}

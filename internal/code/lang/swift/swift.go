@@ -6,11 +6,12 @@ import (
 	_ "embed"
 
 	"github.com/dossier/dossier/internal/code/parse"
+	"github.com/dossier/dossier/internal/code/skim"
 )
 
 // Languages is Swift.
 var Languages = []*parse.Language{{
-	Name: "swift", Fence: "swift", Family: "swift", Version: 5, Walk: walkFile,
+	Name: "swift", Fence: "swift", Family: "swift", Version: 5, Signs: signs, Walk: walkFile,
 	Conventions: parse.Conventions{
 		PackageExtension: ".swift", OverrideWord: "override", SuperPrefix: "super.",
 		Builtins: builtins, BuildFiles: []string{"Package.swift", "Package.resolved", "Podfile", "Cartfile"},
@@ -24,3 +25,13 @@ const initializer = "init"
 var builtinList string
 
 var builtins = parse.NewBuiltins(builtinList)
+
+var signs = &skim.Signs{
+	Words: "class struct enum protocol actor typealias associatedtype func macro", Heads: "let var case extension", Verbs: "return throw else",
+	Around: []skim.Around{
+		{Before: "\na", After: "(?!<{"},
+		{Before: "`", After: "`"},
+		{Before: ",", After: ":=,}\n"},
+	},
+	Wordless: true,
+}
