@@ -1,4 +1,4 @@
-package chunk
+package chunk_test
 
 import (
 	"fmt"
@@ -7,11 +7,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/lang"
 )
 
-func build(t *testing.T, path, source string) Table {
+func build(t *testing.T, path, source string) chunk.Table {
 	t.Helper()
 	var parsed *facts.File
 	if language := lang.Detect(path); language != nil {
@@ -20,16 +21,16 @@ func build(t *testing.T, path, source string) Table {
 			t.Fatal(err)
 		}
 	}
-	table := Build(source, SyntaxOf(path), parsed)
+	table := chunk.Build(source, chunk.SyntaxOf(path), parsed)
 	if !table.Valid() {
 		t.Fatal("the table is not valid")
 	}
 	return table
 }
 
-func chunksOf(table Table) (chunks []Chunk) {
+func chunksOf(table chunk.Table) (chunks []chunk.Chunk) {
 	for i := range table.Len() {
-		chunks = append(chunks, Chunk{table.Span(i), table.Kind(i)})
+		chunks = append(chunks, chunk.Chunk{Span: table.Span(i), Kind: table.Kind(i)})
 	}
 	return chunks
 }
@@ -55,7 +56,7 @@ class Cart:
 
 main()
 `)
-	want := []Chunk{{lines(1, 1), Imports}, {lines(3, 4), Text}, {lines(6, 11), Function}, {lines(13, 15), Function}, {lines(17, 17), Text}}
+	want := []chunk.Chunk{{Span: lines(1, 1), Kind: chunk.Imports}, {Span: lines(3, 4), Kind: chunk.Text}, {Span: lines(6, 11), Kind: chunk.Function}, {Span: lines(13, 15), Kind: chunk.Function}, {Span: lines(17, 17), Kind: chunk.Text}}
 	if got := chunksOf(table); !slices.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
@@ -63,7 +64,7 @@ main()
 
 func TestLongFunctionIsCutAndStaysWhole(t *testing.T) {
 	table := build(t, "a.go", "package a\n\n// Run runs.\nfunc Run() {\n"+strings.Repeat("\tstep(oneThing, another)\n", 300)+"}\n")
-	if whole := table.Whole(table.At(200)); table.Len() < 5 || whole != (Chunk{lines(3, 305), Function}) {
+	if whole := table.Whole(table.At(200)); table.Len() < 5 || whole != (chunk.Chunk{Span: lines(3, 305), Kind: chunk.Function}) {
 		t.Errorf("%d chunks; the whole is %v", table.Len(), whole)
 	}
 }
@@ -84,8 +85,8 @@ func TestEachWordIsInTheOneChunkThatHoldsItsLine(t *testing.T) {
 			}
 		}
 		for i, line := range strings.Split(source.String(), "\n") {
-			for term := range Terms(line) {
-				if !slices.ContainsFunc(postingsOf(table, term), func(p Posting) bool { return p.Chunk == table.At(i+1) }) {
+			for term := range chunk.Terms(line) {
+				if !slices.ContainsFunc(postingsOf(table, term), func(p chunk.Posting) bool { return p.Chunk == table.At(i+1) }) {
 					t.Fatalf("round %d: line %d, %q, is not found", round, i+1, line)
 				}
 			}
@@ -93,8 +94,8 @@ func TestEachWordIsInTheOneChunkThatHoldsItsLine(t *testing.T) {
 	}
 }
 
-func postingsOf(table Table, term Term) (all []Posting) {
-	for _, postings := range table.Find(NewTermSet([]Term{term})) {
+func postingsOf(table chunk.Table, term chunk.Term) (all []chunk.Posting) {
+	for _, postings := range table.Find(chunk.NewTermSet([]chunk.Term{term})) {
 		all = slices.AppendSeq(all, postings.All)
 	}
 	return all
@@ -102,7 +103,7 @@ func postingsOf(table Table, term Term) (all []Posting) {
 
 func TestPostingsCountAndMarkNames(t *testing.T) {
 	table := build(t, "a.go", "package a\nfunc LoadCart() {\n\tx()\n}\nfunc Pay() {\n\tcart(carts)\n}\n")
-	if got, want := postingsOf(table, AppendTerms(nil, "cart")[0]), []Posting{{1, 1, true}, {2, 2, false}}; !slices.Equal(got, want) {
+	if got, want := postingsOf(table, chunk.AppendTerms(nil, "cart")[0]), []chunk.Posting{{Chunk: 1, Count: 1, Named: true}, {Chunk: 2, Count: 2}}; !slices.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -115,13 +116,13 @@ func TestRelativesShareATerm(t *testing.T) {
 	} {
 		names := strings.Fields(group)
 		for _, name := range names[1:] {
-			if terms := AppendTerms(nil, name); !slices.Contains(AppendTerms(nil, names[0]), terms[len(terms)-1]) {
+			if terms := chunk.AppendTerms(nil, name); !slices.Contains(chunk.AppendTerms(nil, names[0]), terms[len(terms)-1]) {
 				t.Errorf("%s does not find %s", name, names[0])
 			}
 		}
 	}
 	for _, pair := range [][2]string{{"user", "use"}, {"string", "str"}, {"status", "state"}, {"sha1", "sha11"}} {
-		if slices.Equal(AppendTerms(nil, pair[0]), AppendTerms(nil, pair[1])) {
+		if slices.Equal(chunk.AppendTerms(nil, pair[0]), chunk.AppendTerms(nil, pair[1])) {
 			t.Errorf("%v are one term", pair)
 		}
 	}
@@ -136,7 +137,7 @@ func TestTokensLeaveOutComments(t *testing.T) {
 		{"a.js", "f('open \\", "f ( ' open \\"},
 	} {
 		var words []string
-		for _, token := range SyntaxOf(c.path).AppendTokens(nil, c.source) {
+		for _, token := range chunk.SyntaxOf(c.path).AppendTokens(nil, c.source) {
 			words = append(words, c.source[token.From:token.To])
 		}
 		if got := strings.Join(words, " "); got != c.want {
@@ -146,8 +147,8 @@ func TestTokensLeaveOutComments(t *testing.T) {
 }
 
 func TestSketchIgnoresNames(t *testing.T) {
-	sketch := func(source string) *Sketch {
-		s := NewSketch(SyntaxOf("a.go").AppendTokens(nil, source))
+	sketch := func(source string) *chunk.Sketch {
+		s := chunk.NewSketch(chunk.SyntaxOf("a.go").AppendTokens(nil, source))
 		return &s
 	}
 	original := sketch(`for i := range items { if items[i].cost > 10 { total += items[i].cost * rate } }`)

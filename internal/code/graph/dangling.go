@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/base/classify"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/excerpt"
 	"github.com/dossier/dossier/internal/code/facts"
@@ -49,9 +50,8 @@ func NewDangling(old, now *Graph, c *change.Change, edits Edits) *Dangling {
 // Unbound finds the references to a name that name nothing now, and did not before.
 // WasMember says that the change took the name only from members.
 func (d *Dangling) Unbound(name string, wasMember bool) (dangling []Reference) {
-	for _, file := range d.now.view.Mentioning(name) {
-		f := d.now.resolver.Files.File(file.Path)
-		if f == nil || f.Language.IsSpecial(name) {
+	for f := range d.holding(name) {
+		if f.Language.IsSpecial(name) {
 			continue
 		}
 		for _, i := range f.ReferencesNamed(name) {
@@ -61,6 +61,12 @@ func (d *Dangling) Unbound(name string, wasMember bool) (dangling []Reference) {
 		}
 	}
 	return dangling
+}
+
+// holding gives the parsed files that have a word after the change.
+func (d *Dangling) holding(word string) iter.Seq[*resolve.File] {
+	files := d.now.resolver.Files
+	return files.Read(files.Bounded(word, convert.Filter(files.Source.Mentioning(word), func(entry resolve.Entry) bool { return entry.Language != nil })))
 }
 
 // unbinds reports whether it is the change's doing that a reference seems to name nothing, and nothing else may answer to it.
@@ -166,10 +172,9 @@ func (d *Dangling) Imports(lost change.File) iter.Seq2[string, facts.Import] {
 		if len(words) == 0 {
 			return
 		}
-		for _, importer := range d.now.view.Mentioning(words[len(words)-1]) {
-			parsed := d.now.view.Facts(importer.Path)
-			for i := 0; parsed != nil && i < len(parsed.Imports); i++ {
-				if d.breaks(lost, importer.Path, parsed.Imports[i]) && !yield(importer.Path, parsed.Imports[i]) {
+		for importer := range d.holding(words[len(words)-1]) {
+			for _, imp := range importer.Imports {
+				if d.breaks(lost, importer.Path, imp) && !yield(importer.Path, imp) {
 					return
 				}
 			}

@@ -142,10 +142,13 @@ func (g *Graph) Overridden(s resolve.Symbol) []resolve.Symbol {
 // Implementations lists the methods that implement or override s.
 func (g *Graph) Implementations(s resolve.Symbol) []resolve.Symbol {
 	base, ok := g.resolver.Files.Def(s)
-	if !ok || !base.IsMember() {
+	if !ok || !base.IsMember() || base.Get().Kind == facts.Constructor {
 		return nil
 	}
-	return resolve.Symbols(slices.DeleteFunc(g.resolver.Files.Definitions(base.Get().Name, base.File.Family, nil), func(d resolve.Def) bool {
+	if declarer, _ := base.Parent(); base.File.Structural && (declarer.Index < 0 || declarer.Get().Kind != facts.Interface) {
+		return nil
+	}
+	return resolve.Symbols(slices.DeleteFunc(g.resolver.Hierarchy.Namesakes(base), func(d resolve.Def) bool {
 		return !canOverride(d) || !g.overrides(d, base)
 	}))
 }

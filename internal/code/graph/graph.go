@@ -22,6 +22,12 @@ type Graph struct {
 // New reads nothing yet.
 func New(view *index.View) *Graph { return &Graph{view, resolve.New(source{view})} }
 
+// Focus is [resolve.Files.Focus].
+func (g *Graph) Focus(paths []string) { g.resolver.Files.Focus(paths) }
+
+// Crowded is [resolve.Files.Crowded].
+func (g *Graph) Crowded() []string { return g.resolver.Files.Crowded() }
+
 // Definition returns nil if the view has no such symbol.
 func (g *Graph) Definition(s resolve.Symbol) *facts.Definition {
 	if d, ok := g.resolver.Files.Def(s); ok {
@@ -53,6 +59,7 @@ func (s source) MayDefine(name string) []resolve.Entry  { return entries(s.View.
 func (s source) Mentioning(word string) []resolve.Entry { return entries(s.View.Mentioning(word)) }
 func (s source) Has(path string) bool                   { return s.File(path) != nil }
 func (s source) Mentions(path, word string) bool        { return s.File(path).Mentions(word) }
+func (s source) MayExtend(path, base string) bool       { return s.File(path).MayExtend(base) }
 func (s source) Language(path string) *parse.Language   { return s.View.Language(path) }
 func (source) Dialect(family string) *resolve.Dialect   { return lang.Dialect(family) }
 
@@ -74,8 +81,8 @@ func Joined(view *index.View) func(a, b string) bool {
 	uses := func(from, to string) bool {
 		if used[from] == nil && view.Facts(from) != nil && view.Facts(to) != nil {
 			used[from] = map[string]bool{}
-			for _, use := range g.Uses(from, facts.Span{Start: 1, End: view.File(from).Lines}) {
-				used[from][use.Target.Path] = used[from][use.Target.Path] || use.Certainty == resolve.Resolved
+			for _, use := range g.Targets(from, nil) {
+				used[from][use.Path] = true
 			}
 		}
 		return used[from][to]

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -37,11 +38,17 @@ type Reference struct {
 // References lists all that refers to s: resolved before possible, production
 // code before tests, and then the likelier first.
 func (g *Graph) References(s resolve.Symbol) []Reference {
+	references, _ := g.ReferencesAmong(s, math.MaxInt)
+	return references
+}
+
+// ReferencesAmong is References in the likeliest of the files that hold each name, and says whether those were all.
+func (g *Graph) ReferencesAmong(s resolve.Symbol, mostFiles int) (references []Reference, all bool) {
 	d, ok := g.resolver.Files.Def(s)
 	if !ok || d.Get().Kind == facts.TestCase {
-		return nil
+		return nil, true
 	}
-	q := search{Resolver: g.resolver, target: d, seen: map[site]bool{}, queued: map[string]bool{}}
+	q := search{Resolver: g.resolver, target: d, mostFiles: mostFiles, seen: map[site]bool{}, queued: map[string]bool{}}
 	q.run()
 	q.inText(g.view)
 	slices.SortFunc(q.found, func(x, y hit) int {
@@ -51,7 +58,7 @@ func (g *Graph) References(s resolve.Symbol) []Reference {
 			cmp.Compare(x.Path, y.Path), cmp.Compare(x.Line, y.Line), cmp.Compare(x.Index, y.Index),
 		)
 	})
-	return convert.All(q.found, func(h hit) Reference { return h.Reference })
+	return convert.All(q.found, func(h hit) Reference { return h.Reference }), !q.cut
 }
 
 // search finds the references to one definition, under each name that it goes by.
@@ -62,6 +69,9 @@ type search struct {
 	queued map[string]bool
 	seen   map[site]bool
 	found  []hit
+
+	mostFiles int
+	cut       bool
 }
 
 type site struct {
@@ -101,12 +111,32 @@ func (q *search) run() {
 	for i := 0; i < len(q.queue); i++ {
 		term := q.queue[i]
 		q.scan(term.Of.File, term)
-		for f := range q.Files.ReachingIn(term.Suffix, term.Word, term.Of) {
+		for f := range q.Files.Read(q.filesFor(term)) {
 			if f != term.Of.File {
 				q.scan(f, term)
 			}
 		}
 	}
+}
+
+// filesFor lists the files to search for a term. If there are too many, tests get a third of the places.
+func (q *search) filesFor(term resolve.SearchTerm) []resolve.Entry {
+	entries := convert.Filter(q.Files.MayRefer(term.Word, term.Of), func(entry resolve.Entry) bool { return strings.HasSuffix(entry.Path, term.Suffix) })
+	if len(entries) <= q.mostFiles || q.mostFiles >= resolve.MostRead {
+		q.cut = q.cut || len(entries) > q.mostFiles
+		return q.Files.Bounded(term.Word, entries)
+	}
+	q.cut = true
+	home := term.Of.File.Path
+	known := cmp.Or(term.Of.Get().Owner, classify.Stem(home))
+	promise := func(file string) int {
+		return q.Files.Nearness(file) + 4*convert.Bit(q.Source.Mentions(file, known)) + 8*convert.Bit(classify.Subject(file) == classify.Subject(home)) -
+			8*convert.Bit(classify.Example(file))
+	}
+	isTest := func(entry resolve.Entry) bool { return classify.Test(entry.Path) }
+	tests, product := convert.Filter(entries, isTest), slices.DeleteFunc(entries, isTest)
+	tests = resolve.Best(tests, max(q.mostFiles/3, q.mostFiles-len(product)), promise)
+	return append(resolve.Best(product, q.mostFiles-len(tests), promise), tests...)
 }
 
 // scan considers a file's references that have the term's name, or another that the file gives it.

@@ -37,12 +37,33 @@ func (g *Graph) Uses(path string, lines facts.Span) []Use {
 			certainty = resolve.Possible
 		}
 		for _, target := range resolve.Symbols(withoutDeclarations(m.Targets)) {
-			if target.Path != path || f.Definitions[target.Index].Line != r.Line || r.Use == facts.Call {
+			if !definesItself(f, r, target) {
 				uses = append(uses, Use{r.Line, i, r.Use == facts.Call, target, certainty})
 			}
 		}
 	}
 	return uses
+}
+
+func definesItself(f *resolve.File, r *facts.Reference, target resolve.Symbol) bool {
+	return target.Path == f.Path && f.Definitions[target.Index].Line == r.Line && r.Use != facts.Call
+}
+
+// Targets lists what a file surely refers to, once for each reference. If names is not nil, it looks only at those.
+func (g *Graph) Targets(path string, names map[string]bool) (targets []resolve.Symbol) {
+	f := g.resolver.Files.File(path)
+	for i := 0; f != nil && i < len(f.References); i++ {
+		r := &f.References[i]
+		if names != nil && !names[r.Name] {
+			continue
+		}
+		if m := g.resolver.Resolve(f, r); !m.Ambiguous {
+			targets = append(targets, slices.DeleteFunc(resolve.Symbols(withoutDeclarations(m.Targets)), func(target resolve.Symbol) bool {
+				return definesItself(f, r, target)
+			})...)
+		}
+	}
+	return targets
 }
 
 // withoutDeclarations leaves out the prototypes and overload signatures of a function whose body is listed.
@@ -56,11 +77,8 @@ func withoutDeclarations(defs []resolve.Def) []resolve.Def {
 
 // guesses lists the few definitions that a reference could name, or none if there are many.
 func (g *Graph) guesses(f *resolve.File, r *facts.Reference) []resolve.Def {
-	if g.view.DefinedInOver(2*maxGuesses, r.Name) {
-		return nil
-	}
 	// What a library hands back is rarely the project's, so only a telling name is worth a guess.
-	if g.resolver.Eval.Named(f.At(r.Target)).Has(resolve.ExternalKind) && !resolve.IsDistinctive(r.Name) {
+	if g.resolver.Eval.Named(f.At(r.Target)).Has(resolve.ExternalKind) && !resolve.IsDistinctive(r.Name) || g.view.DefinedInOver(2*maxGuesses, r.Name) {
 		return nil
 	}
 	found := slices.DeleteFunc(withoutDeclarations(g.resolver.Files.Definitions(r.Name, f.Family, nil)), func(d resolve.Def) bool {

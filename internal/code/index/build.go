@@ -27,6 +27,7 @@ const version = "6"
 const (
 	summaryRecord = "s"
 	factsRecord   = "f"
+	openingRecord = "o"
 	chunksRecord  = "c"
 	catalogRecord = "p"
 	scriptRecord  = "i" // only of files whose names say nothing of their format

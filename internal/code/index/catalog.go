@@ -58,7 +58,7 @@ func newCatalog(v *View, files []*File, summaries []summary) *catalog {
 
 func (c *catalog) invert(summaries []summary) {
 	// The longest come first, so that the workers end together.
-	lists := []skim.List{skim.Mentioned, skim.Terms, skim.Prints, skim.Defined}
+	lists := []skim.List{skim.Mentioned, skim.Terms, skim.Prints, skim.Defined, skim.Extended}
 	c.view.inParallel(context.Background(), len(lists), func(i int) { c.pages[lists[i]] = invert(lists[i], summaries) })
 }
 

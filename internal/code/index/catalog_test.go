@@ -32,7 +32,7 @@ func randomFiles(random *rand.Rand, count int) map[string]string {
 
 func openCatalogued(t *testing.T, store *cache.Cache, files map[string]string) *View {
 	t.Helper()
-	view, err := Open(t.Context(), store, snapshot.FromMap(files), Options{leastCatalogued: 1})
+	view, err := Open(t.Context(), store, snapshot.FromMap(files), Options{leastStored: 12})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,12 +52,12 @@ func answers(v *View) string {
 		}
 	}
 	for _, file := range v.Files() {
-		fmt.Fprintln(&out, file.Path, file.Lines, file.header.vocabulary(), file.Length(), file.ChunkCount())
+		fmt.Fprintln(&out, file.Path, file.Lines, file.Length())
 	}
 	some := v.Files()[len(v.Files())/3:]
 	counts := v.Counts(some, chunk.NewTermSet(terms))
 	slices.SortStableFunc(counts, func(a, b Count) int { return cmp.Compare(a.File, b.File) })
-	fmt.Fprintln(&out, counts, v.Units(some), v.Skipped())
+	fmt.Fprintln(&out, counts, v.Skipped())
 	return out.String()
 }
 
@@ -76,10 +76,14 @@ func TestACatalogChangesNoAnswer(t *testing.T) {
 		if err != nil || answers(view) != answers(open(t, "", files)) || answers(older) != answers(open(t, "", before)) {
 			t.Fatalf("step %d: the answers differ: %v", step, err)
 		}
-		catalogs[view.catalog.id], withStrays = true, withStrays+min(1, len(view.all.strays))
+		for _, c := range view.catalogs {
+			if catalogs[c.id] = true; c.id == "" {
+				withStrays++
+			}
+		}
 		store.Close()
 	}
-	if len(catalogs) < 2 || len(catalogs) > 7 || withStrays < 10 {
+	if len(catalogs) < 3 || len(catalogs) > 7 || withStrays < 10 {
 		t.Errorf("%d catalogs were written, and %d views had files outside theirs", len(catalogs), withStrays)
 	}
 }
@@ -90,7 +94,7 @@ func TestProjectsThatShareACacheKeepTheirCatalogs(t *testing.T) {
 	first := openCatalogued(t, store, one)
 	openCatalogued(t, store, other)
 	one["p0/f0.go"] = "package edited"
-	if again := openCatalogued(t, store, one); again.catalog.id != first.catalog.id || again.Files()[0].summary.Load() != nil {
+	if again := openCatalogued(t, store, one); again.catalogs[0].id != first.catalogs[0].id || again.catalogs[0].serves != first.catalogs[0].serves-1 {
 		t.Error("the first project's catalog was not used")
 	}
 }
@@ -98,15 +102,10 @@ func TestProjectsThatShareACacheKeepTheirCatalogs(t *testing.T) {
 func TestALostPartOfACatalogIsMadeUpFor(t *testing.T) {
 	files := randomFiles(rand.New(rand.NewPCG(1, 2)), 20)
 	want := answers(open(t, "", files))
-	for lost := range 3 + lists {
+	for _, lost := range []int{0, 1, 2, 4} { // the manifest, and the one page of each list that answers asks
 		store := cache.Open("")
 		first := openCatalogued(t, store, files)
-		keys := slices.Collect(first.catalog.keys)
-		if lost < 3 {
-			keys = keys[lost : lost+1]
-		} else {
-			keys = keys[3+(lost-3)<<pileBits:][:1<<pileBits]
-		}
+		keys := slices.Collect(first.catalogs[0].keys)[lost:][:1]
 		for _, key := range append(keys, recordKey(summaryRecord, first.Files()[5])) {
 			store.Put(key, nil)
 		}
@@ -139,7 +138,7 @@ func FuzzRecords(f *testing.F) {
 		}
 		store.Put(key, value)
 		for _, least := range []int{1, 100} {
-			view, err := Open(t.Context(), store, snapshot.FromMap(files), Options{leastCatalogued: least})
+			view, err := Open(t.Context(), store, snapshot.FromMap(files), Options{leastStored: least})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -16,8 +16,18 @@ func (f *File) Mentions(name string) bool {
 	return f.holds(name) || !isPlain && f.header.has(flagSkimmed) && f.holds(word)
 }
 
-func (f *File) holds(name string) bool {
-	holders := f.catalog.holders(skim.Mentioned, words.Hash(name))
+func (f *File) holds(name string) bool { return f.lists(skim.Mentioned, name) }
+
+// MayExtend reports whether the file looks as if it had a type with a base of that name.
+func (f *File) MayExtend(name string) bool {
+	if word, _ := skim.WordOf(name); f.header.has(flagSkimmed) {
+		return f.lists(skim.Extended, word)
+	}
+	return f.Mentions(name)
+}
+
+func (f *File) lists(list skim.List, name string) bool {
+	holders := f.catalog.holders(list, words.Hash(name))
 	at, _ := slices.BinarySearch(holders, holder(f.slot)<<8)
 	return at < len(holders) && holders[at].slot() == int(f.slot)
 }
@@ -43,11 +53,11 @@ func (v *View) Defining(name string) []*File {
 // DefinedInOver reports whether more than so many files define the name. It parses no more of them than it must.
 func (v *View) DefinedInOver(most int, name string) bool {
 	// So few signs are false that this many cannot be. That none defines a name must be sure, though.
-	const trusted = 8
 	files, found := v.MayDefine(name), 0
-	if most > 0 && len(files) > trusted*most {
+	if most > 0 && len(files) > min(8*most, most+16) {
 		return true
 	}
+	slices.SortStableFunc(files, func(a, b *File) int { return a.Length() - b.Length() })
 	for ; found <= most && found+len(files) > most; files = files[1:] {
 		found += convert.Bit(files[0].defines(name))
 	}

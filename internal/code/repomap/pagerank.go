@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/graph"
 	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/code/resolve"
@@ -33,6 +32,7 @@ type ranker struct {
 	graph     *graph.Graph
 	allowance int // lines that may still be resolved
 	links     map[string][]link
+	names     map[string]bool // if not nil, those of the only definitions that can be shown
 }
 
 // rank spreads the starting files' weight over files and returns what reaches each definition.
@@ -66,14 +66,11 @@ func (r *ranker) linksOf(path string) []link {
 	}
 	r.allowance -= file.Lines
 	position := map[resolve.Symbol]int{}
-	for _, use := range r.graph.Uses(path, facts.Span{Start: 1, End: file.Lines}) {
-		if use.Certainty != resolve.Resolved {
-			continue
+	for _, target := range r.graph.Targets(path, r.names) {
+		if _, ok := position[target]; !ok {
+			position[target], links = len(links), append(links, link{target: target})
 		}
-		if _, ok := position[use.Target]; !ok {
-			position[use.Target], links = len(links), append(links, link{target: use.Target})
-		}
-		links[position[use.Target]].share++
+		links[position[target]].share++
 	}
 	total := 1.0 // so that a file with few references does not give them everything
 	for i := range links {

@@ -62,7 +62,7 @@ type mapper struct {
 }
 
 func newMapper(view *index.View, g *graph.Graph, source *excerpt.Reader, allowance int) *mapper {
-	return &mapper{ranker: ranker{view, g, allowance, map[string][]link{}}, source: source, focus: map[string]bool{}}
+	return &mapper{ranker: ranker{view: view, graph: g, allowance: allowance, links: map[string][]link{}}, source: source, focus: map[string]bool{}}
 }
 
 // Near lists up to limit types and functions around some files, each of which has a weight; the best first.
@@ -72,7 +72,25 @@ func Near(view *index.View, g *graph.Graph, source *excerpt.Reader, seeds map[st
 	for file := range seeds {
 		m.focus[file] = true
 	}
+	m.names = m.namesThatFill(limit)
 	return convert.All(m.order(m.rank(seeds), limit), m.entry)
+}
+
+// namesThatFill gives those of the focus files' definitions if they leave no room for others, whose files then need no parse.
+func (m *mapper) namesThatFill(limit int) map[string]bool {
+	own, names := map[resolve.Symbol]float64{}, map[string]bool{}
+	for file := range m.focus {
+		m.include(own, file)
+	}
+	for symbol := range own {
+		if m.prominence(symbol) > 0 {
+			names[m.graph.Definition(symbol).Name] = true
+		}
+	}
+	if limit > min(len(names), perTurn[inFocusFile]) {
+		return nil
+	}
+	return names
 }
 
 // Whole lists up to limit entries of the repository's map, best first: what the

@@ -52,7 +52,7 @@ func (c *Calls) passedByCallers(function Def, name string) Values {
 // nearestMentioning gives the file of d, then a few others that hold the word.
 func (c *Calls) nearestMentioning(word string, d Def) []*File {
 	files := []*File{d.File}
-	for f := range c.Files.reaching(word, d) {
+	for f := range c.Files.reaching(word, d, nil) {
 		if f != d.File {
 			if files = append(files, f); len(files) == maxTracedFiles {
 				break

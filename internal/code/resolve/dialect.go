@@ -47,6 +47,7 @@ type Dialect struct {
 	Prototypes      bool // a function may be declared in one file and have its body in another
 	Labels          bool // the names of keyword parameters tell overloads apart, and a trailing lambda may go to any parameter
 	OpenNamespaces  bool // a library may add to the project's namespaces, and an import does not say who defines a name
+	Blocks          bool // members are added to a type only in blocks whose heads name it
 	Extensions      bool // members can be added to types outside the project
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/parse"
 )
@@ -17,6 +18,8 @@ type Files struct {
 	files    Memo[string, *File]
 	families Memo[string, *Family]
 	definers Memo[string, []Entry]
+	holders  Memo[string, []Entry]
+	focus    *focus
 }
 
 // Def finds the definition behind a symbol, if there is one.
@@ -33,21 +36,26 @@ func (fs *Files) MayDefine(name string) []Entry {
 // Definitions lists those of a name in a family's files, or in all if it is
 // nil. Only files whose paths pass the test, which may be nil, are read.
 func (fs *Files) Definitions(name string, in *Family, within func(path string) bool) (found []Def) {
-	for f := range fs.read(fs.MayDefine(name), in, within) {
+	for f := range fs.Read(fs.Bounded(name, among(fs.MayDefine(name), in, within))) {
 		found = append(found, f.Named(name)...)
 	}
 	return found
 }
 
-// Mentioning lists the files that may hold a name, or the name of a file such as "cart-item.spec".
+// crowd is the number of files up to which all that may matter are parsed. Among more, weaker signs choose.
+const crowd = 8
+
+// Mentioning lists the files that may hold a name, or the name of a file such as "cart-item.spec". The list is shared.
 func (fs *Files) Mentioning(name string) []Entry {
-	longest := ""
-	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return strings.ContainsRune("-.: @[]()+", r) }) {
-		if len(word) > len(longest) {
-			longest = word
+	return fs.holders.Get(name, func() []Entry {
+		longest := ""
+		for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return strings.ContainsRune("-.: @[]()+", r) }) {
+			if len(word) > len(longest) {
+				longest = word
+			}
 		}
-	}
-	return fs.Source.Mentioning(cmp.Or(longest, name))
+		return fs.Source.Mentioning(cmp.Or(longest, name))
+	})
 }
 
 // Exists reports whether the snapshot has a file, which need not be indexed.
@@ -58,19 +66,22 @@ func (fs *Files) Exists(file string) bool {
 
 // Parsed reads the files of a family that may hold a word. Only those whose paths pass the test, which may be nil, are read.
 func (fs *Files) Parsed(fam *Family, word string, within func(path string) bool) iter.Seq[*File] {
-	return fs.read(fs.Mentioning(word), fam, within)
+	return fs.Read(fs.Bounded(word, among(fs.Mentioning(word), fam, within)))
 }
 
-func (fs *Files) read(entries []Entry, in *Family, within func(path string) bool) iter.Seq[*File] {
+func among(entries []Entry, in *Family, within func(path string) bool) []Entry {
+	return convert.Filter(entries, func(entry Entry) bool {
+		return entry.Language != nil && (in == nil || entry.In(in)) && (within == nil || within(entry.Path))
+	})
+}
+
+// Read gives those of some files that are parsed.
+func (fs *Files) Read(entries []Entry) iter.Seq[*File] {
 	return func(yield func(*File) bool) {
 		// The batches grow, since many a caller is content with the first file.
 		for rest, size := entries, 2; len(rest) > 0; size = min(2*size, 64) {
-			var batch []Entry
-			for ; len(rest) > 0 && len(batch) < size; rest = rest[1:] {
-				if entry := rest[0]; (in == nil || entry.In(in)) && (within == nil || within(entry.Path)) {
-					batch = append(batch, entry)
-				}
-			}
+			batch := rest[:min(size, len(rest))]
+			rest = rest[len(batch):]
 			if len(batch) > 1 {
 				fs.Source.Load(batch)
 			}
@@ -108,16 +119,17 @@ func (fs *Files) family(name string) *Family {
 	})
 }
 
-// reaching gives the parsed files that hold a word and can refer to d.
-func (fs *Files) reaching(word string, d Def) iter.Seq[*File] { return fs.ReachingIn("", word, d) }
+// reaching gives the parsed files that hold a word, can refer to d and pass a test, which may be nil.
+func (fs *Files) reaching(word string, d Def, within func(path string) bool) iter.Seq[*File] {
+	return fs.Read(fs.Bounded(word, among(fs.MayRefer(word, d), nil, within)))
+}
 
-// ReachingIn is reaching for the files whose paths have a suffix.
-func (fs *Files) ReachingIn(suffix, word string, d Def) iter.Seq[*File] {
+// MayRefer lists the files that hold a word and can refer to d.
+func (fs *Files) MayRefer(word string, d Def) []Entry {
 	if IsLocal(d) {
-		return slices.Values([]*File{d.File})
+		return []Entry{{d.File.Path, d.File.Language}}
 	}
-	reach := d.File.Layout.Reach(d)
-	return fs.Parsed(d.File.Family, word, func(path string) bool { return strings.HasSuffix(path, suffix) && (reach == nil || reach(path)) })
+	return among(fs.Mentioning(word), d.File.Family, d.File.Layout.Reach(d))
 }
 
 // Reference returns nil if there is no such reference.
@@ -131,13 +143,7 @@ func (fs *Files) Reference(path string, index int) (*File, *facts.Reference) {
 
 // HiddenBySyntaxErrors reports whether a file that was only partly understood may define the name.
 func (fs *Files) HiddenBySyntaxErrors(fam *Family, name string) bool {
-	return !fam.ExplicitExports && slices.ContainsFunc(fs.Mentioning(name), func(entry Entry) bool {
-		if !entry.In(fam) {
-			return false
-		}
-		f := fs.File(entry.Path)
-		return f == nil || f.Partial && len(f.ReferencesNamed(name)) == 0
-	})
+	return !fam.ExplicitExports && Any(fs.Parsed(fam, name, nil), func(f *File) bool { return f.Partial && len(f.ReferencesNamed(name)) == 0 })
 }
 
 // Generates reports whether a file exports the name with an unknown value,

@@ -90,7 +90,8 @@ func (h *Hierarchy) blocksFor(t Def) []Def {
 	if !t.File.Extensions || t.File.IsPrelude {
 		return nil
 	}
-	return slices.DeleteFunc(h.Files.Definitions(t.Get().Name, t.File.Family, nil), func(block Def) bool {
+	mayHaveBlock := func(path string) bool { return h.Source.MayExtend(path, t.Get().Name) }
+	return slices.DeleteFunc(h.Files.Definitions(t.Get().Name, t.File.Family, mayHaveBlock), func(block Def) bool {
 		if d := block.Get(); d.Kind != facts.Module || d.Receiver == 0 || len(d.Bases) == 0 {
 			return true
 		}
@@ -131,7 +132,7 @@ func (h *Hierarchy) descendants(t Def) []Def {
 	return h.subtypes.Get(t, func() []Def {
 		list := []Def{t}
 		for i := 0; i < len(list) && len(list) < maxDescendants; i++ {
-			for f := range h.Files.reaching(list[i].Get().Name, list[i]) {
+			for f := range h.Files.reaching(list[i].Get().Name, list[i], h.mayExtend(list[i])) {
 				for j := range f.Definitions {
 					other := Def{f, j}
 					if other.IsType() && f.namesBase(j, list[i].Get().Name) && !slices.Contains(list, other) && h.Descends(other, t) {
@@ -141,6 +142,27 @@ func (h *Hierarchy) descendants(t Def) []Def {
 			}
 		}
 		return list[1:]
+	})
+}
+
+// mayExtend gives a test of which files may have a type with t as a base.
+func (h *Hierarchy) mayExtend(t Def) func(path string) bool {
+	name := t.Get().Name
+	few := len(h.Files.Mentioning(name)) <= crowd
+	return func(path string) bool { return few || h.Source.MayExtend(path, name) }
+}
+
+// Namesakes lists the definitions with a member's name, but may leave out those that cannot override it.
+func (h *Hierarchy) Namesakes(member Def) []Def {
+	name, fam := member.Get().Name, member.File.Family
+	owner, owned := h.Owner(member)
+	if !owned || fam.Structural || len(h.Files.MayDefine(name)) <= 2*crowd {
+		return h.Files.Definitions(name, fam, nil)
+	}
+	// An object may be of a type without a line that says it extends it, and a member may be written outside its class.
+	heirs := append([]Def{owner}, h.descendants(owner)...)
+	return h.Files.Definitions(name, fam, func(path string) bool {
+		return slices.ContainsFunc(heirs, func(t Def) bool { return path == t.File.Path || h.Source.Mentions(path, t.Get().Name) })
 	})
 }
 

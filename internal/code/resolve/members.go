@@ -43,7 +43,11 @@ func (m *Members) extensionsOf(from *File, v *Value, name string) Values {
 		return nil
 	}
 	var found Values
-	for _, d := range m.Files.Definitions(name, from.Family, nil) {
+	extended := LastPart(v.Name)
+	if v.Kind == InstanceKind {
+		extended = v.Def.Get().Name
+	}
+	for _, d := range m.Files.Definitions(name, from.Family, func(path string) bool { return m.mayAddTo(path, extended, name, from.Family) }) {
 		if d.receiver() == 0 {
 			continue
 		}
@@ -58,6 +62,17 @@ func (m *Members) extensionsOf(from *File, v *Value, name string) Values {
 		}
 	}
 	return found
+}
+
+// mayAddTo reports whether a file that defines a name is worth reading for a member of a type.
+func (m *Members) mayAddTo(path, typeName, name string, fam *Family) bool {
+	switch {
+	case len(m.Files.MayDefine(name)) <= crowd:
+		return true
+	case fam.Blocks:
+		return m.Source.MayExtend(path, typeName)
+	}
+	return m.Source.Mentions(path, typeName)
 }
 
 // Member finds a name in one value: a module, a type, an instance or a structure.
@@ -257,7 +272,9 @@ func (m *Members) OwnMembers(owner Def, name string) (found []Def) {
 
 // Attached lists the members of a type that are written outside it.
 func (m *Members) Attached(owner Def, name string) []Def {
-	isElsewhere := func(path string) bool { return path != owner.File.Path && owner.File.Layout.Extends(path, owner) }
+	isElsewhere := func(path string) bool {
+		return path != owner.File.Path && m.mayAddTo(path, owner.Get().Name, name, owner.File.Family) && owner.File.Layout.Extends(path, owner)
+	}
 	isAttached := func(d Def) bool {
 		if d.receiver() == 0 || d.Get().Kind == facts.Module {
 			return false

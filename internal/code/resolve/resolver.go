@@ -24,6 +24,7 @@ type Source interface {
 	MayDefine(name string) []Entry
 	Mentioning(word string) []Entry
 	Mentions(path, word string) bool
+	MayExtend(path, base string) bool
 	// Language and Dialect are nil for what is not parsed.
 	Language(path string) *parse.Language
 	Dialect(family string) *Dialect

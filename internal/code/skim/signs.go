@@ -16,7 +16,11 @@ type Signs struct {
 	Heads  string // so may any name after one of these, up to "(", "=" or the line's end
 	Around []Around
 	Verbs  string // a name that follows one of these words is no definition, whatever is around it
+	Kinds  string // the bases of a type stand on a line with one of these words, or on those that go on from it
+	Mixins string // or on a line with one of these, which also give a base another name
 
+	// Embedding is set where bases stand in a type's body.
+	Embedding bool
 	// Qualified is set where a name may be defined as "Type.name". What is around the first word then opens a head.
 	Qualified bool
 	// Wordless is set where names such as [] and 0 can be defined. They count as the name "".
@@ -42,12 +46,14 @@ const (
 	defines role = 1 << iota
 	heads
 	acts
+	opensType
+	mixes
 )
 
 func (s *Signs) prepare() {
 	s.compile.Do(func() {
 		s.roles = map[uint32]role{}
-		for r, list := range map[role]string{defines: s.Words, heads: s.Heads, acts: s.Verbs} {
+		for r, list := range map[role]string{defines: s.Words, heads: s.Heads, acts: s.Verbs, opensType: s.Kinds, mixes: s.Mixins} {
 			for word := range strings.FieldsSeq(list) {
 				s.roles[words.Hash(word)] |= r
 			}
@@ -114,3 +120,11 @@ func WordOf(name string) (word string, isPlain bool) {
 
 // dollar is a whole name in JavaScript, and a common one.
 const dollar = "$"
+
+// endsBases reports whether no more bases follow a line of a type, whose last character of code is given.
+func (s *Signs) endsBases(line string, last byte) bool {
+	if s.Embedding {
+		return strings.HasPrefix(line, "}")
+	}
+	return last == '{' || last == '}' || last == ';' || strings.TrimSpace(line) == ""
+}

@@ -1,7 +1,7 @@
 // Package skim takes one file's text and gives, in one pass and without a parse, the hashes by which the file is
 // found: the names that it has and may define, its terms, and prints of the shape of its code.
 //
-// Nothing carries over from one line to the next, so a string or a comment that is misread costs that line alone.
+// Only the list of a type's bases carries over to the next line, so a string or a comment that is misread costs that line alone.
 package skim
 
 import (
@@ -23,6 +23,7 @@ type List int
 // The lists.
 const (
 	Defined   List = iota // names that the file may define
+	Extended              // names that may be bases of its types
 	Mentioned             // all names, and the shapes of compound ones
 	Prints                // of runs of lines, whatever their names and literals are
 	Terms
@@ -40,6 +41,9 @@ type File struct {
 	traits []traits // of each of names
 	lines  []shape
 	terms  []chunk.Term
+
+	onLine  []int32 // the places in names of the line's code
+	inBases bool
 }
 
 type traits struct {
@@ -47,6 +51,7 @@ type traits struct {
 	role      role
 	isKeyword bool
 	isDefined bool
+	isBase    bool
 }
 
 var files = sync.Pool{New: func() any { return new(File) }}
@@ -57,6 +62,7 @@ func Read(source string, syntax chunk.Syntax, signs *Signs, use func(*File)) {
 	defer files.Put(f)
 	f.Length, f.signs, f.marks, f.traits, f.lines = 0, signs, classify.Marks(syntax), f.traits[:0], f.lines[:0]
 	f.names.reset(len(source))
+	f.inBases = false
 	for list := range f.lists {
 		f.lists[list].reset(len(source))
 	}
@@ -95,7 +101,11 @@ func (f *File) readLine(source string, at int, isCode bool) int {
 		last       role         // of the word that ends there
 		inHead     bool
 		chainedEnd int
+		roles      role // of all its words
+		lastOfCode byte
 	)
+	start := at
+	f.onLine = f.onLine[:0]
 	for ; at < len(source) && source[at] != '\n'; at++ {
 		c := source[at]
 		if c == ' ' || c == '\t' {
@@ -123,7 +133,9 @@ func (f *File) readLine(source string, at int, isCode bool) int {
 				}
 				inHead = inHead && c != '(' && c != '='
 			}
-			before, last = c, 0
+			if before, last = c, 0; isCode {
+				lastOfCode = c
+			}
 			continue
 		}
 		from, hash := at, uint32(words.HashStart)
@@ -145,12 +157,19 @@ func (f *File) readLine(source string, at int, isCode bool) int {
 			if last = 0; quote == 0 {
 				last, inHead = word.role, inHead || word.role&heads != 0
 				line.addWord(c, hash, word.isKeyword)
+				roles, lastOfCode, f.onLine = roles|word.role, c, append(f.onLine, int32(place))
 			}
 		}
 		before, at = 'a', at-1
 	}
 	if line.tokens > 0 {
 		f.lines = append(f.lines, line)
+	}
+	if f.inBases = f.inBases || roles&opensType != 0; f.inBases || roles&mixes != 0 {
+		for _, place := range f.onLine {
+			f.traits[place].isBase = true
+		}
+		f.inBases = f.inBases && !f.signs.endsBases(source[start:at], lastOfCode)
 	}
 	return at
 }
@@ -222,6 +241,9 @@ func (f *File) addNames(source string) {
 		}
 		if f.lists[Mentioned].add(hash, 1); t.isDefined {
 			f.lists[Defined].add(hash, 1)
+		}
+		if t.isBase {
+			f.lists[Extended].add(hash, 1)
 		}
 		f.terms = chunk.AppendTerms(f.terms[:0], word)
 		for _, term := range f.terms {

@@ -5,10 +5,13 @@ package alerts
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/graph"
+	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/know/history"
 	"github.com/dossier/dossier/internal/know/standards"
 	"github.com/dossier/dossier/internal/review/impact"
@@ -100,6 +103,9 @@ func FindKinds(ctx context.Context, in *Input, kinds []Kind) *Found {
 		out.listIgnores(in)
 	}
 	out.run(ctx, in, kinds, false)
+	if names := in.New.Graph.Crowded(); len(names) > 0 {
+		out.note(fmt.Sprintf("Of the files that hold %s, only the nearest %d were checked.", text.Some(names, 5), resolve.MostRead))
+	}
 	return out
 }
 

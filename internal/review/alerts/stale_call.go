@@ -42,7 +42,8 @@ func resolvedBefore(in *Input, def *impact.Definition, r graph.Reference) bool {
 func checkCallsOf(in *Input, out *Found, def *impact.Definition, reported map[place]bool) {
 	var stale, doubted []graph.Reference
 	sameWrapping := keepsItsWrapping(in, def)
-	for _, r := range in.New.References(def.Symbol) {
+	references, _ := in.New.ReferencesTo(def)
+	for _, r := range references {
 		if r.Kind != graph.KindCall || in.New.Facts(r.Path) == nil || reported[place{r.Path, r.Line}] {
 			continue
 		}

@@ -33,7 +33,8 @@ func offerCallers(in *Input, out *Offers) {
 
 // offerCallersOf returns the ties through which the change is sure to reach further callers.
 func offerCallersOf(in *Input, out *Offers, def *impact.Definition) (relays []tie) {
-	sites := sitesOutside(in, slices.DeleteFunc(slices.Clone(in.New.References(def.Symbol)), func(r graph.Reference) bool {
+	references, all := in.New.ReferencesTo(def)
+	sites := sitesOutside(in, slices.DeleteFunc(slices.Clone(references), func(r graph.Reference) bool {
 		return r.Path == def.File.Path && def.Span.Contains(r.Line)
 	}))
 	sites = spread(in.New, sites, def.File.Path, in.Related)
@@ -54,13 +55,13 @@ func offerCallersOf(in *Input, out *Offers, def *impact.Definition) (relays []ti
 		}
 	}
 	// A wrapper that the diff shows needs no quoting, but its callers do.
-	for _, s := range in.New.Sites(in.New.References(def.Symbol)) {
+	for _, s := range in.New.Sites(references) {
 		if s.Certainty == resolve.Resolved && s.Unit != nil && s.Unit != def.Definition && isThin(s.Unit) && in.Shows(s.Path, s.Line) && !in.Edits(s) && !def.File.Whole {
 			relays = append(relays, tieOfCaller(in, def, s).at(s))
 		}
 	}
-	if len(sites) > shown && !def.File.Whole {
-		noteUsers(out, def, sites)
+	if (len(sites) > shown || !all) && !def.File.Whole {
+		noteUsers(out, def, sites, all)
 	}
 	return relays
 }
@@ -108,10 +109,13 @@ func tieOfCaller(in *Input, def *impact.Definition, s impact.Site) tie {
 	return t
 }
 
-func noteUsers(out *Offers, def *impact.Definition, sites []impact.Site) {
+func noteUsers(out *Offers, def *impact.Definition, sites []impact.Site, all bool) {
 	count, possible := text.Count(len(sites), "place"), 0
 	for _, s := range sites {
 		possible += convert.Bit(s.Certainty != resolve.Resolved)
+	}
+	if !all {
+		count = "at least " + count
 	}
 	if possible > 0 {
 		count += fmt.Sprintf(" (%d only by name)", possible)

@@ -97,6 +97,9 @@ func placesOf(report *dependencies.Report, c dependencies.Change) string {
 }
 
 func importedBy(c dependencies.Change, importers impact.Importers, most int) string {
+	if len(importers.Paths) == 0 && importers.AtLeast {
+		return ""
+	}
 	if len(importers.Paths) == 0 {
 		return ""
 	}
@@ -106,6 +109,9 @@ func importedBy(c dependencies.Change, importers impact.Importers, most int) str
 	}
 	if importers.Guessed {
 		how = "possibly " + how
+	}
+	if importers.AtLeast {
+		how += "at least "
 	}
 	return "; " + how + text.Some(importers.Paths, most)
 }

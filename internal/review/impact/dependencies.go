@@ -12,6 +12,7 @@ import (
 	"github.com/dossier/dossier/internal/code/dependencies"
 	"github.com/dossier/dossier/internal/code/facts"
 	"github.com/dossier/dossier/internal/code/index"
+	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/sys/change"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
@@ -29,6 +30,7 @@ type Dependencies struct {
 type Importers struct {
 	Paths   []string
 	Guessed bool // by a likeness of names
+	AtLeast bool // there were too many files to ask them all
 }
 
 // Dependencies compares the changed manifests and lockfiles.
@@ -83,9 +85,16 @@ func (s *Side) importers(report *dependencies.Report, c dependencies.Change) (fo
 		if len(imports.Words) == 0 {
 			files = s.Files()
 		}
-		for _, file := range convert.Unique(files) {
-			if file.Language != nil && file.Language.Family == report.Family && report.Reaches(c, file.Path) && s.imports(file.Path, imports) {
-				found.Paths = append(found.Paths, file.Path)
+		files = convert.Filter(convert.Unique(files), func(file *index.File) bool {
+			return file.Language != nil && file.Language.Family == report.Family && report.Reaches(c, file.Path)
+		})
+		if len(files) > resolve.MostRead {
+			files, found.AtLeast = files[:resolve.MostRead], true
+		}
+		// Most say so in their first lines, which saves a parse of the rest.
+		for i, opening := range s.OpeningImports(files) {
+			if path := files[i].Path; !imports.Guessed && s.provides(path, opening, imports) || s.imports(path, imports) {
+				found.Paths = append(found.Paths, path)
 			}
 		}
 		found.Guessed = imports.Guessed
@@ -96,14 +105,18 @@ func (s *Side) importers(report *dependencies.Report, c dependencies.Change) (fo
 	return found
 }
 
+func (s *Side) provides(path string, list []facts.Import, imports dependencies.Imports) bool {
+	return slices.ContainsFunc(list, func(imp facts.Import) bool {
+		return imports.Provides(imp.Module, imp.Name) && (!imports.Guessed || len(s.Graph.Imported(path, imp)) == 0)
+	})
+}
+
 func (s *Side) imports(path string, imports dependencies.Imports) bool {
 	parsed := s.Facts(path)
 	if parsed == nil {
 		return false
 	}
-	if slices.ContainsFunc(parsed.Imports, func(imp facts.Import) bool {
-		return imports.Provides(imp.Module, imp.Name) && (!imports.Guessed || len(s.Graph.Imported(path, imp)) == 0)
-	}) {
+	if s.provides(path, parsed.Imports, imports) {
 		return true
 	}
 	return slices.ContainsFunc(imports.Qualifiers, func(qualifier string) bool {

@@ -82,6 +82,13 @@ type Definition struct {
 func Of(subject Subject, now, old *Side) *Impact {
 	im := &Impact{Subject: subject, New: now, Old: old, byPath: map[string]*File{}, byOldPath: map[string]*File{}}
 	changed := subject.ChangedFiles()
+	focus := slices.Concat(subject.Likely, convert.All(subject.Named, func(s project.Selection) string { return s.Path }))
+	for _, file := range changed {
+		focus = append(focus, file.Path, cmp.Or(file.OldPath, file.Path))
+	}
+	if now.Graph.Focus(focus); old != nil {
+		old.Graph.Focus(focus)
+	}
 	for i := range changed {
 		im.addChange(&changed[i])
 	}

@@ -92,7 +92,7 @@ func (im *Impact) routesServed() (joins []Join) {
 	}
 	for _, def := range convert.Filter(traced, func(def *Definition) bool { return def.Kind.Callable() && !def.File.Whole }) {
 		add(def.File.Path, facts.Span{Start: def.Span.Start, End: def.Line})
-		references := im.New.References(def.Symbol)
+		references, _ := im.New.ReferencesTo(def)
 		for _, r := range references[:min(len(references), mostJoins)] {
 			if r.Certainty == resolve.Resolved && !classify.Test(r.Path) && im.New.Facts(r.Path).References[max(r.Index, 0)].Use != facts.Call {
 				add(r.Path, facts.At(r.Line))

@@ -19,7 +19,7 @@ type Side struct {
 	Source *excerpt.Reader
 	Links  *links.Finder
 
-	references map[resolve.Symbol][]graph.Reference
+	references map[referenceQuery]foundReferences
 	mentions   map[string][]*index.File
 	code       map[string][]CodeLine
 	testFiles  map[string]bool
@@ -35,7 +35,7 @@ func NewSide(view *index.View) *Side {
 	source := excerpt.NewReader(view.Snapshot())
 	return &Side{
 		view, graph.New(view), source, links.NewFinder(view, source),
-		map[resolve.Symbol][]graph.Reference{}, map[string][]*index.File{}, map[string][]CodeLine{}, map[string]bool{}, map[string][]*index.File{},
+		map[referenceQuery]foundReferences{}, map[string][]*index.File{}, map[string][]CodeLine{}, map[string]bool{}, map[string][]*index.File{},
 		map[string][]repomap.Entry{},
 	}
 }
@@ -49,9 +49,39 @@ func remembered[K comparable, V any](memo map[K]V, key K, compute func(K) V) V {
 	return value
 }
 
-// References lists all that refers to a definition.
+// mostSearched is the number of files in which users are looked for, if none can be broken. Few are ever quoted.
+const mostSearched = 36
+
+type referenceQuery struct {
+	resolve.Symbol
+	mostFiles int
+}
+
+type foundReferences struct {
+	list []graph.Reference
+	all  bool
+}
+
+// References lists what refers to a definition, in the likeliest files if many have its name.
 func (s *Side) References(symbol resolve.Symbol) []graph.Reference {
-	return remembered(s.references, symbol, s.Graph.References)
+	return s.findReferences(referenceQuery{symbol, mostSearched}).list
+}
+
+// ReferencesTo is References for a changed definition, and says whether they are all. A new signature may break any.
+func (s *Side) ReferencesTo(def *Definition) (references []graph.Reference, all bool) {
+	query := referenceQuery{def.Symbol, mostSearched}
+	if def.SignatureChanged {
+		query.mostFiles = resolve.MostRead
+	}
+	found := s.findReferences(query)
+	return found.list, found.all
+}
+
+func (s *Side) findReferences(query referenceQuery) foundReferences {
+	return remembered(s.references, query, func(query referenceQuery) (found foundReferences) {
+		found.list, found.all = s.Graph.ReferencesAmong(query.Symbol, query.mostFiles)
+		return found
+	})
 }
 
 // Mentioning lists the files that hold an identifier.

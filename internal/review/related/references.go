@@ -46,7 +46,8 @@ func followReferences(in *Input, out *collector, files []*impact.File) {
 
 func followUsers(in *Input, out *collector, def *impact.Definition) {
 	certainty := map[string]float64{}
-	for _, r := range in.New.References(def.Symbol) {
+	references, _ := in.New.ReferencesTo(def)
+	for _, r := range references {
 		if r.Certainty == resolve.Resolved {
 			certainty[r.Path] = 1
 		} else {

@@ -38,6 +38,7 @@ var builtins = parse.NewBuiltins(builtinList)
 
 var signs = &skim.Signs{
 	Words: "define class namespace using concept", Verbs: "return else case goto new delete throw sizeof",
+	Kinds: "class struct",
 	Around: []skim.Around{
 		{Before: "a*&>}~:)/", After: "^.-*&"},
 		{Before: "\n,{", After: "(,;=[:}\n/"},

@@ -27,6 +27,7 @@ var builtins = parse.NewBuiltins(builtinList)
 
 var signs = &skim.Signs{
 	Words: "class interface enum record struct", Heads: "namespace", Verbs: "return new throw else case await is in out",
+	Kinds: "class struct interface record", Mixins: "using",
 	Around: []skim.Around{
 		{Before: "a>]?)*", After: "(;=,){<[.\n/"},
 		{Before: "a", After: "+-*%&|^!~>"},

@@ -25,6 +25,7 @@ var builtins = parse.NewBuiltins(builtinList)
 
 var signs = &skim.Signs{
 	Words: "class interface enum record", Verbs: "return new throw else case",
+	Kinds: "class interface enum record", Mixins: "new",
 	Around: []skim.Around{
 		{Before: "a>]", After: "(;=,)[\n"},
 		{Before: "\n,{", After: ",;={}\n/"},

@@ -54,7 +54,10 @@ func (l *Layout) namespacesAround(place resolve.Def) []string {
 // declaredIn lists what a namespace holds under a name.
 func (l *Layout) declaredIn(fam *resolve.Family, namespace, name string) resolve.Values {
 	return l.Eval.Memoize(resolve.MemberKey{Value: resolve.Value{Kind: resolve.ModuleKind, Name: fam.Name + " " + namespace}, Name: name}, func() resolve.Values {
-		return resolve.NamedValues(slices.DeleteFunc(l.Files.Definitions(name, fam, nil), func(d resolve.Def) bool {
+		declares := func(path string) bool {
+			return namespace == "" || fam.Package != nil || l.Source.Mentions(path, resolve.LastPart(namespace))
+		}
+		return resolve.NamedValues(slices.DeleteFunc(l.Files.Definitions(name, fam, declares), func(d resolve.Def) bool {
 			parent, nested := d.Parent()
 			return nested && !isNamespace(parent) || d.Get().Kind == facts.Module || l.namespaceAt(d) != namespace
 		}))

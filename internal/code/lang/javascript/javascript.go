@@ -45,6 +45,7 @@ var builtins = parse.NewBuiltins(builtinList)
 
 var signs = &skim.Signs{
 	Words: "function class interface enum type module export", Heads: "const let var namespace", Verbs: "return new await typeof case in of yield throw else as extends implements",
+	Kinds: "class interface extends implements", Mixins: "as",
 	Around: []skim.Around{
 		{Before: "\n#$a{,;*", After: "(<:?=!;$"},
 		{Before: "\n#", After: ",\n/"},

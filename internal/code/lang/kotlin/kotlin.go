@@ -25,6 +25,7 @@ var builtins = parse.NewBuiltins(builtinList)
 
 var signs = &skim.Signs{
 	Words: "class interface object typealias", Heads: "fun val var", Verbs: "return throw else",
+	Kinds: "class interface object", Mixins: "as",
 	Around: []skim.Around{
 		{Before: "\n,{)", After: ",;}\n/"},
 		{Before: "\n,{", After: "({"},

@@ -27,6 +27,7 @@ var builtins = parse.NewBuiltins(builtinList)
 
 var signs = &skim.Signs{
 	Words: "class interface trait enum function const case", Heads: "namespace public protected private var use as", Verbs: "return new",
+	Kinds: "extends implements", Mixins: "use",
 	Around: []skim.Around{
 		{Before: "&", After: "("},
 		{Before: "$", After: "{"},

@@ -29,6 +29,7 @@ var builtins = parse.NewBuiltins(builtinList)
 
 var signs = &skim.Signs{
 	Words: "def class type as",
+	Kinds: "class", Mixins: "as",
 	Around: []skim.Around{
 		{Before: "\n.;:", After: "=:,"},
 		{Before: ",*[=", After: "=,"},

@@ -28,6 +28,7 @@ var builtins = parse.NewBuiltins(builtinList)
 
 var signs = &skim.Signs{
 	Words: "def alias", Heads: "def alias class module",
+	Kinds: "class", Mixins: "include extend prepend Class",
 	Around: []skim.Around{
 		{Before: "@\n,.:*", After: "=|,"},
 		{Before: ":@", After: "^(."},

@@ -22,7 +22,7 @@ func Dialect() *resolve.Dialect {
 		Prelude:   prelude, PreludePath: "prelude.rs",
 		Library: preludeName,
 		Index:   []string{"index"}, Each: []string{"into_iter", "next", "unwrap"}, Await: []string{"poll", "unwrap"},
-		Typed: true, Overloads: true, ExplicitSelf: true, Extensions: true,
+		Typed: true, Overloads: true, ExplicitSelf: true, Extensions: true, Blocks: true,
 	}
 }
 

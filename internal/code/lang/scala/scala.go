@@ -25,6 +25,7 @@ var builtins = parse.NewBuiltins(builtinList)
 
 var signs = &skim.Signs{
 	Words: "class trait object enum type def given package", Heads: "val var case extension", Verbs: "return throw else",
+	Kinds: "class trait object enum extends with given new", Mixins: "import",
 	Around: []skim.Around{
 		{Before: "\n(,`", After: ":`"},
 	},

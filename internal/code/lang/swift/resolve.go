@@ -21,7 +21,7 @@ func Dialect() *resolve.Dialect {
 		Prelude: prelude, PreludePath: "prelude.swift",
 		List: "Array", Initializer: initializer,
 		Index: []string{"subscript"}, Each: []string{"makeIterator", "next"}, Call: []string{"callAsFunction"},
-		Typed: true, ImplicitThis: true, Overloads: true, Nominal: true, OpenNamespaces: true, Labels: true, Extensions: true,
+		Typed: true, ImplicitThis: true, Overloads: true, Nominal: true, OpenNamespaces: true, Labels: true, Extensions: true, Blocks: true,
 	}
 }
 

@@ -28,6 +28,7 @@ var builtins = parse.NewBuiltins(builtinList)
 
 var signs = &skim.Signs{
 	Words: "class struct enum protocol actor typealias associatedtype func macro", Heads: "let var case extension", Verbs: "return throw else",
+	Kinds: "class struct enum protocol actor extension",
 	Around: []skim.Around{
 		{Before: "\na", After: "(?!<{"},
 		{Before: "`", After: "`"},
