@@ -59,14 +59,14 @@ func write(file string, content []byte) error {
 	return os.WriteFile(file, content, 0o644)
 }
 
-// widen commits source files from other projects until the checkout has so many
-// times its files and its bytes. It takes one version of each module, and no content twice.
-func widen(dir string, times int, sources []string) error {
+// widen commits source files from other projects until the checkout has grown to
+// a goal. It takes one version of each module, and no content twice.
+func widen(dir string, sources []string, goal func(from extent) extent) error {
 	have, err := extentOf(dir)
 	if err != nil {
 		return err
 	}
-	want := extent{have.files * times, have.bytes * times}
+	want := goal(have)
 	enough := func() bool { return have.files >= want.files && have.bytes >= want.bytes }
 	seen, versions := map[[sha256.Size]byte]bool{}, map[string]string{}
 	for i, source := range sources {
@@ -93,11 +93,11 @@ func widen(dir string, times int, sources []string) error {
 	if !enough() {
 		return fmt.Errorf("the sources make %+v, short of %+v; name more of them", have, want)
 	}
-	return commitAll(dir, "HEAD")
+	return commitAll(dir)
 }
 
 // commitAll packs the objects, as a clone has them, and does not mind those that a partial clone lacks.
-func commitAll(dir string, parents ...string) error {
+func commitAll(dir string) error {
 	if _, err := measure.Git(dir, "-c", "core.bigFileThreshold=1", "add", "--all", "--force"); err != nil {
 		return err
 	}
@@ -105,11 +105,7 @@ func commitAll(dir string, parents ...string) error {
 	if err != nil {
 		return err
 	}
-	args := []string{"-c", "user.name=Bench", "-c", "user.email=bench@example.com", "commit-tree", "-m", "Add code", tree}
-	for _, parent := range parents {
-		args = append(args, "-p", parent)
-	}
-	commit, err := measure.Git(dir, args...)
+	commit, err := measure.Git(dir, "-c", "user.name=Bench", "-c", "user.email=bench@example.com", "commit-tree", "-m", "Add code", "-p", "HEAD", tree)
 	if err == nil {
 		_, err = measure.Git(dir, "update-ref", "HEAD", commit)
 	}
@@ -119,23 +115,6 @@ func commitAll(dir string, parents ...string) error {
 		}
 	}
 	return err
-}
-
-// oneLanguage makes a repository, without history, of the files that have an extension.
-func oneLanguage(from, dir, extension string) error {
-	if _, err := measure.Git("", "init", "--quiet", dir); err != nil {
-		return err
-	}
-	err := walk(from, func(name string, content []byte) error {
-		if path.Ext(name) != extension {
-			return nil
-		}
-		return write(filepath.Join(dir, name), content)
-	})
-	if err != nil {
-		return err
-	}
-	return commitAll(dir)
 }
 
 // deepen gives the checkout a made-up history. Each commit edits one to five

@@ -1,9 +1,9 @@
 // Command scale measures how Dossier grows with a tree, a history and use.
 //
-//	go run ./bench/scale size -repo DIR -edit FILE:LINE -work DIR SOURCES...
+//	go run ./bench/scale size|monorepo -repo DIR -edit FILE:LINE -work DIR SOURCES...
 //	go run ./bench/scale checkouts -repo DIR
 //
-// Both only read the repository. docs/benchmarks.md describes them.
+// All only read the repository. docs/benchmarks.md describes them.
 package main
 
 import (
@@ -20,9 +20,9 @@ func main() {
 }
 
 func run(args []string) error {
-	benchmarks := map[string]func([]string) error{"size": size, "checkouts": checkouts}
+	benchmarks := map[string]func([]string) error{"size": size, "monorepo": monorepo, "checkouts": checkouts}
 	if len(args) == 0 || benchmarks[args[0]] == nil {
-		return errors.New("name a benchmark: size or checkouts")
+		return errors.New("name a benchmark: size, monorepo or checkouts")
 	}
 	return benchmarks[args[0]](args[1:])
 }

@@ -18,72 +18,76 @@ import (
 type subject struct {
 	name       string
 	build      func(dir string) error
-	indexOnly  bool
 	dir        string
 	extent     extent
 	cold, warm []measure.Sample
 	cacheBytes int64
 }
 
-// size compares a repository with one of ten times the tree and one of 100,000 commits.
-func size(args []string) error {
-	flags := flag.NewFlagSet("size", flag.ExitOnError)
-	repo := flags.String("repo", "", "the repository to start from")
-	edit := flags.String("edit", "", "`FILE:LINE` inside a function, to edit for a warm run; its language is the one timed by the byte")
-	work := flags.String("work", "", "a folder for the checkouts, which later runs use again")
-	runs := flags.Int("runs", 5, "the runs behind each median")
+// setup is what the flags say.
+type setup struct {
+	repo, work, file string
+	line, runs       int
+	sources          []string
+}
+
+func newSetup(name string, args []string) (set setup, err error) {
+	flags := flag.NewFlagSet(name, flag.ExitOnError)
+	flags.StringVar(&set.repo, "repo", "", "the repository to start from")
+	flags.StringVar(&set.work, "work", "", "a folder for the checkouts, which later runs use again")
+	flags.IntVar(&set.runs, "runs", 5, "the runs behind each median")
+	edit := flags.String("edit", "", "`FILE:LINE` inside a function, to edit before each run")
 	_ = flags.Parse(args) // it exits on an error
 	file, number, _ := strings.Cut(*edit, ":")
-	line, err := strconv.Atoi(number)
-	if *repo == "" || *work == "" || err != nil || *runs < 1 {
-		return errors.New("give -repo, -edit FILE:LINE, -work and some folders of other code")
+	if set.line, err = strconv.Atoi(number); set.repo == "" || set.work == "" || err != nil || set.runs < 1 {
+		return set, errors.New("give -repo, -edit FILE:LINE, -work and some folders of other code")
 	}
-	if *work, err = filepath.Abs(*work); err != nil {
+	set.file, set.sources = file, flags.Args()
+	set.work, err = filepath.Abs(set.work)
+	return set, err
+}
+
+// cloned builds a subject by changing a clone.
+func (set setup) cloned(change func(dir string) error) func(string) error {
+	return func(dir string) error {
+		if err := measure.Clone(set.repo, dir); err != nil {
+			return err
+		}
+		return change(dir)
+	}
+}
+
+// size compares a repository with one of ten times the tree and one of 100,000 commits.
+func size(args []string) error {
+	set, err := newSetup("size", args)
+	if err != nil {
 		return err
 	}
-	subjects := newSubjects(*repo, *work, filepath.Ext(file), flags.Args())
+	tenfold := func(from extent) extent { return extent{10 * from.files, 10 * from.bytes} }
+	subjects := []*subject{
+		{name: "plain", build: set.cloned(func(string) error { return nil })},
+		{name: "wide", build: set.cloned(func(dir string) error { return widen(dir, set.sources, tenfold) })},
+		{name: "deep", build: set.cloned(func(dir string) error { return deepen(dir, 100_000) })},
+	}
 	for _, s := range subjects {
-		if err := s.prepare(*work); err != nil {
+		if err := s.prepare(set.work); err != nil {
 			return err
 		}
 	}
-	binary, err := measure.Build(*work)
+	binary, err := measure.Build(set.work)
 	if err != nil {
 		return err
 	}
 	// The subjects take turns, so that a slow spell of the machine hits them all.
-	for range *runs {
+	for range set.runs {
 		for _, s := range subjects {
-			if err := s.measure(binary, file, line); err != nil {
+			if err := s.measure(set, binary); err != nil {
 				return err
 			}
 		}
 	}
-	report(subjects[:3])
-	report(subjects[3:])
+	report(subjects)
 	return nil
-}
-
-func newSubjects(repo, work, extension string, sources []string) []*subject {
-	cloned := func(change func(dir string) error) func(string) error {
-		return func(dir string) error {
-			if err := measure.Clone(repo, dir); err != nil {
-				return err
-			}
-			return change(dir)
-		}
-	}
-	partOf := func(name string) *subject {
-		return &subject{name: name + extension, indexOnly: true, build: func(dir string) error {
-			return oneLanguage(filepath.Join(work, name), dir, extension)
-		}}
-	}
-	return []*subject{
-		{name: "plain", build: cloned(func(string) error { return nil })},
-		{name: "wide", build: cloned(func(dir string) error { return widen(dir, 10, sources) })},
-		{name: "deep", build: cloned(func(dir string) error { return deepen(dir, 100_000) })},
-		partOf("plain"), partOf("wide"),
-	}
 }
 
 func (s *subject) prepare(work string) (err error) {
@@ -106,23 +110,21 @@ func (s *subject) prepare(work string) (err error) {
 	return err
 }
 
-// measure takes one cold run and some warm ones, each after another edit.
-func (s *subject) measure(binary, file string, line int) (err error) {
-	const warmRuns = 5
-	cache := s.dir + ".cache"
+const warmRuns = 5
+
+// take adds the sample of one command.
+func (s *subject) take(into *[]measure.Sample, command ...string) error {
+	sample, _, err := measure.Run(s.dir, environment(s.dir+".cache"), command[0], command[1:]...)
+	*into = append(*into, sample)
+	return err
+}
+
+// measure takes one cold run of a program and some warm ones, each after another edit.
+func (s *subject) measure(set setup, program ...string) (err error) {
+	cache, path, line := s.dir+".cache", filepath.Join(s.dir, set.file), set.line
 	if err := os.RemoveAll(cache); err != nil {
 		return err
 	}
-	take := func(into *[]measure.Sample, args ...string) error {
-		sample, _, err := measure.Run(s.dir, environment(cache), binary, args...)
-		*into = append(*into, sample)
-		return err
-	}
-	if s.indexOnly {
-		err, s.cacheBytes = take(&s.cold, "index"), folderSize(cache)
-		return err
-	}
-	path := filepath.Join(s.dir, file)
 	original, err := os.ReadFile(path)
 	lines := strings.SplitAfter(string(original), "\n")
 	if err != nil || line < 1 || line >= len(lines) {
@@ -132,7 +134,7 @@ func (s *subject) measure(binary, file string, line int) (err error) {
 	indent := lines[line][:len(lines[line])-len(strings.TrimLeft(lines[line], " \t"))]
 	for run, into := 0, &s.cold; run <= warmRuns; run, into = run+1, &s.warm {
 		edited := slices.Insert(slices.Clone(lines), line, fmt.Sprintf("%sprint(%d);\n", indent, run))
-		if err := errors.Join(write(path, []byte(strings.Join(edited, ""))), take(into, "context", "--base", "HEAD")); err != nil {
+		if err := errors.Join(write(path, []byte(strings.Join(edited, ""))), s.take(into, append(program, "context", "--base", "HEAD")...)); err != nil {
 			return err
 		}
 	}
@@ -164,9 +166,7 @@ func report(subjects []*subject) {
 		growth := float64(s.extent.bytes) / float64(first.extent.bytes)
 		base := measure.Median(first.cold)
 		fmt.Printf("  cold %s  a byte: %.2f x wall, %.2f x CPU\n", cold, cold.Times(base)/growth, cold.CPU.Seconds()/base.CPU.Seconds()/growth)
-		if !s.indexOnly {
-			warm, base := measure.Median(s.warm), measure.Median(first.warm)
-			fmt.Printf("  warm %s  %.2f x wall, %.2f x CPU\n", warm, warm.Times(base), warm.CPU.Seconds()/base.CPU.Seconds())
-		}
+		warm, base := measure.Median(s.warm), measure.Median(first.warm)
+		fmt.Printf("  warm %s  %.2f x wall, %.2f x CPU\n", warm, warm.Times(base), warm.CPU.Seconds()/base.CPU.Seconds())
 	}
 }

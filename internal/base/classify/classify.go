@@ -228,7 +228,7 @@ func Minified(content string) bool {
 	for line := range strings.Lines(content) {
 		switch {
 		case len(line) <= longLine:
-			written += convert.Bit(strings.ContainsAny(line, "(=") && !text.HasAnyPrefix(strings.TrimSpace(line), "/", "*", "#"))
+			written += convert.Bit(written < fewLines && strings.ContainsAny(line, "(=") && !text.HasAnyPrefix(strings.TrimSpace(line), "/", "*", "#"))
 		case strings.Count(line, ";")+strings.Count(line, "{") > fewStatements:
 			inCode += len(line)
 		default:

@@ -53,6 +53,9 @@ func isBinary(data []byte) bool {
 }
 
 func withoutMark(raw []byte) []byte {
+	if len(raw) > 0 && raw[0] < utf8.RuneSelf { // the copy would be a seventh of all that a cold call allocates
+		return raw
+	}
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw) // it replaces, and never fails
 	return decoded
 }

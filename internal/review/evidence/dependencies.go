@@ -97,9 +97,6 @@ func placesOf(report *dependencies.Report, c dependencies.Change) string {
 }
 
 func importedBy(c dependencies.Change, importers impact.Importers, most int) string {
-	if len(importers.Paths) == 0 && importers.AtLeast {
-		return ""
-	}
 	if len(importers.Paths) == 0 {
 		return ""
 	}

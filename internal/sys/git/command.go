@@ -21,6 +21,8 @@ var guards = []string{
 	"-c", "core.useReplaceRefs=false",
 	"-c", "core.untrackedCache=false",
 	"-c", "core.bigFileThreshold=8m",
+	"-c", "core.packedGitWindowSize=2m", "-c", "core.packedGitLimit=16m", // or git maps whole packs, to no gain
+	"-c", "core.deltaBaseCacheLimit=24m",
 	"-c", "log.showSignature=false",
 	"-c", "protocol.allow=never",
 	"-c", "safe.bareRepository=explicit",

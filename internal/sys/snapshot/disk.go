@@ -28,9 +28,11 @@ type disk struct {
 
 func (d disk) id(content []byte) string { return blobID(d.newHash(), content) }
 
-func (d disk) lstat(path string) (fs.FileInfo, error) {
-	return os.Lstat(d.root + string(filepath.Separator) + filepath.FromSlash(path))
+func (d disk) pathOf(name string) string {
+	return d.root + string(filepath.Separator) + filepath.FromSlash(name)
 }
+
+func (d disk) lstat(path string) (fs.FileInfo, error) { return os.Lstat(d.pathOf(path)) }
 
 // stream gives use the size and content of a regular file, or the target of a link.
 func (d disk) stream(path string, use func(size int64, content io.Reader) error) error {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/sys/git"
@@ -98,11 +99,20 @@ func assemble(files []File, read Reader, skipped []Skip) *Snapshot {
 	return s
 }
 
-// storedReader reads from git's objects or, if the clone lacks the blob, from
-// the working file where that has the very same content.
+// storedReader reads the working file where that has the very same content, which needs
+// no unpacking and works where the clone lacks the blob. Otherwise it asks git.
 func storedReader(ctx context.Context, repo *git.Repo) Reader {
-	working := disk{root: repo.Root, newHash: repo.NewHash}
+	const patience = 32 // a checkout that converts line ends has no such file
+	working := &checkout{disk: disk{root: repo.Root, newHash: repo.NewHash}}
+	var misses atomic.Int64 // less the hits
 	return func(file File, limit int64) ([]byte, error) {
+		if misses.Load() < patience && file.Mode.IsFile() && ctx.Err() == nil {
+			if content, ok := working.copyOf(file, limit); ok {
+				misses.Add(-1)
+				return content, nil
+			}
+			misses.Add(1)
+		}
 		content, err := repo.Read(ctx, file.ID, limit)
 		if !errors.Is(err, ErrMissing) {
 			return content, err

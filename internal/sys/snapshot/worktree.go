@@ -65,13 +65,9 @@ func (w *worktree) listTracked(ctx context.Context) ([]workingFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	reachable := map[string]bool{".": true}
-	for _, entry := range entries {
-		w.checkFolder(folderOf(entry.Path), reachable)
-	}
-	files := make([]workingFile, len(entries))
+	files, folders := make([]workingFile, len(entries)), &checkout{disk: w.disk}
 	InParallel(len(entries), func(i int) {
-		files[i] = w.compare(entries[i], reachable[folderOf(entries[i].Path)])
+		files[i] = w.compare(entries[i], folders.reaches(folderOf(entries[i].Path)))
 	})
 	return files, nil
 }
@@ -82,20 +78,6 @@ func folderOf(file string) string {
 		return file[:slash]
 	}
 	return "."
-}
-
-// checkFolder notes whether a folder can be reached without passing a symbolic link.
-func (w *worktree) checkFolder(folder string, reachable map[string]bool) bool {
-	ok, known := reachable[folder]
-	if known {
-		return ok
-	}
-	if SafePath(folder) && w.checkFolder(folderOf(folder), reachable) {
-		info, err := w.lstat(folder)
-		ok = err == nil && info.IsDir() || errors.Is(err, fs.ErrPermission)
-	}
-	reachable[folder] = ok
-	return ok
 }
 
 // compare settles an index entry by its file's metadata, or marks it as suspect.

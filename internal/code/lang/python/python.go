@@ -34,5 +34,5 @@ var signs = &skim.Signs{
 		{Before: "\n.;:", After: "=:,"},
 		{Before: ",*[=", After: "=,"},
 	},
-	Hiding: []string{") = "}, Implied: map[string]string{"cls(": "__init__"},
+	Implied: map[string]string{"cls(": "__init__"},
 }
