@@ -9,8 +9,8 @@ import (
 
 // Imports tells which code uses a package.
 type Imports struct {
-	// Words has an identifier that every importer holds. Without any, each file must be asked.
-	Words []string
+	// Words has lists of identifiers, and an importer holds all of one. Without any, each file must be asked.
+	Words [][]string
 	// Qualifiers start a use that needs no import, as "serde_json::" does.
 	Qualifiers []string
 	// Guessed is set where only a likeness of names ties a module to the package.
@@ -31,13 +31,7 @@ func under(separator string, modules ...string) Imports {
 		return slices.ContainsFunc(modules, func(root string) bool { return module == root || strings.HasPrefix(module, root+separator) })
 	}}
 	for _, module := range modules {
-		longest := ""
-		for word := range text.Identifiers(module) {
-			if len(word) >= len(longest) {
-				longest = word
-			}
-		}
-		found.Words = append(found.Words, longest)
+		found.Words = append(found.Words, slices.Collect(text.Identifiers(module)))
 	}
 	return found
 }

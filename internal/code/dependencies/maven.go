@@ -59,7 +59,7 @@ func jvmImports(e entry) Imports {
 	if len(wanted) == 0 && artifact != "" {
 		wanted = makers
 	}
-	return Imports{Guessed: true, dotted: true, Words: slices.Concat(wanted, makers[max(len(makers)-1, 0):]), provides: func(module string) bool {
+	return Imports{Guessed: true, dotted: true, Words: slices.Collect(slices.Chunk(slices.Concat(wanted, makers[max(len(makers)-1, 0):]), 1)), provides: func(module string) bool {
 		parts := segments(module)
 		if len(parts) < 2 || len(wanted) == 0 {
 			return false

@@ -91,7 +91,7 @@ func gemImports(e entry) Imports {
 		constants = append(constants, constant)
 	}
 	for _, constant := range []string{strings.Join(constants, "::"), strings.Join(constants, ""), strings.ToUpper(constants[0]) + strings.Join(constants[1:], "")} {
-		found.Words = append(found.Words, constant[strings.LastIndex(constant, ":")+1:])
+		found.Words = append(found.Words, []string{constant[strings.LastIndex(constant, ":")+1:]})
 		found.Qualifiers = append(found.Qualifiers, constant+"::", constant+".")
 	}
 	return found

@@ -35,6 +35,16 @@ func (f *File) lists(list skim.List, name string) bool {
 // Mentioning lists, by path, the files of which [File.Mentions] holds.
 func (v *View) Mentioning(name string) []*File { return v.naming(skim.Mentioned, name) }
 
+// MentioningAll lists, by path, the files that hold each of some identifiers.
+func (v *View) MentioningAll(words []string) []*File {
+	if len(words) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(v.Mentioning(slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) })), func(file *File) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return !file.holds(word) })
+	})
+}
+
 // Shaped lists, by path, the files that hold a compound name in any spelling, such as user-id for userId.
 func (v *View) Shaped(name string) []*File {
 	return v.filesAt(v.appendPlaces(nil, skim.Mentioned, words.Shape(name), 0))
@@ -73,9 +83,9 @@ func (v *View) naming(list skim.List, name string) []*File {
 	if word, isPlain := skim.WordOf(name); !isPlain {
 		places = v.appendPlaces(places, list, words.Hash(word), flagSkimmed)
 	} else if several := skim.Words(name); len(several) > 1 && list == skim.Defined { // a title, as a test has
-		for _, place := range v.appendPlaces(nil, skim.Mentioned, words.Hash(several[0]), flagSkimmed) {
-			if !slices.ContainsFunc(several, func(word string) bool { return !v.files[place].holds(word) }) {
-				places = append(places, place)
+		for _, file := range v.MentioningAll(several) {
+			if file.header.has(flagSkimmed) {
+				places = append(places, v.places[file.number])
 			}
 		}
 	}

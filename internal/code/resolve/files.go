@@ -42,6 +42,11 @@ func (fs *Files) Definitions(name string, in *Family, within func(path string) b
 	return found
 }
 
+// Defines reports whether [Files.Definitions] has any, and reads no further than the first.
+func (fs *Files) Defines(name string, in *Family) bool {
+	return Any(fs.Read(fs.Bounded(name, among(fs.MayDefine(name), in, nil))), func(f *File) bool { return len(f.Named(name)) > 0 })
+}
+
 // crowd is the number of files up to which all that may matter are parsed. Among more, weaker signs choose.
 const crowd = 8
 

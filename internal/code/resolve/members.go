@@ -67,7 +67,7 @@ func (m *Members) extensionsOf(from *File, v *Value, name string) Values {
 // mayAddTo reports whether a file that defines a name is worth reading for a member of a type.
 func (m *Members) mayAddTo(path, typeName, name string, fam *Family) bool {
 	switch {
-	case len(m.Files.MayDefine(name)) <= crowd:
+	case len(m.Files.MayDefine(name)) <= crowd && (!fam.Blocks || IsDistinctive(name)):
 		return true
 	case fam.Blocks:
 		return m.Source.MayExtend(path, typeName)

@@ -79,8 +79,8 @@ func treeOf(snap *snapshot.Snapshot) dependencies.Tree {
 func (s *Side) importers(report *dependencies.Report, c dependencies.Change) (found Importers) {
 	for _, imports := range c.Imports {
 		var files []*index.File
-		for _, word := range convert.Unique(imports.Words) {
-			files = append(files, s.Mentioning(word)...)
+		for _, words := range imports.Words {
+			files = append(files, s.MentioningAll(words)...)
 		}
 		if len(imports.Words) == 0 {
 			files = s.Files()

@@ -273,7 +273,7 @@ func (l *layout) Unbound(f *resolve.File, r *facts.Reference, unbound bool) bool
 	// A module's methods may call those of whatever includes it.
 	return !slices.ContainsFunc(l.Eval.Read(f.At(f.Exprs[r.Target].A)), func(v *resolve.Value) bool {
 		v = v.WithoutMeta()
-		return v.Kind == resolve.InstanceKind && (v.Super || v.Def.Get().Kind == facts.Module) && len(l.Files.Definitions(r.Name, f.Family, nil)) > 0
+		return v.Kind == resolve.InstanceKind && (v.Super || v.Def.Get().Kind == facts.Module) && l.Files.Defines(r.Name, f.Family)
 	})
 }
 

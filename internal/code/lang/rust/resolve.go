@@ -282,13 +282,16 @@ func (l *layout) macro(from *resolve.File, macroPath string) resolve.Values {
 			home = l.Files.File(pathOf(found[0]))
 		}
 	}
-	macros := slices.DeleteFunc(l.Files.Definitions(name, from.Family, nil), func(d resolve.Def) bool {
+	hasMacros := func(path string) bool {
+		return l.Source.Mentions(path, "macro_rules") || l.Source.Mentions(path, "macro")
+	}
+	macros := slices.DeleteFunc(l.Files.Definitions(name, from.Family, hasMacros), func(d resolve.Def) bool {
 		return d.Get().Kind != facts.Macro || d.File != from && l.root(d.File) != home && (!d.Get().Exported || isStandardMacro(name))
 	})
 	macros = resolve.Prefer(macros, func(d resolve.Def) bool { return d.File == from })
 	macros = resolve.Prefer(macros, func(d resolve.Def) bool { return l.root(d.File) == home })
 	// A procedural macro is a function, and may be re-exported.
-	if len(macros) == 0 && (isStandardMacro(name) || len(l.Files.Definitions(name, from.Family, nil)) > 0) {
+	if len(macros) == 0 && (isStandardMacro(name) || l.Files.Defines(name, from.Family)) {
 		return resolve.External
 	}
 	return resolve.NamedValues(macros).Or(resolve.Unbound)

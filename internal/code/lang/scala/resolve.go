@@ -27,7 +27,7 @@ func Evaluate(l *javalike.Layout, x resolve.Expr) (resolve.Values, bool) {
 	if e.Op != facts.OpTypeName && e.Op != facts.OpName && e.Op != facts.OpMember || x.At(e.A).Get().Op == facts.OpModule {
 		return found, answered
 	}
-	if e.Op == facts.OpMember && !found.Found() && resolve.IsDistinctive(e.Name) && len(l.Files.Definitions(e.Name, nil, nil)) > 0 &&
+	if e.Op == facts.OpMember && !found.Found() && resolve.IsDistinctive(e.Name) && l.Files.Defines(e.Name, nil) &&
 		slices.ContainsFunc(l.Eval.Read(x.At(e.A)), isNameless) {
 		return resolve.Unknown, true
 	}
