@@ -68,6 +68,9 @@ func Checkout(dir, rev string) error {
 	if err == nil && absent != "" {
 		_, err = Git(dir, append([]string{"update-index", "--skip-worktree", "--"}, strings.Split(strings.TrimSuffix(absent, "\x00"), "\x00")...)...)
 	}
+	if err == nil {
+		_, err = Git(dir, "update-index", "-q", "--refresh") // having failed, it noted no file's time
+	}
 	return err
 }
 

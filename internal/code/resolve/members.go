@@ -39,7 +39,8 @@ func (m *Members) Selected(from *File, owners Values, name string) Values {
 
 // extensionsOf finds the members that the project adds to a type from outside it.
 func (m *Members) extensionsOf(from *File, v *Value, name string) Values {
-	if !from.Extensions || v.Kind == InstanceKind && !v.Def.File.IsPrelude {
+	isModule := strings.HasSuffix(v.Name, "::") || strings.HasSuffix(name, "::")
+	if !from.Extensions || isModule || v.Kind == InstanceKind && !v.Def.File.IsPrelude {
 		return nil
 	}
 	var found Values

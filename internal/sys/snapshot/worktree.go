@@ -19,6 +19,7 @@ import (
 // repository's clean filters, and let its config and index flags hide an edit.
 func Worktree(ctx context.Context, repo *git.Repo) (*Snapshot, error) {
 	w := &worktree{repo: repo, diskBlobs: diskBlobs{disk: disk{root: repo.Root, newHash: repo.NewHash}}}
+	w.folders.disk = w.disk
 	var tracked, untracked []workingFile
 	var group errgroup.Group
 	group.Go(func() (err error) { tracked, err = w.listTracked(ctx); return err })
@@ -49,8 +50,9 @@ const NestedRepository = "a repository of its own"
 
 type worktree struct {
 	diskBlobs
-	repo   *git.Repo
-	config git.Config
+	repo    *git.Repo
+	config  git.Config
+	folders checkout
 }
 
 // workingFile is a path on its way into the snapshot.
@@ -65,9 +67,9 @@ func (w *worktree) listTracked(ctx context.Context) ([]workingFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, folders := make([]workingFile, len(entries)), &checkout{disk: w.disk}
+	files := make([]workingFile, len(entries))
 	InParallel(len(entries), func(i int) {
-		files[i] = w.compare(entries[i], folders.reaches(folderOf(entries[i].Path)))
+		files[i] = w.compare(entries[i], w.folders.reaches(folderOf(entries[i].Path)))
 	})
 	return files, nil
 }
@@ -138,10 +140,8 @@ func (w *worktree) listUntracked(ctx context.Context) ([]workingFile, error) {
 // settled by their bytes; only the rest need git's attributes.
 func (w *worktree) identify(ctx context.Context, files []workingFile) error {
 	InParallel(len(files), func(i int) {
-		if file := &files[i]; file.suspect != nil && file.ID != "" && ctx.Err() == nil {
-			if id, err := w.streamID(file.Path); err == nil && id == file.ID {
-				file.Mode, file.suspect = w.mode(file), nil
-			}
+		if file := &files[i]; file.suspect != nil && file.ID != "" && ctx.Err() == nil && w.isAsIndexed(file) {
+			file.Mode, file.suspect = w.mode(file), nil
 		}
 	})
 	var edited []*workingFile
@@ -167,6 +167,15 @@ func (w *worktree) identify(ctx context.Context, files []workingFile) error {
 		}
 	})
 	return ctx.Err()
+}
+
+func (w *worktree) isAsIndexed(file *workingFile) bool {
+	if file.suspect.Mode().IsRegular() && file.suspect.Size() <= MaxTextSize {
+		_, same := w.folders.copyOf(file.File, MaxTextSize)
+		return same
+	}
+	id, err := w.streamID(file.Path)
+	return err == nil && id == file.ID
 }
 
 // take replaces a file's entry with what `git add` would store.

@@ -25,7 +25,7 @@ var builtins = parse.NewBuiltins(builtinList)
 
 var signs = &skim.Signs{
 	Words: "fn struct enum union trait type mod const static mut ref macro macro_rules", Heads: "impl",
-	Kinds: "impl trait", Mixins: "as derive",
+	Kinds: "impl trait", Mixins: "derive",
 	Around: []skim.Around{
 		{Before: "\n]", After: ":,({=\n/"},
 		{Before: "a){,", After: ":"},
