@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -67,10 +65,6 @@ alerts (a line each), sarif, and github for annotations in a workflow.`,
 		var result any
 		made := report.Dossiers{Split: *split}
 		if *split {
-			// Most of what a large change puts on the heap stays, so letting the heap double costs much memory and saves little time.
-			if os.Getenv("GOGC") == "" {
-				defer debug.SetGCPercent(debug.SetGCPercent(50))
-			}
 			dossiers, err := repo.Split(ctx, req)
 			if err != nil {
 				return err
