@@ -235,3 +235,40 @@ func TestSplitShowsEveryHunkOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestACacheServesAnotherCloneAtALaterCommit(t *testing.T) {
+	p := newProject(t, 7)
+	for i := range 80 { // enough for a stored catalog
+		p.writeFile(fmt.Sprintf("bulk/m%d.go", i))
+	}
+	p.Commit("Grow", nil)
+	saved, restored := t.TempDir(), t.TempDir()
+	index := func(cache string) int {
+		t.Setenv("DOSSIER_CACHE_DIR", cache)
+		report, err := p.open(0).Index(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		return report.Parsed
+	}
+	index(saved)
+	if err := os.CopyFS(restored, os.DirFS(saved)); err != nil {
+		t.Fatal(err)
+	}
+	p.writeFile("bulk/m1.go")
+	p.writeFile("bulk/m100.go")
+	p.Commit("Go on", nil)
+	clone := t.TempDir()
+	p.Git("clone", "-q", ".", clone)
+	p.Dir = clone
+	answer := func(cache string) string {
+		t.Setenv("DOSSIER_CACHE_DIR", cache)
+		return p.context(p.open(0), dossier.ContextRequest{}).Text
+	}
+	if parsed := index(restored); parsed != 2 {
+		t.Errorf("%d files were parsed, of which 2 are new", parsed)
+	}
+	if warm, cold := answer(restored), answer(t.TempDir()); warm != cold || !strings.Contains(cold, "bulk/m100.go") {
+		t.Errorf("cold:\n%s\nwarm:\n%s", cold, warm)
+	}
+}

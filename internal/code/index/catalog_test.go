@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/dossier/dossier/internal/code/chunk"
+	"github.com/dossier/dossier/internal/code/skim"
 	"github.com/dossier/dossier/internal/sys/cache"
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
@@ -102,7 +103,7 @@ func TestProjectsThatShareACacheKeepTheirCatalogs(t *testing.T) {
 func TestALostPartOfACatalogIsMadeUpFor(t *testing.T) {
 	files := randomFiles(rand.New(rand.NewPCG(1, 2)), 20)
 	want := answers(open(t, "", files))
-	for _, lost := range []int{0, 1, 2, 4} { // the manifest, and the one page of each list that answers asks
+	for _, lost := range []int{0, 1 + int(skim.Defined), 1 + int(skim.Mentioned), 1 + int(skim.Terms)} { // the manifest, and the one page of each list
 		store := cache.Open("")
 		first := openCatalogued(t, store, files)
 		keys := slices.Collect(first.catalogs[0].keys)[lost:][:1]

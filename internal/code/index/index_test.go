@@ -106,3 +106,18 @@ func TestChunksAreCachedAndRebuiltWhenLost(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileIsParsedOnlyWhenAskedAbout(t *testing.T) {
+	body := strings.Repeat("\nfunc f() { _ = A }\n", openingBytes/10)
+	view := open(t, "", map[string]string{"a.go": "package a\nfunc A() {}\n", "b.go": "package a\nimport \"fmt\"\n" + body})
+	isParsed := func(path string) bool { return view.Cache().Get(recordKey(factsRecord, view.File(path))) != nil }
+	if len(view.Mentioning("A")) != 2 || isParsed("a.go") || len(view.Defining("A")) != 1 || !isParsed("a.go") {
+		t.Error("a.go was parsed too early, or never")
+	}
+	if imports := view.OpeningImports(view.Files())[1]; len(imports) != 1 || imports[0].Module != "fmt" || isParsed("b.go") {
+		t.Errorf("b.go imports %v; parsed: %v", imports, isParsed("b.go"))
+	}
+	if _, err := view.Complete(t.Context()); err != nil || !isParsed("b.go") {
+		t.Errorf("b.go is not parsed: %v", err)
+	}
+}

@@ -14,10 +14,10 @@ import (
 const (
 	// tellingTerms is how many of a snippet's rarest terms are looked up.
 	tellingTerms = 24
-	// leastPrinted is the share of a snippet's prints that is left of a copy after a few edits.
-	leastPrinted = 0.15
+	// leastPrinted is the share of a snippet's prints that may be left of a short copy after a few edits.
+	leastPrinted = 0.02
 	// readTerms bounds the files that are parsed for one snippet by their length, and moreTerms for each further one.
-	readTerms, moreTerms = 30_000, 6_000
+	readTerms, moreTerms = 60_000, 4_000
 	// usualLength is that of a file, in terms, beyond which it has much of any snippet by chance.
 	usualLength = 2000
 )

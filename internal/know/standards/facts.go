@@ -8,6 +8,7 @@ import (
 	"errors"
 	"strconv"
 
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/glob"
 	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/text"
@@ -22,7 +23,7 @@ type Store interface {
 
 const (
 	// factsVersion changes whenever the same file would give other facts.
-	factsVersion = "3"
+	factsVersion = "4"
 	// leastWorthCaching is the number of files below which reading them is as quick.
 	leastWorthCaching = 32
 )
@@ -43,6 +44,8 @@ type factCache struct {
 	store Store // nil if there is nothing to save
 	key   string
 	byKey map[string]*facts
+
+	manyRules bool // relevance decides which of them are read
 }
 
 func (e *entry) factsKey() string {
@@ -55,6 +58,7 @@ func (e *entry) factsKey() string {
 
 func openFacts(store Store, entries []*entry) *factCache {
 	c := &factCache{byKey: map[string]*facts{}}
+	c.manyRules = len(convert.Filter(entries, func(e *entry) bool { return e.kind == kindRule })) > mostRuleFiles
 	if store == nil || len(entries) < leastWorthCaching {
 		return c
 	}
@@ -85,7 +89,7 @@ func (s *Set) describe(e *entry, cache *factCache) {
 	if e.facts = cache.byKey[key]; e.facts == nil {
 		content, err := s.read(e.file.Path)
 		if err == nil {
-			e.facts = factsOf(e, content)
+			e.facts = factsOf(e, content, cache.manyRules)
 			e.facts.Doubtful = s.snap.Doubtful(e.file.Path)
 		} else {
 			e.facts = &facts{Unreadable: err.Error()}
@@ -120,7 +124,7 @@ func (s *Set) setTrigger(e *entry, t trigger) {
 	}
 }
 
-func factsOf(e *entry, content string) *facts {
+func factsOf(e *entry, content string, manyRules bool) *facts {
 	p := parsePage(content, e.dialect.hidesComments)
 	description := p.front.text("description")
 	f := &facts{Empty: description == "" && markdown.IsBlank(p.text(span{p.body, len(p.lines)}))}
@@ -133,7 +137,7 @@ func factsOf(e *entry, content string) *facts {
 	if f.Trigger.Mode == byTopic {
 		f.Topic = topicOf(description)
 	}
-	if f.Trigger.Mode == byTopic || e.kind != kindRule && e.kind != kindTasks {
+	if f.Trigger.Mode == byTopic || (manyRules || e.kind != kindRule) && e.kind != kindTasks {
 		f.Terms = termsOf(content)
 	}
 	return f

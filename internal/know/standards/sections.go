@@ -75,10 +75,15 @@ func firstTime(seen map[string]bool, content string) bool {
 	return isNew
 }
 
-// rulePages yields the rule files, the nearest first. What two of them share goes to the nearer.
-func (s *Set) rulePages(chosen []choice) iter.Seq2[choice, *page] {
+// ruleFiles lists the rule files, the nearest first.
+func ruleFiles(chosen []choice) []choice {
 	rules := slices.DeleteFunc(slices.Clone(chosen), func(c choice) bool { return c.kind != kindRule || c.part == partRules })
 	slices.SortStableFunc(rules, func(a, b choice) int { return cmp.Compare(b.nearness, a.nearness) })
+	return rules
+}
+
+// rulePages yields the text of rule files. What two of them share goes to the first.
+func (s *Set) rulePages(rules []choice) iter.Seq2[choice, *page] {
 	return func(yield func(choice, *page) bool) {
 		passages := map[string]bool{}
 		for _, c := range rules {
@@ -93,7 +98,7 @@ func (s *Set) rulePages(chosen []choice) iter.Seq2[choice, *page] {
 // ruleSections gives all of every rule.
 func (s *Set) ruleSections(chosen []choice, q *query) []Section {
 	sections := severitySections(s.config.Guidance)
-	for c, p := range s.rulePages(chosen) {
+	for c, p := range s.rulePages(ruleFiles(chosen)) {
 		long := len(s.text(c.entry)) > longRule
 		for _, part := range c.parts(p) {
 			part.Score = c.score(long, func() float64 { return q.match(termsOf(part.Text)).strength() })

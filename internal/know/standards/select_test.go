@@ -232,3 +232,15 @@ func TestSelectionsAreTheFilesOwnLines(t *testing.T) {
 		wantOwnLines(t, discover(t, files{"CLAUDE.md": content}).Select(onCart, Room{Usual: 200, Most: 500}), strings.Split(content, "\n"))
 	}
 }
+
+func TestAmongHundredsOfRuleFilesTheLikeliestAreRead(t *testing.T) {
+	const bearing = "Round the result of `applyDiscount` to whole cents."
+	all := files{"AGENTS.md": money, ".claude/rules/zebra.md": bearing}
+	for i := range 3 * mostRuleFiles {
+		all[fmt.Sprintf(".claude/rules/town%d.md", i)] = fmt.Sprintf("The shop in Town%d opens at nine.", i)
+	}
+	selection := discover(t, all).Select(onCart, testRoom)
+	if got := shownText(selection); !strings.Contains(got, money) || !strings.Contains(got, bearing) || !selection.Crowded || len(selection.Left) < 2*mostRuleFiles {
+		t.Errorf("%d files are left; crowded %v; shown:\n%s", len(selection.Left), selection.Crowded, got)
+	}
+}

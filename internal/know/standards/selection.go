@@ -56,7 +56,8 @@ func (s *Set) Select(focus Focus, room Room) Selection {
 	chosen, q := s.choose(focus)
 	sel := &selector{seen: map[string]bool{}}
 	var sheets []*sheet
-	for c, p := range s.rulePages(chosen) {
+	opened, unopened := likeliestRules(ruleFiles(chosen))
+	for c, p := range s.rulePages(opened) {
 		if c.isFolderReadme() {
 			sel.Left = append(sel.Left, Left{Path: c.file.Path})
 		} else {
@@ -82,7 +83,34 @@ func (s *Set) Select(focus Focus, room Room) Selection {
 		sel.said.note(section.Text)
 	}
 	sel.spend(rules, offers, room)
+	for _, c := range unopened {
+		sel.Left, sel.Crowded = append(sel.Left, Left{Path: c.file.Path}), true
+	}
 	return sel.finish(sheets)
+}
+
+// mostRuleFiles are read for one change. Even if each has a single rule, they fill the room.
+const mostRuleFiles = 100
+
+// likeliestRules picks, by their cached terms, the scoped files, the first few others and those that have most of the change's words.
+func likeliestRules(rules []choice) (opened, unopened []choice) {
+	const firstFew = 20
+	if len(rules) <= mostRuleFiles {
+		return rules, nil
+	}
+	promises, general := map[*entry]float64{}, 0
+	for _, c := range rules {
+		if promises[c.entry] = c.match.strength(); c.nearness > 0 {
+			promises[c.entry]++
+		} else if general++; general <= firstFew {
+			promises[c.entry] += 2
+		}
+	}
+	ranked := slices.SortedStableFunc(slices.Values(rules), func(a, b choice) int { return cmp.Compare(promises[b.entry], promises[a.entry]) })
+	for _, c := range ranked[mostRuleFiles:] {
+		delete(promises, c.entry)
+	}
+	return slices.DeleteFunc(rules, func(c choice) bool { _, kept := promises[c.entry]; return !kept }), ranked[mostRuleFiles:]
 }
 
 func (sel *selector) spend(rules, offers []offer, room Room) {

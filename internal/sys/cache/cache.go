@@ -33,7 +33,7 @@ type Cache struct {
 	segments     []*segment // oldest first
 	pending      map[key][]byte
 	pendingBytes int
-	wrote        bool
+	written      int64 // bytes, by this run
 	failure      error
 
 	// What this run wanted, which eviction spares.
@@ -187,7 +187,7 @@ func (c *Cache) flush() {
 		return
 	}
 	c.segments = append(c.segments, s)
-	c.pending, c.pendingBytes, c.wrote = map[key][]byte{}, 0, true
+	c.pending, c.pendingBytes, c.written = map[key][]byte{}, 0, c.written+s.size
 }
 
 // Close writes what is pending and keeps the cache within its bounds. An error
@@ -197,7 +197,7 @@ func (c *Cache) Close() error {
 	defer c.mu.Unlock()
 	c.flush()
 	var replaced []*segment
-	if c.wrote {
+	if c.written > 0 {
 		replaced = c.compact()
 		removeAbandonedTempFiles(c.dir)
 	}
@@ -205,7 +205,7 @@ func (c *Cache) Close() error {
 	for _, s := range replaced {
 		os.Remove(s.path) // another process may have done so, or hold it open
 	}
-	c.wrote = false
+	c.written = 0
 	return c.failure
 }
 

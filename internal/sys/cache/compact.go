@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/dossier/dossier/internal/base/convert"
 )
 
 const (
 	// sizeLimit is where eviction starts, unless one run needs more than a third of it.
 	sizeLimit = 256 << 20
-	// mostSegments bounds the files that each run opens.
+	// mostSegments bounds the small files that each run opens.
 	mostSegments = 8
 )
 
@@ -21,14 +23,18 @@ const (
 func (c *Cache) compact() []*segment {
 	var merged []*segment
 	var keys []key
-	if size := totalSize(c.segments); size > c.evictionStart() {
+	if size := totalSize(c.segments); size > c.evictionStart() && c.passedMark(size) {
 		if inUse, bytes := c.keysInUse(); size > 3*bytes {
 			merged, keys = c.segments, newestKeys(c.segments, inUse, c.limit/2-bytes)
 		}
 	}
-	if merged == nil && len(c.segments) > mostSegments {
-		merged = smallTail(c.segments)
-		keys = newestKeys(merged, nil, totalSize(merged))
+	small := convert.Filter(c.segments, func(s *segment) bool { return s.size < flushAt })
+	if merged == nil && len(small) > mostSegments {
+		merged = smallTail(small)
+		keys = slices.DeleteFunc(newestKeys(merged, nil, totalSize(merged)), func(k key) bool {
+			at, _ := find(c.segments, k)
+			return !slices.Contains(merged, at.segment) // a large segment has a newer value
+		})
 	}
 	if merged == nil {
 		return nil
@@ -43,6 +49,13 @@ func (c *Cache) compact() []*segment {
 	}
 	s.file.Close()
 	return merged
+}
+
+// passedMark reports whether this run has taken the cache past a multiple of an eighth of the limit.
+// To find what is in use takes a look at every file of a tree, which is too much for each call.
+func (c *Cache) passedMark(size int64) bool {
+	step := max(1, c.limit/8)
+	return (size-1)/step != (size-1-c.written)/step
 }
 
 // evictionStart is far off for a run that kept nothing: it does not know what the others need.

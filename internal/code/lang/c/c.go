@@ -44,5 +44,5 @@ var signs = &skim.Signs{
 		{Before: "\n,{", After: "(,;=[:}\n/"},
 		{Before: "(", After: ")"},
 	},
-	Hiding: []string{"##"},
+	Hiding: []string{"##"}, Implied: map[string]string{"operator": "operator"},
 }
