@@ -121,6 +121,7 @@ func (p Project) mendsOf(ctx context.Context, fixes []*fix) (map[function][]mend
 	if err != nil {
 		return nil, err
 	}
+	then.Load(then.Files())
 	mends := map[function][]mend{}
 	for _, f := range fixes {
 		parsed, before := then.Facts(name(f)), p.History.Text(ctx, f.Before)

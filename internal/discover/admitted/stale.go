@@ -105,6 +105,7 @@ func (p Project) goneElsewhere(ctx context.Context, comments []leftover) (found 
 	if err != nil {
 		return nil, err
 	}
+	then.Load(then.Files())
 	for _, v := range versions {
 		parsed := then.Facts(v.key)
 		for i := 0; parsed != nil && i < len(parsed.Definitions); i++ {
