@@ -8,6 +8,8 @@ import (
 
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/usage"
+	"github.com/dossier/dossier/internal/discover/admitted"
+	"github.com/dossier/dossier/internal/discover/ingest"
 	"github.com/dossier/dossier/internal/discover/keywords"
 	"github.com/dossier/dossier/internal/know/findings"
 	"github.com/dossier/dossier/internal/project"
@@ -41,12 +43,36 @@ func (r *run) deferred(candidates []*candidate) map[*candidate]bool {
 		return cmp.Or(cmp.Compare(score(b), score(a)), convert.Bit(a.wanted())-convert.Bit(b.wanted()), strings.Compare(a.ID, b.ID))
 	})
 	deferred := map[*candidate]bool{}
-	for _, c := range ranked[min(len(ranked), cmp.Or(r.Max, DefaultMax)):] {
-		if c.wanted() {
+	const leastOfAKind, oneIn = 3, 8
+	room, placed := cmp.Or(r.Max, DefaultMax), map[string]int{}
+	mostOfAKind := max(leastOfAKind, room/oneIn)
+	for _, c := range ranked {
+		kind := c.doubtfulKind()
+		if c.wanted() && (room <= 0 || kind != "" && placed[kind] >= mostOfAKind) {
 			deferred[c] = true
+			continue
 		}
+		room--
+		placed[kind]++
 	}
 	return deferred
+}
+
+// doubtfulKind is what a candidate shares with others that must not fill the queue: a category that
+// can seldom be acted on, or a document that nobody named. It is empty for the rest.
+func (c *candidate) doubtfulKind() string {
+	switch {
+	case c.isInPassing():
+		return c.claims[0].Source
+	case isOwn(c.Finding) && !admitted.IsDependable(c.Category):
+		return c.Category
+	}
+	return ""
+}
+
+// isInPassing reports whether only documents that a scan came across speak of the candidate.
+func (c *candidate) isInPassing() bool {
+	return len(c.claims) > 0 && !slices.ContainsFunc(c.claims, func(claim *ingest.Claim) bool { return !claim.InPassing })
 }
 
 // admit changes the queue, in memory, and sorts the findings into the result.

@@ -27,6 +27,9 @@ const (
 // inPassing is what is left of the relevance of words that name no definition, in a document that may be a manual.
 const inPassing = 0.45
 
+// mostInPassing ranks what such a document says below what the repository proves.
+const mostInPassing = 0.75
+
 // affectedInUse is the least relevance of a notice about a version that is in use.
 const affectedInUse = 0.8
 
@@ -64,7 +67,7 @@ func (r *run) weigh(ctx context.Context, own []*candidate) ([]*candidate, error)
 	candidates := append(met(), own...)
 	for _, c := range candidates {
 		if c.stored == nil || c.wanted() || c.grew() {
-			r.total(c.Finding)
+			r.total(c)
 		}
 	}
 	return candidates, ctx.Err()
@@ -134,14 +137,17 @@ func joinEvidence(list, more []findings.Evidence) []findings.Evidence {
 }
 
 // total adds the boost and the nudge, and sums the parts as they are shown.
-func (r *run) total(f *findings.Finding) {
+func (r *run) total(c *candidate) {
 	// Shared words alone place a finding only when there is little doubt that it is about this code.
 	const leastForWords = 0.7
-	p := &f.Parts
+	f, p := c.Finding, &c.Parts
 	p.Churn, p.Experience = 0, r.experience.Nudge(f)
 	if (p.Relevance >= leastForWords || slices.ContainsFunc(f.Evidence, findings.IsFirm) && p.Relevance >= RetryThreshold) &&
 		slices.ContainsFunc(f.Files(), r.Activity.isHot) && (!isOwn(f) || !admitted.Has(f.Category)) { // or a doubtful note in a busy file would outrank a proven flaw
 		p.Churn = churnBoost
+	}
+	if c.isInPassing() { // its words say that it is about this code, and not that anything is to be done
+		p.Relevance, p.Impact, p.Churn = min(p.Relevance, mostInPassing), min(p.Impact, 0.55), 0
 	}
 	for _, part := range []*float64{&p.Relevance, &p.Novelty, &p.Impact, &p.Experience} {
 		*part = rounded(*part)

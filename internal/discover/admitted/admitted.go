@@ -44,7 +44,7 @@ const year = 365 * 24 * time.Hour
 
 // Has reports whether a category is one of these.
 func Has(category string) bool {
-	return cures[category].step != "" || slices.Contains([]string{Note, SkippedTest, RepeatedFixes, UntestedFix, RevertedFix}, category)
+	return isFlaw(category) || slices.Contains([]string{Note, SkippedTest, RepeatedFixes, UntestedFix, RevertedFix}, category)
 }
 
 // Project is what is searched.
@@ -54,10 +54,13 @@ type Project struct {
 	History  *history.History
 	Messages []git.Message // oldest first
 	Tags     []string
+
+	synced map[string]bool // by commit
 }
 
 // Find gives every admission, the best first. The relevance of each says how surely there is something to do.
 func Find(ctx context.Context, p Project) ([]*findings.Finding, error) {
+	p.synced = p.syncs()
 	code := p.read(ctx)
 	fixed, err := p.fixedFunctions(ctx, code.tests)
 	if err != nil {
@@ -82,7 +85,7 @@ func Find(ctx context.Context, p Project) ([]*findings.Finding, error) {
 // spread ranks the findings, and lowers each by those before it in its function, its file and of its kind, so that the best few differ.
 func (p Project) spread(found []*findings.Finding) []*findings.Finding {
 	// Above even odds the scale is stretched, so that a sure finding outranks a doubtful one of more impact.
-	const even, stretch, sameFunction, sameFile, sameKind = 0.6, 2, 0.3, 0.85, 0.95
+	const stretch, sameFunction, sameFile, sameKind = 2, 0.3, 0.85, 0.95
 	best := func(a, b *findings.Finding) int {
 		return cmp.Or(cmp.Compare(b.Parts.Relevance, a.Parts.Relevance), strings.Compare(a.ID, b.ID))
 	}
@@ -107,19 +110,6 @@ func (p Project) spread(found []*findings.Finding) []*findings.Finding {
 	slices.SortStableFunc(found, best)
 	return found
 }
-
-// The most that a kind is worth, in the order of how often a maintainer could act on it. A flaw is worth more: see [cures].
-const (
-	forgottenSkip = 0.77 // a test that has been off for years, for a fault
-	addedCase     = 0.74 // a fix that opened a branch, without a test
-	otherFix      = 0.68
-	needsDecision = 0.665 // notes, and other skipped tests
-	fixedOften    = 0.655
-	takenBack     = 0.62
-)
-
-// atMost bounds a worth, and keeps the order of those above the bound.
-func atMost(ceiling, worth float64) float64 { return min(worth, ceiling+(worth-ceiling)/20) }
 
 // A clue is words that make it more or less likely that there is something to do.
 type clue struct {

@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
+	"github.com/dossier/dossier/internal/know/history"
 	"github.com/dossier/dossier/internal/sys/git"
 )
 
@@ -52,8 +52,14 @@ func (p Project) commentedOut(ctx context.Context, blocks []block) (found []flaw
 			continue
 		}
 		edit, code := edits[len(edits)-1], withoutMarks(b.longest)
-		before := newSource(b.path, p.History.Text(ctx, edit.Before), p.View.Syntax(b.path))
-		if at := slices.IndexFunc(before.lines, func(line string) bool { return strings.TrimSpace(line) == code }); at >= 0 && before.hasCode(at) {
+		live := func(version history.Version) (n int) { // the same line may stand elsewhere in the file
+			s := newSource(b.path, p.History.Text(ctx, version), p.View.Syntax(b.path))
+			for i, line := range s.lines {
+				n += convert.Bit(s.hasCode(i) && strings.TrimSpace(line) == code)
+			}
+			return n
+		}
+		if live(edit.Before) > live(edit.Version) {
 			found = append(found, flaw{
 				category: CommentedCode, subject: b.path, summary: fmt.Sprintf("Code in %s has been commented out since %d", path.Base(b.path), edit.Date.Year()), path: b.path, line: b.line,
 				proof: fmt.Sprintf("starts %d lines that %s on %s turned into a comment", b.count, git.Short(edit.Commit), edit.Date.Format(time.DateOnly)),

@@ -58,7 +58,8 @@ func (s *source) calledOtherwise(d *facts.Definition) string {
 		return ""
 	}
 	m := openingDoc().FindStringSubmatch(withoutMarks(s.lines[d.Doc.Start-1]))
-	if m == nil || strings.EqualFold(m[1], d.Name) || text.HasIdentifier(strings.Join(s.lines[d.Doc.Start-1:max(d.Doc.End, d.Doc.Start)], " "), d.Name) ||
+	// "Path is stored as given" is a sentence about a path.
+	if m == nil || !mention.Compound(m[1]) && text.HasAnySuffix(m[0], " is ", " has ", " was ") || strings.EqualFold(m[1], d.Name) || text.HasIdentifier(strings.Join(s.lines[d.Doc.Start-1:max(d.Doc.End, d.Doc.Start)], " "), d.Name) ||
 		classify.Test(s.path) && !strings.HasPrefix(m[1], "Test") {
 		return ""
 	}

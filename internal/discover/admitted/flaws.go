@@ -17,22 +17,24 @@ type flaw struct {
 	doubt    float64 // taken off its category's worth
 }
 
-// cures has, for each category of flaw, its worth and what to do.
+// cures has, for each category of flaw, its impact and what to do.
 var cures = map[string]struct {
-	worth, impact float64
-	step          string
+	impact float64
+	step   string
 }{
-	StaleComment:  {0.8, 0.4, "The text does not match the code, and misleads whoever reads it. Give it today's name, or take that part out."},
-	DeadLink:      {0.8, 0.45, "Whoever follows it finds nothing. Point it at today's place, or take it out."},
-	StaleSetting:  {0.8, 0.4, "The entry matches nothing. Give it today's path, or take it out."},
-	UnusedCode:    {0.8, 0.4, "Delete it, unless its use was dropped by mistake."},
-	DuplicateTest: {0.8, 0.45, "One of them checks nothing of its own. Make it test what its name says, or delete it."},
-	HiddenTest:    {0.8, 0.6, "What it checks can break unseen. Give it a name and a mark that the runner finds, or delete it."},
-	EmptyCheck:    {0.8, 0.55, "The test passes whatever the code does there. Make it assert what it was meant to."},
-	ObsoleteCode:  {0.8, 0.45, "No supported version needs it. Keep only what the supported versions run."},
-	CommentedCode: {0.77, 0.35, "Git has it. Delete it, or bring it back if it was switched off by mistake."},
-	Typo:          {0.8, 0.25, "Correct each."},
+	StaleComment:  {0.4, "The text does not match the code, and misleads whoever reads it. Give it today's name, or take that part out."},
+	DeadLink:      {0.45, "Whoever follows it finds nothing. Point it at today's place, or take it out."},
+	StaleSetting:  {0.4, "The entry matches nothing. Give it today's path, or take it out."},
+	UnusedCode:    {0.4, "Delete it, unless its use was dropped by mistake."},
+	DuplicateTest: {0.45, "One of them checks nothing of its own. Make it test what its name says, or delete it."},
+	HiddenTest:    {0.6, "What it checks can break unseen. Give it a name and a mark that the runner finds, or delete it."},
+	EmptyCheck:    {0.55, "The test passes whatever the code does there. Make it assert what it was meant to."},
+	ObsoleteCode:  {0.45, "No supported version needs it. Keep only what the supported versions run."},
+	CommentedCode: {0.35, "Git has it. Delete it, or bring it back if it was switched off by mistake."},
+	Typo:          {0.35, "Correct each."},
 }
+
+func isFlaw(category string) bool { return cures[category].step != "" }
 
 // flawFindings gives one for each subject, with the places as evidence.
 func flawFindings(flaws []flaw) (found []*findings.Finding) {
@@ -41,7 +43,7 @@ func flawFindings(flaws []flaw) (found []*findings.Finding) {
 	for _, w := range flaws {
 		id, cure := findings.ID(w.category, w.subject), cures[w.category]
 		if byID[id] == nil {
-			byID[id] = &findings.Finding{ID: id, Category: w.category, Summary: w.summary, Detail: cure.step, Parts: findings.Parts{Relevance: cure.worth - w.doubt, Impact: cure.impact}}
+			byID[id] = &findings.Finding{ID: id, Category: w.category, Summary: w.summary, Detail: cure.step, Parts: findings.Parts{Relevance: ceilingOf(w.category) - w.doubt, Impact: cure.impact}}
 			found = append(found, byID[id])
 		}
 		if places[id]++; places[id] <= mostPlaces {

@@ -47,6 +47,9 @@ func (p Project) fixedFunctions(ctx context.Context, tests []testCase) ([]*findi
 	for _, file := range convert.Unique(convert.All(fixes, func(f *fix) string { return f.file })) {
 		parsed := p.View.Facts(file)
 		content, _ := p.View.Snapshot().Text(file)
+		if p.isSynced(file, content) {
+			continue
+		}
 		lines := text.Lines(content)
 		for i := 0; parsed != nil && i < len(parsed.Definitions); i++ {
 			d := &parsed.Definitions[i]
@@ -63,7 +66,7 @@ func (p Project) fixedFunctions(ctx context.Context, tests []testCase) ([]*findi
 			untested := convert.Filter(own, func(m mend) bool { return !m.tested && convert.Shares(telling(m.added), body...) })
 			var single *findings.Finding
 			if expectsTests && len(untested) > 0 && testedLanguages[classify.FormatOf(file).Language()] {
-				home := homeOf(file, d, tests)
+				home := p.homeOf(file, d, tests)
 				single = slices.MaxFunc(convert.All(untested, func(m mend) *findings.Finding { return p.untestedFix(d, m, body, home) }),
 					func(a, b *findings.Finding) int { return cmp.Compare(a.Parts.Relevance, b.Parts.Relevance) })
 				single.Detail += fmt.Sprintf(" Of the last %d fixes to files here, %d came with a test. No test changed with this one or beside it, and none is named after it.", len(fixes), tested)
@@ -181,7 +184,7 @@ func (p Project) repeatedFixes(d *facts.Definition, mends []mend) *findings.Find
 		f.Parts.Relevance, f.Parts.Impact = min(f.Parts.Relevance, 0.6), 0.35
 		return f
 	}
-	f.Parts.Relevance = atMost(fixedOften, f.Parts.Relevance)
+	f.Parts.Relevance = atMost(ceilingOf(RepeatedFixes), f.Parts.Relevance)
 	f.Parts.Impact = impactOf(strings.Join(convert.All(mends, func(m mend) string { return m.subject }), "\n"), 0.45)
 	return f
 }

@@ -59,7 +59,7 @@ func (p Project) leftovers(s *source, parsed *facts.File) (found []leftover) {
 		if (!d.Exported || isInternal(s.path, d) || classify.Test(s.path) && d.Parent < 0 && path.Ext(s.path) != ".go") && (anywhere[d.Name] == 1 || inCode[d.Name] == 1 && anywhere[d.Name] == 2 && d.Doc.Start > 0 && strings.HasPrefix(s.comment(d.Doc.Start-1), d.Name+" ")) &&
 			d.Kind != facts.Constructor && d.Kind != facts.Module && (!p.inTest(s.path, d.Line) || !mayTest(d.Name) && d.Kind != facts.TestCase) &&
 			!d.Is(facts.Declaration|facts.Wrapped|facts.Overriding|facts.Provider|facts.Assigned) && len(p.View.Shaped(d.Name)) <= 1 && len(p.View.Mentioning(d.Name)) == 1 &&
-			!mayBeComposed(d.Name, inCode) {
+			!mayBeComposed(d.Name, inCode) && !p.isOffered(s, d) {
 			found = append(found, leftover{path: s.path, name: d.Name, line: d.Line, said: s.lines[d.Line-1], unused: d, outOfReach: s.isOutOfReach(d)})
 		}
 	}

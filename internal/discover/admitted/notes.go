@@ -57,14 +57,23 @@ func (s *source) notes() []note {
 
 var markerWeights = map[string]float64{"TODO": 0.55, "FIXME": 0.65, "BUG": 0.65, "XXX": 0.45, "HACK": 0.25}
 
+var (
+	namesFault = anyOf(`wrong\w*|incorrect\w*|broken|breaks|bug|buggy|fails?|missing|ignor(?:es|ed)|inconsistent|quadratic|slow|inefficient|duplicat\w+|twice|unused|` +
+		`(?:does|do|is|are)(?: not|n't) (?:\w+ )?(?:work|handle|support|check|correct|test|implement|respect|account|validat)\w*`)
+	opensWithStep = text.Pattern(`(?i)^(?:(?:we |this )?(?:should|must|needs? to) )?(?:also )?(?:add|allow|avoid|cache|check|convert|dedup\w*|delete|document|don't|drop|escape|extract|fix|handle|` +
+		`implement|make|merge|move|pass|reject|remove|rename|replace|report|return|split|stop|support|switch|test|use|validate|verify)\b`)
+	demands = anyOf(`should|needs? to|must|instead|refactor`)
+	// keptOnPurpose knows a note that explains why the code stays as it is.
+	keptOnPurpose = anyOf(`(?:but|so|we) (?:keep|leave)|(?:keep|kept|leave|left)(?: \w+){0,3} (?:for (?:now|a while)|around)|on purpose|intentional\w*|deliberate\w*|by design`)
+)
+
 var noteClues = []clue{
 	{grave, 0.1},
-	{anyOf(`wrong\w*|incorrect\w*|broken|breaks|bug|buggy|fails?|missing|ignor(?:es|ed)|inconsistent|quadratic|slow|inefficient|duplicat\w+|twice|unused|` +
-		`(?:does|do|is|are)(?: not|n't) (?:\w+ )?(?:work|handle|support|check|correct|test|implement|respect|account|validat)\w*`), 0.15},
-	{text.Pattern(`(?i)^(?:(?:we |this )?(?:should|must|needs? to) )?(?:also )?(?:add|allow|avoid|cache|check|convert|dedup\w*|delete|document|don't|drop|escape|extract|fix|handle|` +
-		`implement|make|merge|move|pass|reject|remove|rename|replace|report|return|split|stop|support|switch|test|use|validate|verify)\b`), 0.15},
-	{anyOf(`should|needs? to|must|instead|refactor`), 0.08},
-	{text.Pattern("`|\\w\\(\\)|[a-z][A-Z_][a-z]"), 0.05}, // it names code
+	{namesFault, 0.15},
+	{opensWithStep, 0.15},
+	{demands, 0.08},
+	{anyOf(`box\w*|alloc\w*|optimi[sz]\w+|vectori[sz]\w+|amorti[sz]\w+|faster|cheaper`), -0.2}, // a saving that nobody has measured
+	{text.Pattern("`|\\w\\(\\)|[a-z][A-Z_][a-z]"), 0.05},                                       // it names code
 	{text.Pattern(`\?(?:\s|$|\))`), -0.3},
 	{text.Pattern(`\.\.\.$|(?i)^(?:(?:add )?support|allow)\b|\blater\b`), -0.15}, // a thought that trails off, or a wish
 	{hedges, -0.25},
@@ -78,6 +87,8 @@ var waits = anyOf(`needs \w+::\w+|api to|once|until|as soon as|blocked|upstream|
 	`(?:in|for|after|with|before) (?:\w+ )?\d+\.[\dx]+|` +
 	`(?:remove|delete|drop)(?: \w+){0,3} (?:if|when)|(?:when|after|if)\b.*\b(?:drop\w*|available|releas\w+|land\w*|fixed|merged|stabl\w+|stabiliz\w+|support\w*|upgrad\w+|requir\w+|minimum|migrat\w+|remov\w+|resolved|switch\w*|\d+\.\d+)`)
 
+var awaitsFix = anyOf(`once|until|when|after|blocked|works? ?around`)
+
 var deadline = text.Pattern(`(?i)\b(?:in|for|by|before|with) (?:([a-z][\w-]*) )?v?(\d+\.\d+|\d+\b)`)
 
 // overdue gives the project's own release that a note names as its time, if that is out.
@@ -86,7 +97,8 @@ func (p Project) overdue(said string) string {
 	if verb == nil {
 		return ""
 	}
-	for _, m := range deadline().FindAllStringSubmatch(said[verb[0]:], 1) {
+	sentence, _, _ := strings.Cut(said[verb[0]:], ". ")
+	for _, m := range deadline().FindAllStringSubmatch(sentence, 1) {
 		if m[1] != "" && !strings.EqualFold(m[1], p.Name) && !text.IsListed(strings.ToLower(m[1]), " version release ") {
 			continue
 		}
@@ -109,6 +121,8 @@ func (p Project) worth(n note) (worth float64, outlived string) {
 	worth = markerWeights[n.marker] + weigh(noteClues, n.text)
 	outlived = p.overdue(n.text)
 	switch length := len(strings.Fields(n.text)); {
+	case keptOnPurpose().MatchString(n.text):
+		return 0, ""
 	case outlived != "":
 		worth = max(worth, 0.7) + 0.15
 	case n.marker == "" || length < 3:
@@ -117,6 +131,8 @@ func (p Project) worth(n note) (worth float64, outlived string) {
 		worth -= 0.45
 	case length < 5:
 		worth -= 0.15
+	case !opensWithStep().MatchString(n.text) && !demands().MatchString(n.text) && !namesFault().MatchString(n.text):
+		worth = min(worth, 0.5) // a remark
 	}
 	if p.inTest(n.path, n.line) && n.marker == "TODO" || classify.Tooling(n.path) {
 		worth -= 0.1
@@ -131,7 +147,7 @@ const mostDated = 80
 func (p Project) noteFindings(ctx context.Context, notes []note) []*findings.Finding {
 	const mostPlaces = 6
 	var found []*findings.Finding
-	byID, firstLine, overdue := map[string]*findings.Finding{}, map[string]string{}, map[string]bool{}
+	byID, first, isDue := map[string]*findings.Finding{}, map[string]note{}, map[string]bool{}
 	for _, n := range notes {
 		id := findings.ID(Note, n.text)
 		if f := byID[id]; f != nil {
@@ -142,24 +158,35 @@ func (p Project) noteFindings(ctx context.Context, notes []note) []*findings.Fin
 		}
 		worth, outlived := p.worth(n)
 		f := &findings.Finding{
-			ID: id, Category: Note, Summary: fmt.Sprintf("%s in %s: %s", cmp.Or(n.marker, "Overdue"), p.around(n.path, n.line), n.text), Detail: n.text,
+			ID: id, Category: Note, Summary: fmt.Sprintf("%s in %s: %s", cmp.Or(n.marker, "Overdue"), p.around(n.path, n.line), n.text),
+			Detail:   fmt.Sprintf("The note says %q. Do that and delete the note, or only delete it if it no longer holds.", n.text),
 			Evidence: []findings.Evidence{{Kind: findings.File, Path: n.path, Line: n.line, Text: "has the note"}},
 			Parts:    findings.Parts{Relevance: worth, Impact: impactOf(n.text, 0.5)},
 		}
 		if outlived != "" {
 			f.Evidence = append(f.Evidence, findings.Evidence{Kind: findings.File, Path: n.path, Line: n.line, Text: "is overdue: " + outlived + " is released"})
+			f.Detail = fmt.Sprintf("The note says %q, and that release is out. Make the change, or name a later release.", n.text)
 		}
-		overdue[id] = outlived != ""
-		found, byID[id], firstLine[id] = append(found, f), f, n.first
+		isDue[id] = outlived != ""
+		found, byID[id], first[id] = append(found, f), f, n
 	}
 	slices.SortStableFunc(found, func(a, b *findings.Finding) int { return cmp.Compare(b.Parts.Relevance, a.Parts.Relevance) })
-	for _, f := range found[:min(len(found), mostDated)] {
-		said, busy := p.standing(p.History.EditsWith(ctx, f.Evidence[0].Path, firstLine[f.ID]))
-		f.Evidence[0].Text, f.Parts.Relevance = said, f.Parts.Relevance+0.12*busy
-	}
-	for _, f := range found {
-		if !overdue[f.ID] {
-			f.Parts.Relevance = atMost(needsDecision, f.Parts.Relevance)
+	for i, f := range found {
+		n := first[f.ID]
+		awaitsTicket := n.marker != "" && citedTicket().MatchString(n.text) && awaitsFix().MatchString(n.text)
+		if i < mostDated || awaitsTicket {
+			edits := p.History.EditsWith(ctx, n.path, n.first)
+			said, busy := p.standing(edits)
+			f.Evidence[0].Text, f.Parts.Relevance = said, f.Parts.Relevance+0.12*busy
+			if closed := p.settled(n.text, edits); awaitsTicket && closed != "" {
+				f.Detail = fmt.Sprintf("The note says %q, and %s. Do what it waited for, and delete it.", n.text, closed)
+				f.Parts.Relevance, isDue[f.ID] = due(), true
+			}
+		}
+		if isDue[f.ID] {
+			f.Parts.Relevance = atMost(due(), f.Parts.Relevance)
+		} else {
+			f.Parts.Relevance = atMost(ceilingOf(Note), f.Parts.Relevance)
 		}
 	}
 	return found

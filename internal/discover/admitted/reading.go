@@ -33,11 +33,6 @@ var recordsThePast = text.Pattern(`(?i)change|release|news|history|upgrad|migrat
 // isManual knows where documents are kept up to date. Those elsewhere are often records of work.
 var isManual = text.Pattern(`(?i)^[^/]+$|(?:^|/)(?:docs?|documentation|guides?|book|manual|man|site|website|\.github)/|/(?:readme|contributing)[^/]*$`)
 
-// mayBeCopied is wider than what the index leaves out: a flaw in another project's code is not this one's to mend.
-func mayBeCopied(file string) bool {
-	return classify.Vendored(file) || text.HasAny("/"+file, "/gtest/", "/gmock/", "/googletest/")
-}
-
 var plainName = text.Pattern(`^\w+$`)
 
 // read goes once through the files that people write.
@@ -71,6 +66,9 @@ func (p Project) read(ctx context.Context) (all reading) {
 
 func (p Project) readCode(file *index.File, floors []floor) (r reading) {
 	content, _ := p.View.Snapshot().Text(file.Path) // what cannot be read admits nothing
+	if p.isSynced(file.Path, content) {
+		return r
+	}
 	s := newSource(file.Path, content, file.Syntax())
 	r.notes = s.notes()
 	if classify.Test(file.Path) || strings.Contains(content, "#[ignore") {

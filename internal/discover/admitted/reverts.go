@@ -64,7 +64,7 @@ func (p Project) revertedFixes(ctx context.Context) []*findings.Finding {
 				Detail: strings.TrimSpace("The bug that it mended is likely back. " + text.Squeeze(reason)),
 				Evidence: []findings.Evidence{{Kind: findings.History, Path: file.Path, Line: line, Text: fmt.Sprintf(
 					"is as it was before %s, which %s reverted on %s", git.Short(reverted[e.Commit]), git.Short(e.Commit), e.Date.Format(time.DateOnly))}},
-				Parts: findings.Parts{Relevance: atMost(takenBack, 0.9-0.12*float64(p.age(e.Date))/float64(year)), Impact: impactOf(subject, 0.6)},
+				Parts: findings.Parts{Relevance: atMost(ceilingOf(RevertedFix), 0.9-0.12*float64(p.age(e.Date))/float64(year)), Impact: impactOf(subject, 0.6)},
 			})
 		}
 	}

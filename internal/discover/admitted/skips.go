@@ -101,11 +101,31 @@ var skipClues = []clue{
 	{anyOf(`slow|interactive|stress|manual\w*|bench\w*|perf|performance|expensive|long|takes|requires?|needs?|network|internet|only|on demand|compatibility|false positive|to run|ignored|locally|example|helper|by design|` +
 		`(?:not |n't |un)support\w*|not applicable|cannot|deprecated|environment`), -0.45},
 	{waits, -0.2},
+	{awaitsWork, -0.25},
+}
+
+var (
+	// awaitsWork knows the reason of a test that would still fail, since what it checks is not built yet.
+	awaitsWork = anyOf(`tracked|not (?:yet|currently|implemented)|unimplemented|prototyp\w+|(?:does|do)(?: not|n't) (?:\w+ )?(?:consider|handle|implement|have|allow)|once|nice to have|(?:don't|do not) (?:run|test)`)
+	// dropped knows the reason of a test of what the code is no longer meant to do.
+	dropped  = anyOf(`no longer|any ?more|obsolete|(?:was|were|been) (?:removed|dropped)|(?:correctly|rightly) (?:\w+ ){0,2}fail\w*`)
+	unsteady = anyOf(`flak\w+|random\w*|unstable|intermittent\w*|sporadic\w*|sometimes|races?|racy`)
+)
+
+// skipStep says what to do about a test that is off for a reason.
+func skipStep(reason string) string {
+	switch {
+	case dropped().MatchString(reason):
+		return "By its own reason, it checks what the code is no longer meant to do. Delete it, or make it assert today's behaviour."
+	case unsteady().MatchString(reason):
+		return "What it checks can break unseen. Take the skip out and run it many times; if it still fails now and then, make it wait for the event and not for time."
+	}
+	return "What it checks can break unseen. Take the skip out and run it. If it passes, leave it on; if not, mend it or delete it."
 }
 
 // isForgotten knows the reason of a test that was meant to come back.
 func isForgotten(reason string) bool {
-	return (admitsFault().MatchString(reason) || ticket().MatchString(reason)) && !hedges().MatchString(reason)
+	return (admitsFault().MatchString(reason) || ticket().MatchString(reason)) && !hedges().MatchString(reason) && !awaitsWork().MatchString(reason)
 }
 
 // isDeliberate knows a test that still runs and is expected to fail, and one that takes the place of an inherited test.
@@ -140,7 +160,7 @@ func (p Project) skipFindings(ctx context.Context, skips []skip) []*findings.Fin
 		f := &findings.Finding{
 			ID: findings.ID(SkippedTest, path.Base(first.path), first.reason), Category: SkippedTest,
 			Summary: fmt.Sprintf("The test %q is switched off", first.name),
-			Detail:  "No condition lets it run or count, so what it checks can break unseen.",
+			Detail:  skipStep(first.reason),
 			Parts:   findings.Parts{Relevance: 0.7 + 0.05*float64(convert.Bit(first.reason != "")) + weigh(skipClues, first.reason+" "+strings.Join(words.Parts(classify.Subject(first.path)), " ")), Impact: impactOf(first.reason, 0.5)},
 		}
 		if len(group) > 1 {
@@ -155,11 +175,15 @@ func (p Project) skipFindings(ctx context.Context, skips []skip) []*findings.Fin
 		for _, k := range group[:min(len(group), mostPlaces)] {
 			f.Evidence = append(f.Evidence, findings.Evidence{Kind: findings.File, Path: k.path, Line: k.line, Text: fmt.Sprintf("switches off %q", k.name)})
 		}
-		ceiling := needsDecision
+		ceiling := ceilingOf(Note) // with no sign that it is due, it needs a decision as a note does
 		if len(found) < mostDated {
 			edits := p.History.EditsWith(ctx, first.path, first.first)
-			if len(edits) > 0 && p.age(edits[len(edits)-1].Date) > 2*year && isForgotten(first.reason) {
-				ceiling = forgottenSkip
+			_, foreign := p.ticketsCited(first.reason)
+			if closed := p.settled(first.reason, edits); closed != "" {
+				ceiling, f.Parts.Relevance = due(), due()
+				f.Detail = "Its reason has gone: " + closed + ". Take the skip out and run it."
+			} else if len(edits) > 0 && p.age(edits[len(edits)-1].Date) > 2*year && !foreign && (isForgotten(first.reason) || dropped().MatchString(first.reason)) {
+				ceiling = ceilingOf(SkippedTest)
 			}
 			said, busy := p.standing(edits)
 			f.Evidence[0].Text, f.Parts.Relevance = f.Evidence[0].Text+", and "+said, f.Parts.Relevance+0.08*busy

@@ -36,7 +36,7 @@ func (p Project) gone(l leftover, from string, edit history.Edit) flaw {
 		fmt.Sprintf("%s on %s took the name out of %s", git.Short(edit.Commit), edit.Date.Format(time.DateOnly), from))
 	opens := strings.HasPrefix(withoutMarks(l.said), l.name+" ")
 	if !opens && (strings.ToUpper(l.name[:2]) == l.name[:2] && l.name[0] != '_' || strings.Contains(l.said, "."+l.name) || p.age(edit.Date) > 10*year) {
-		w.doubt += 0.14
+		w.doubt += 0.12
 	}
 	return w
 }

@@ -15,7 +15,7 @@ import (
 
 var (
 	// readsOwnName knows a test whose input may be found by its name.
-	readsOwnName = text.Pattern(`(?i)\bt\.Name\(|getName\(|test_?name|methodName|__name__|__method__|golden|\bdoTest\(\)`)
+	readsOwnName = text.Pattern(`(?i)\bt\.Name\(|getName\(|test_?name|methodName|__name__|__method__|golden|\bdoTest\(\)|@MethodSource(?:\(\))?\s`)
 	// repeatsOnPurpose knows the name of a test that shows what an earlier one leaves behind.
 	repeatsOnPurpose = anyOf(`again|second|another|twice|still|subsequent|repeat\w*|isolat\w+|leak\w*`)
 )
@@ -28,22 +28,27 @@ func (s *source) twins(parsed *facts.File) (found []flaw) {
 		owner, text string
 	}
 	byBody, byName := map[key]*facts.Definition{}, map[key]*facts.Definition{}
+	leadIns, lastEnd := map[*facts.Definition]string{}, map[int]int{} // the latter by parent
 	for i := range parsed.Definitions {
 		d := &parsed.Definitions[i]
+		after := lastEnd[d.Parent]
+		if d.Kind.Callable() || d.Kind == facts.TestCase {
+			lastEnd[d.Parent] = d.Span.End
+		}
 		if !s.isTest(parsed, i) {
 			continue
 		}
 		name := s.testName(d)
 		named, alike := key{d.Parent, d.Owner, name}, key{d.Parent, d.Owner, s.without(d, name)}
 		namesake, twin := byName[named], byBody[alike]
-		byName[named], byBody[alike] = d, d
+		byName[named], byBody[alike], leadIns[d] = d, d, s.leadIn(d, after)
 		switch {
 		case namesake != nil && d.Kind != facts.TestCase && text.IsListed(path.Ext(s.path), " .py .rb ") && !strings.Contains(s.content, "overload") && s.inOneBlock(namesake, d):
 			found = append(found, flaw{
 				category: HiddenTest, subject: path.Base(s.path) + " " + name, summary: fmt.Sprintf("The test %s in %s never runs", name, s.path),
 				path: s.path, line: namesake.Line, proof: fmt.Sprintf("defines it, and line %d defines that name again", d.Line),
 			})
-		case twin != nil && strings.Count(alike.text, "\n") >= leastLines && s.inOneBlock(twin, d) && !readsOwnName().MatchString(alike.text) &&
+		case twin != nil && leadIns[d] == leadIns[twin] && strings.Count(alike.text, "\n") >= leastLines && s.inOneBlock(twin, d) && !readsOwnName().MatchString(alike.text) &&
 			!repeatsOnPurpose().MatchString(strings.Join(words.Parts(name), " ")) && (name == s.testName(twin) || withoutDigits(name) != withoutDigits(s.testName(twin))):
 			summary := fmt.Sprintf("In %s, the test %q is a copy of %q", path.Base(s.path), name, s.testName(twin))
 			if name == s.testName(twin) {
@@ -84,6 +89,22 @@ func (s *source) without(d *facts.Definition, name string) string {
 		}
 	}
 	return whole
+}
+
+// leadIn is the code that stands right above a test and below a line, such as its attributes or a call that gives it data.
+func (s *source) leadIn(d *facts.Definition, after int) (code string) {
+	depth, inside := text.Indentation(s.lines[d.Line-1]), false
+	for i := d.Span.Start - 2; i >= after; i-- {
+		if line := strings.TrimSpace(s.lines[i]); s.hasCode(i) {
+			if text.Indentation(s.lines[i]) < depth {
+				break
+			}
+			code, inside = line+code, text.Indentation(s.lines[i]) > depth
+		} else if line == "" && !inside && (code != "" || len(d.Params) == 0) { // a test with parameters gets them from somewhere
+			break
+		}
+	}
+	return code
 }
 
 var asserts = text.Pattern(`(?m)^\s*(?:self\.|\$this->|self::)?(?:assert|verify\(|require\.)|\bt\.(?:Fatal|Error)`)

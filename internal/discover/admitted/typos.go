@@ -70,7 +70,8 @@ func (p Project) misspellings(all map[string]spelling) (found []flaw) {
 			continue
 		}
 		for _, meant := range slips(word) {
-			if all[meant].times >= often*own.times && !strings.HasSuffix(meant, "eable") && p.isOnlyTalkedOf(word) {
+			if all[meant].times >= often*own.times && len(p.View.Mentioning(meant)) >= 2*len(p.View.Mentioning(word)) && // one writer may repeat a slip
+				!strings.HasSuffix(meant, "eable") && p.isOnlyTalkedOf(word) {
 				found = append(found, flaw{
 					category: Typo, subject: "misspelt words", summary: fmt.Sprintf("%s has %q for %q", own.path, word, meant),
 					path: own.path, line: own.line, proof: fmt.Sprintf("has %q for %q", word, meant),

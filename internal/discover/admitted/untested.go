@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dossier/dossier/internal/base/classify"
 	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/facts"
@@ -42,22 +41,9 @@ func decisionsIn(lines []string) int {
 	return len(decision().FindAllString(quoted().ReplaceAllString(strings.Join(lines, "\n"), `""`), -1))
 }
 
-// homeOf is the file that a function's new test would go in: its own, one named after it, or one that calls it. It may be empty.
-func homeOf(file string, d *facts.Definition, tests []testCase) (home string) {
-	best, calls := 0, len(d.Name) >= 8 // a shorter name is anyone's
-	for _, t := range tests {
-		named := t.path == file || strings.EqualFold(classify.Subject(t.path), classify.Stem(file))
-		fit := 2*convert.Bit(named) + convert.Bit(calls && text.HasIdentifier(t.text, d.Name))
-		if fit > best && classify.FormatOf(t.path).Language() == classify.FormatOf(file).Language() {
-			home, best = t.path, fit
-		}
-	}
-	return home
-}
-
 // untestedFix points at the line that a test should cover, in today's body. It is surest of a small fix that added a case, in code that has tests.
 func (p Project) untestedFix(d *facts.Definition, m mend, body []string, home string) *findings.Finding {
-	const largeFix = 25
+	const largeFix, lessPlain = 25, 0.05
 	stands := func(line string) bool { return slices.Contains(body, line) }
 	conditions := convert.Filter(telling(m.conditions), func(line string) bool { return stands(line) && !slices.Contains(m.removed, line) })
 	line := slices.Concat(conditions, convert.Filter(telling(m.added), stands))[0]
@@ -80,9 +66,9 @@ func (p Project) untestedFix(d *facts.Definition, m mend, body []string, home st
 		worth += sign.weight * float64(convert.Bit(sign.holds))
 	}
 	if !addsCase(m, conditions) || tunes().MatchString(m.subject) || hardToTest().MatchString(m.subject+" "+m.file+" "+line) || elsewhere().MatchString(explanation) || aboutTests().MatchString(explanation) {
-		worth = atMost(otherFix, worth)
+		worth = atMost(ceilingOf(UntestedFix)-lessPlain, worth)
 	}
-	worth = atMost(addedCase, worth)
+	worth = atMost(ceilingOf(UntestedFix), worth)
 	at, step := d.Span.Start+slices.Index(body, line), "Add a test that fails without this fix"
 	if home != "" {
 		step += ", perhaps in " + home

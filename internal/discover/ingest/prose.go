@@ -111,12 +111,20 @@ func isPraise(s string) bool {
 // keepProblems drops what only describes, from a document that nobody named. Most
 // sections of a report state a problem somewhere. A manual's sections mention
 // failures in passing, so there only one that opens with a problem counts.
+// Of a long document, only the steps that it asks for count.
 func (r *result) keepProblems(name string) {
 	if convert.Shares(letterRuns(path.Base(name)), reportWords...) {
 		return
 	}
 	const opening = 600 // bytes
-	before := len(r.claims)
+	before, size := len(r.claims), 0
+	for _, c := range r.claims {
+		size += len(c.Detail)
+	}
+	if size >= standingSize {
+		r.keepSteps()
+		return
+	}
 	r.claims = slices.DeleteFunc(r.claims, func(c Claim) bool {
 		return c.Priority == 0 && !statesProblem(c.Category+" "+text.Clip(c.Text(), opening))
 	})
