@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -100,6 +101,9 @@ func (p Project) spread(found []*findings.Finding) []*findings.Finding {
 		const mostCounted = 10 // or a long list of one kind could never be worked through
 		file := f.Evidence[0].Path
 		function := file + " " + p.around(file, f.Evidence[0].Line)
+		if function == file+" "+path.Base(file) { // it is in none
+			function = f.ID
+		}
 		if lead := min(stretch*(f.Parts.Relevance-even), 1-even); lead > 0 {
 			f.Parts.Relevance = even + lead*math.Pow(sameFunction, min(inPlace[function], 1))*math.Pow(sameFile, min(inPlace[file], 3))*math.Pow(sameKind, min(ofKind[f.Category], mostCounted))
 		}

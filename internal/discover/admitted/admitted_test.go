@@ -25,6 +25,7 @@ func TestANoteIsAMarkerThatOpensAComment(t *testing.T) {
 		`s := "// TODO: in a string"`:                                      "",
 		"// It maps /a/XXX to /a/xxx.":                                     "",
 		"// TODO: reject this\n// check(a, b);":                            "reject this",
+		"// BUG REPORT: the sum was wrong":                                 "",
 		"ctx := context.TODO()":                                            "",
 		"// This lists each TODO in a file.":                               "",
 	} {
@@ -68,14 +69,18 @@ func TestANoteThatCanBeDoneNowOutranksOneThatWaitsOrWonders(t *testing.T) {
 		t.Fatal(err)
 	}
 	for said, now := range map[string]bool{
-		"Check the length before the copy":               true,
-		"Remove this alias in shop 2.0":                  true,
-		"Remove this alias in shop 3.0":                  false,
-		"Remove this alias in Python 2.0":                false,
-		"For v2 users, to be removed in v3":              false,
-		"Use the new parser once it is released":         false,
-		"Should the length be checked before the copy?":  false,
-		"Maybe there is a better way to order all these": false,
+		"Check the length before the copy":                   true,
+		"Remove this alias in shop 2.0":                      true,
+		"Remove this alias in shop 3.0":                      false,
+		"Remove this alias in Python 2.0":                    false,
+		"For v2 users, to be removed in v3":                  false,
+		"Remove this some day. It was announced in shop 2.0": false,
+		"Remove this in shop 2.0, but keep it for a while":   false,
+		"The `rate` and the `fee` come from one table":       false,
+		"Use a plain array to save an allocation":            false,
+		"Use the new parser once it is released":             false,
+		"Should the length be checked before the copy?":      false,
+		"Maybe there is a better way to order all these":     false,
 	} {
 		if worth, _ := p.worth(note{path: "a.go", marker: "TODO", text: said}); worth >= 0.65 != now {
 			t.Errorf("%q is worth %.2f", said, worth)

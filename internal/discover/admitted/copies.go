@@ -10,7 +10,8 @@ import (
 
 // mayBeCopied is wider than what the index leaves out: a flaw in another project's code is not this one's to mend.
 func mayBeCopied(file string) bool {
-	return classify.Vendored(file) || text.HasAny("/"+file, "/gtest/", "/gmock/", "/googletest/")
+	_, below, inDeps := strings.Cut("/"+file, "/deps/")
+	return classify.Vendored(file) || inDeps && classify.Vendored("deps/"+below) || text.HasAny("/"+file, "/gtest/", "/gmock/", "/googletest/")
 }
 
 var (

@@ -9,6 +9,7 @@ import (
 
 func TestFlawsThatTheFilesAloneProve(t *testing.T) {
 	const body = "(self):\n        cart = Cart()\n        cart.add(1)\n        assert cart.total() == 1\n\n"
+	const rubyBody = "\n    cart = Cart.new\n    cart.add(n)\n    assert_equal(n, cart.total)\n  end\n\n"
 	for name, test := range map[string]struct {
 		files map[string]string
 		want  []string
@@ -66,9 +67,32 @@ func TestFlawsThatTheFilesAloneProve(t *testing.T) {
 		"slips of the pen, but not in a copy": {
 			map[string]string{
 				"cart.py":           strings.Repeat("# It has a discount.\n", 6) + "# Take the the dicsount off.\nx = 1\n",
+				"bill.py":           "# It shows the discount.\nx = 1\n",
 				"test/gtest/main.h": "// Take the the first.\nint x;\n",
 			},
 			[]string{`cart.py has "dicsount" for "discount" @cart.py:7`, `cart.py says "the the" @cart.py:7`},
+		},
+		"a slip that one file repeats": {
+			map[string]string{"cart.py": strings.Repeat("# It is a comitment.\n", 4) + "x = 1\n", "bill.py": "# It is a commitment.\nx = 1\n"}, nil,
+		},
+		"tests that differ in the data above them": {
+			map[string]string{"test/test_cart.rb": "class CartTest < Test::Unit::TestCase\n  setup do\n    open\n  end\n  def test_one(n)" + rubyBody + "  def test_two(n)" + rubyBody +
+				"  data(small: 1,\n\n       large: 9)\n  def test_sizes(n)" + rubyBody + "  data(small: -1,\n\n       large: 9)\n  def test_refunds(n)" + rubyBody + "end\n"},
+			[]string{`In test_cart.rb, the test "test_two" is a copy of "test_one" @`},
+		},
+		"what other code can use without naming it": {
+			map[string]string{
+				"lib/helpers/tax.js":     "module.exports = function addTax(n) {\n  return n\n}\n",
+				"shop/package-info.java": "@Stable\npackage shop;\n\nimport marks.Stable;\n",
+			},
+			nil,
+		},
+		"a comment that opens with a plain word": {
+			map[string]string{"cart.go": "package cart\n\nfunc Price() {}\n\n// Price is kept in cents.\nfunc NetPrice() {}\n\n// Price returns the gross.\nfunc Gross() {}\n"},
+			[]string{"A comment in Gross calls it Price"},
+		},
+		"a file whose head says that it is a copy": {
+			map[string]string{"a.py": "# Copied from https://example.org/a.py\n# Take the the first.\nx = 1\n", "x/deps/b/b.c": "// Take the the first.\nint x;\n"}, nil,
 		},
 		"a private method and an import that nothing names": {
 			map[string]string{"Cart.java": "import java.util.List;\nimport java.util.Map;\n\npublic class Cart {\n  public List<Item> items;\n\n  private int roundUp() { return 1; }\n\n" +

@@ -26,6 +26,7 @@ var (
 	// A marker opens its comment or sentence, so that prose about such notes is none.
 	marker  = text.Pattern(`(?:^|[/*#;(-]|\.\s)\s*@?((?i:todo|fixme)|XXX|HACK|BUG)\b(?:\s*\([^)]*\))?([:!,\s-]*)`)
 	inPath  = text.Pattern(`\w/$`)
+	inTitle = text.Pattern(`^BUG [A-Z]{3}`) // as in "BUG REPORT"
 	promise = anyOf(`(?:will|to) be removed`)
 )
 
@@ -37,7 +38,7 @@ func (s *source) notes() []note {
 			continue
 		}
 		n := note{path: s.path, line: i + 1, first: line}
-		if at := marker().FindStringSubmatchIndex(line); at != nil && s.inComment(i, at[2]) && (at[5] > at[4] || at[1] == len(line)) && !inPath().MatchString(line[:at[2]]) {
+		if at := marker().FindStringSubmatchIndex(line); at != nil && s.inComment(i, at[2]) && (at[5] > at[4] || at[1] == len(line)) && !inPath().MatchString(line[:at[2]]) && !inTitle().MatchString(line[at[2]:]) {
 			n.marker, n.text = strings.ToUpper(line[at[2]:at[3]]), withoutMarks(strings.TrimPrefix(line[at[1]:], line[at[2]:at[3]]+":"))
 		} else if n.text = cmp.Or(s.comment(i), firstString(line)); classify.Test(s.path) && s.hasCode(i) || !promise().MatchString(n.text) || strings.Contains(s.paragraph(i), "versionchanged") {
 			continue
@@ -60,9 +61,9 @@ var markerWeights = map[string]float64{"TODO": 0.55, "FIXME": 0.65, "BUG": 0.65,
 var (
 	namesFault = anyOf(`wrong\w*|incorrect\w*|broken|breaks|bug|buggy|fails?|missing|ignor(?:es|ed)|inconsistent|quadratic|slow|inefficient|duplicat\w+|twice|unused|` +
 		`(?:does|do|is|are)(?: not|n't) (?:\w+ )?(?:work|handle|support|check|correct|test|implement|respect|account|validat)\w*`)
-	opensWithStep = text.Pattern(`(?i)^(?:(?:we |this )?(?:should|must|needs? to) )?(?:also )?(?:add|allow|avoid|cache|check|convert|dedup\w*|delete|document|don't|drop|escape|extract|fix|handle|` +
+	opensWithStep = text.Pattern(`(?i)^(?:(?:we |this )?(?:should|must|needs? to) )?(?:also )?(?:add|allow|avoid|cache|check|convert|impl|re-?implement|dedup\w*|delete|document|don't|drop|escape|extract|fix|handle|` +
 		`implement|make|merge|move|pass|reject|remove|rename|replace|report|return|split|stop|support|switch|test|use|validate|verify)\b`)
-	demands = anyOf(`should|needs? to|must|instead|refactor`)
+	demands = anyOf(`should(?:n't)?|needs? to|must|instead|refactor`)
 	// keptOnPurpose knows a note that explains why the code stays as it is.
 	keptOnPurpose = anyOf(`(?:but|so|we) (?:keep|leave)|(?:keep|kept|leave|left)(?: \w+){0,3} (?:for (?:now|a while)|around)|on purpose|intentional\w*|deliberate\w*|by design`)
 )

@@ -85,3 +85,14 @@ func TestATestHelperThatLostItsLastUse(t *testing.T) {
 	r.Commit("Simplify", map[string]string{"test_cart.py": helper + "pass\n"})
 	want(t, admissionsOf(t, r), "The function _full_cart")
 }
+
+func TestWhatIsOfferedToOtherProjectsIsNotUnused(t *testing.T) {
+	const declared = "declare module 'shop' {\n  interface CartOptions {}\n"
+	r := gittest.New(t)
+	r.Commit("Start", map[string]string{
+		"lib/index.ts": "export * from './util.js'\n", "lib/util.ts": "export function roundUp() {}\nroundUp()\n",
+		"lib/helpers/fee.ts": "export function addFee() {}\naddFee()\n", "types/shop.d.ts": declared + "  export function open(o: CartOptions): void\n}\n",
+	})
+	r.Commit("Simplify", map[string]string{"lib/util.ts": "export function roundUp() {}\n", "lib/helpers/fee.ts": "export function addFee() {}\n", "types/shop.d.ts": declared + "}\n"})
+	want(t, admissionsOf(t, r), "The function addFee")
+}

@@ -101,7 +101,7 @@ var skipClues = []clue{
 	{anyOf(`slow|interactive|stress|manual\w*|bench\w*|perf|performance|expensive|long|takes|requires?|needs?|network|internet|only|on demand|compatibility|false positive|to run|ignored|locally|example|helper|by design|` +
 		`(?:not |n't |un)support\w*|not applicable|cannot|deprecated|environment`), -0.45},
 	{waits, -0.2},
-	{awaitsWork, -0.25},
+	{awaitsWork, -0.35},
 }
 
 var (

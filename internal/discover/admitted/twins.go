@@ -96,11 +96,11 @@ func (s *source) leadIn(d *facts.Definition, after int) (code string) {
 	depth, inside := text.Indentation(s.lines[d.Line-1]), false
 	for i := d.Span.Start - 2; i >= after; i-- {
 		if line := strings.TrimSpace(s.lines[i]); s.hasCode(i) {
-			if text.Indentation(s.lines[i]) < depth {
+			if text.Indentation(s.lines[i]) < depth || code == "" && (line == "end" || line[0] == '}') { // another block ends
 				break
 			}
 			code, inside = line+code, text.Indentation(s.lines[i]) > depth
-		} else if line == "" && !inside && (code != "" || len(d.Params) == 0) { // a test with parameters gets them from somewhere
+		} else if line == "" && !inside && (code != "" || len(d.Params) == 0 || path.Ext(s.path) != ".rb") { // Ruby's data may stand apart
 			break
 		}
 	}

@@ -1,7 +1,9 @@
 package ingest
 
 import (
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/text"
@@ -45,6 +47,9 @@ func (c Claim) steps() (found []Claim) {
 			if asksForChange().MatchString(sentence) && !forOthers().MatchString(sentence) && wordCount(sentence) >= leastWords && strings.Contains(sentence, "`") {
 				step := c
 				step.Summary, step.Detail = sentence, text.Squeeze(strings.Join(cells, " – "))
+				if at := slices.IndexFunc(cells[:len(cells)-1], func(cell string) bool { return strings.ContainsFunc(cell, unicode.IsLetter) }); at >= 0 {
+					step.Summary = firstSentence(cells[at]) + ": " + sentence // what the row is about
+				}
 				found = append(found, step)
 				break
 			}
