@@ -52,6 +52,9 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 		return nil, bareError(dir)
 	}
 	r.Prefix = strings.TrimPrefix(filepath.ToSlash(dir[len(r.Root):]), "/")
+	if top, _, _ := strings.Cut(r.Prefix, "/"); strings.EqualFold(top, ".git") { // older versions of git refuse it themselves
+		return nil, bareError(dir)
+	}
 	r.indexFile = r.findIndex()
 	return r, nil
 }
