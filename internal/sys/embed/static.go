@@ -116,7 +116,12 @@ func readMaxTokens(path string) (int, error) {
 
 // openTable leaves the file open until the table is collected.
 func openTable(path string, tokens int) (*table, error) {
-	file, err := os.Open(path)
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return nil, err
+	}
+	// Unlike os.Open, this lets Windows delete or replace the file meanwhile.
+	file, err := os.OpenInRoot(filepath.Dir(path), filepath.Base(path))
 	if err != nil {
 		return nil, err
 	}

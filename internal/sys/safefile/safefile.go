@@ -30,7 +30,7 @@ func Write(root, name string, data []byte) error {
 		if old != nil {
 			mode = new(old.Mode().Perm())
 		}
-		return publish(folder, data, mode, func(temp string) error { return folder.Rename(temp, base) })
+		return publish(folder, data, mode, func(temp string) error { return rename(folder, temp, base) })
 	})
 }
 
@@ -107,6 +107,9 @@ func Cause(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathErr.Err
 	}
+	if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+		return linkErr.Err
+	}
 	return err
 }
 
@@ -157,6 +160,10 @@ func publish(folder *os.Root, data []byte, mode *fs.FileMode, place func(temp st
 	return err
 }
 
+func rename(folder *os.Root, from, to string) error {
+	return patiently(func() error { return folder.Rename(from, to) })
+}
+
 func writeNew(folder *os.Root, name string, data []byte, mode *fs.FileMode) error {
 	file, err := folder.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
@@ -205,7 +212,7 @@ func Restore(root, name string, data []byte, attributes Attributes) error {
 	return within(root, name, true, func(folder *os.Root, base string, _ fs.FileInfo) error {
 		return publish(folder, data, &attributes.Mode, func(temp string) error {
 			_ = folder.Chtimes(temp, time.Time{}, attributes.Modified) // the content is what must not be lost
-			return folder.Rename(temp, base)
+			return rename(folder, temp, base)
 		})
 	})
 }
@@ -214,7 +221,7 @@ func Restore(root, name string, data []byte, attributes Attributes) error {
 func Rename(root, name, newBase string) error {
 	return within(root, name, false, func(folder *os.Root, base string, _ fs.FileInfo) error {
 		defer syncFolder(folder)
-		return folder.Rename(base, newBase)
+		return rename(folder, base, newBase)
 	})
 }
 
@@ -222,7 +229,7 @@ func Rename(root, name, newBase string) error {
 func Remove(root, name string) error {
 	return within(root, name, false, func(folder *os.Root, base string, _ fs.FileInfo) error {
 		defer syncFolder(folder)
-		return folder.Remove(base)
+		return patiently(func() error { return folder.Remove(base) })
 	})
 }
 

@@ -14,6 +14,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/dossier/dossier/internal/sys/webapi"
@@ -115,7 +116,7 @@ func (m *progressWriter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// link points path at blob, with a hard link where symlinks are not allowed.
+// link points path at blob, with a hard link where symlinks are not allowed, or are a privilege as on Windows.
 func link(blob, path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
@@ -126,7 +127,7 @@ func link(blob, path string) error {
 	}
 	next := temporary(path)
 	defer os.Remove(next)
-	if os.Symlink(relative, next) != nil {
+	if runtime.GOOS == "windows" || os.Symlink(relative, next) != nil {
 		if err := os.Link(blob, next); err != nil {
 			return err
 		}
