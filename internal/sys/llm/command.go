@@ -46,7 +46,7 @@ func (c command) send(parent context.Context, talk conversation) (reply, error) 
 	cmd := shell(ctx, c.line)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(c.payload(talk)), stdout, stderr
 	// An agent that reads a stranger's change must not be able to post.
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, userconfig.ForgeToken+"=") })
+	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(variable string) bool { return strings.HasPrefix(variable, userconfig.ForgeToken+"=") })
 	cmd.WaitDelay = time.Second // a child left running may hold the pipes open
 	err := cmd.Run()
 	output, _ := text.Decode(stdout.data)
