@@ -104,14 +104,14 @@ func (c *Checkout) Worktree(ctx context.Context, name string) (*Checkout, error)
 		if err != nil {
 			return nil, err
 		}
-		if opened.Root == c.Root || opened.Root == root && opened.Git != nil && sameFolder(opened.Git.CommonDir, c.Git.CommonDir) {
+		if opened.Root == c.Root || opened.Root == root && opened.Git != nil && sameFile(opened.Git.CommonDir, c.Git.CommonDir) {
 			return opened, nil
 		}
 	}
 	return nil, fmt.Errorf("%q is no worktree of %s; name a folder or a branch that \"git worktree list\" shows", name, c.Root)
 }
 
-func sameFolder(a, b string) bool {
+func sameFile(a, b string) bool {
 	first, _ := os.Stat(a) // on failure SameFile says no
 	second, _ := os.Stat(b)
 	return os.SameFile(first, second)

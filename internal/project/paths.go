@@ -47,6 +47,9 @@ func (p *Project) Locate(name string) (string, error) {
 			return candidate, nil
 		}
 	}
+	if listed, ok := p.inOtherCase(relative); ok {
+		return listed, nil
+	}
 	for _, skip := range p.Files.Skipped() {
 		if skip.Path == relative {
 			return "", fmt.Errorf("%q cannot be read: %s", name, skip.Reason)
@@ -64,6 +67,19 @@ func (p *Project) Locate(name string) (string, error) {
 		return "", fmt.Errorf("no file or folder %q; name a change with --commit REV, or --base REV and --head REV", name)
 	}
 	return "", fmt.Errorf("no file or folder %q; check the path, which is taken from the current folder", name)
+}
+
+// inOtherCase gives the snapshot's spelling of a file or folder, if the disk takes the two for one, as on Windows and macOS.
+func (p *Project) inOtherCase(name string) (string, bool) {
+	for _, file := range p.Files.Files() {
+		if len(file.Path) == len(name) || len(file.Path) > len(name) && file.Path[len(name)] == '/' {
+			listed := file.Path[:len(name)]
+			if strings.EqualFold(listed, name) && sameFile(filepath.Join(p.Root, listed), filepath.Join(p.Root, name)) {
+				return listed, true
+			}
+		}
+	}
+	return "", false
 }
 
 // LocateText finds a text file and reads it.

@@ -188,7 +188,8 @@ func newJob(ctx context.Context, c *project.Checkout, req ContextRequest) (*Job,
 // globsFromRoot rewrites those that start at the current folder or at the file system's root, as a shell completes them.
 func globsFromRoot(c *project.Checkout, globs []string) (rooted []string, err error) {
 	for _, glob := range globs {
-		isLocal := glob == "." && c.Prefix != "" || glob == ".." || text.HasAnyPrefix(filepath.ToSlash(glob), "./", "../")
+		glob = filepath.ToSlash(glob) // on Windows a backslash parts folders, and escapes nothing
+		isLocal := glob == "." && c.Prefix != "" || glob == ".." || text.HasAnyPrefix(glob, "./", "../")
 		// Any other glob that starts with a slash starts at the repository's root.
 		if within, outside := c.FromRoot(glob); isLocal && outside != nil {
 			return nil, outside
