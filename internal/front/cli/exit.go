@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 	"syscall"
 
@@ -35,11 +36,17 @@ func plainFlagError(err error) error {
 // gateError is a check that ran and said no.
 type gateError struct{ error }
 
+// readerHasLeft reports whether the other end of a pipe has seen enough, as head does.
+func readerHasLeft(err error) bool {
+	const brokenPipe, noData syscall.Errno = 109, 232
+	return errors.Is(err, syscall.EPIPE) || runtime.GOOS == "windows" && (errors.Is(err, brokenPipe) || errors.Is(err, noData))
+}
+
 // exitCode reports an error in one line and maps it to its code.
 func (a *app) exitCode(command *cobra.Command, err error) int {
 	code := exitFailed
 	switch {
-	case err == nil, errors.Is(err, syscall.EPIPE): // the reader has seen enough
+	case err == nil, readerHasLeft(err):
 		return exitDone
 	case errors.Is(err, context.Canceled):
 		code, err = exitInterrupted, errors.New("interrupted")

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier"
+	"github.com/dossier/dossier/internal/base/convert"
 	"github.com/dossier/dossier/internal/base/text"
 )
 
@@ -85,7 +86,7 @@ func (d *dialogue) runEditor(ctx context.Context, draft string) (string, error) 
 	editor := cmp.Or(os.Getenv("EDITOR"), os.Getenv("VISUAL"))
 	command := exec.CommandContext(ctx, "sh", "-c", cmp.Or(editor, "vi")+` "$@"`, "editor", file.Name())
 	if runtime.GOOS == "windows" {
-		words := strings.Fields(cmp.Or(strings.TrimSpace(editor), "notepad"))
+		words := commandWords(cmp.Or(strings.TrimSpace(editor), "notepad"))
 		command = exec.CommandContext(ctx, words[0], append(words[1:], file.Name())...)
 	}
 	command.Stdout, command.Stderr = d.Out, d.Err
@@ -101,4 +102,11 @@ func (d *dialogue) runEditor(ctx context.Context, draft string) (string, error) 
 		err = errors.New("the editor did not save text, so nothing was edited")
 	}
 	return edited, err
+}
+
+var commandWord = text.Pattern(`"[^"]*"|'[^']*'|\S+`)
+
+// commandWords splits a command line where there is no shell to do it. Quotes keep "C:\Program Files" in one piece.
+func commandWords(line string) []string {
+	return convert.All(commandWord().FindAllString(line, -1), func(word string) string { return strings.Trim(word, `"'`) })
 }

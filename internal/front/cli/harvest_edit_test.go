@@ -19,3 +19,11 @@ func FuzzDraft(f *testing.F) {
 		}
 	})
 }
+
+func TestCommandWords(t *testing.T) {
+	for _, line := range []string{`"C:\Program Files\Edit\edit.exe" --wait`, `'C:\Program Files\Edit\edit.exe'  "--wait"`} {
+		if words := commandWords(line); len(words) != 2 || words[0] != `C:\Program Files\Edit\edit.exe` || words[1] != "--wait" {
+			t.Errorf("%s gives %q", line, words)
+		}
+	}
+}

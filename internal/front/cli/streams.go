@@ -114,22 +114,23 @@ func (a *app) progress(label string) func(done, total int) {
 	if !a.ErrTerminal || os.Getenv("TERM") == "dumb" {
 		return nil
 	}
-	const width, interval, clearLine = 24, 100 * time.Millisecond, "\r\x1b[K"
+	const width, interval = 24, 100 * time.Millisecond
 	var last time.Time
-	drawn := false
+	drawn := 0 // columns, which spaces wipe: Windows' own console would print an escape code as it is
 	return func(done, total int) {
 		switch {
 		case done >= total:
-			if drawn {
-				fmt.Fprint(a.Err, clearLine)
+			if drawn > 0 {
+				fmt.Fprintf(a.Err, "\r%*s\r", drawn, "")
 			}
-			last, drawn = time.Time{}, false
+			last, drawn = time.Time{}, 0
 		case last.IsZero():
 			last = time.Now()
 		case time.Since(last) >= interval:
-			last, drawn = time.Now(), true
 			filled := width * done / total
-			fmt.Fprintf(a.Err, "%s%s [%s%s] %d/%d", clearLine, label, strings.Repeat("#", filled), strings.Repeat(" ", width-filled), done, total)
+			bar := fmt.Sprintf("%s [%-*s] %d/%d", label, width, strings.Repeat("#", filled), done, total)
+			last, drawn = time.Now(), max(drawn, len(bar))
+			fmt.Fprintf(a.Err, "\r%-*s", drawn, bar)
 		}
 	}
 }
