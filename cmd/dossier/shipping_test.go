@@ -64,6 +64,8 @@ func TestInstallScript(t *testing.T) {
 	install(4, "does not run here", "first")
 	publish(t, site, latest, "echo second")
 	install(1, "cannot be written", "first", home+"/.local/bin/dossier/bin")
+	install(2, "FOLDER [VERSION]", "first", "--", "--help")
+	install(1, "cannot be listed", "first", home+"/.local/bin", "v1")
 	install(0, "", "second")
 }
 
