@@ -16,7 +16,11 @@ jobs:
         include:
           - {os: ubuntu-latest, run: .ci/run}
           - {os: macos-latest, run: go test ./...}
-          - {os: windows-latest, run: go test ./...}
+          # What depends on the system, and whole dossiers. Other tests use names and commands that Windows lacks.
+          - os: windows-latest
+            run: |
+              go test ./internal/sys/{cache,change,git,llm,safefile,snapshot} ./internal/front/cli ./internal/harvest/journal
+              go test ./cmd/dossier -run 'Golden|StoredData|Scripts/(platform|encodings|git_branches|git_clones|git_files|harvest_work)'
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -37,7 +38,13 @@ var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 
 // isolate keeps the user's config, the clock and any repository above the script out of it.
 func isolate(env *testscript.Env) error {
-	env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
+	home := filepath.Join(env.WorkDir, ".home")
+	env.Setenv("HOME", home)
+	if runtime.GOOS == "windows" {
+		env.Setenv("USERPROFILE", home)
+		env.Setenv("AppData", filepath.Join(home, ".config"))
+		env.Setenv("LocalAppData", filepath.Join(home, ".cache"))
+	}
 	schemas, err := filepath.Abs(schemaFolder)
 	if err != nil {
 		return err

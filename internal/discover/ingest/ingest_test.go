@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf16"
+
+	"github.com/dossier/dossier/internal/sys/safefile/linktest"
 )
 
 func folderWith(t *testing.T, files map[string]string) Options {
@@ -206,9 +208,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 func TestNoLinkLeadsOutOfTheRepository(t *testing.T) {
 	outside, options := folderWith(t, map[string]string{"private.md": "- The other folder's own words"}), folderWith(t, map[string]string{"findings/a.md": ""})
 	target := filepath.Join(outside.Root, "private.md")
-	if err := os.Symlink(target, filepath.Join(options.Root, "findings", "link.md")); err != nil {
-		t.Skip(err)
-	}
+	linktest.Symlink(t, target, filepath.Join(options.Root, "findings", "link.md"))
 	confined := options
 	confined.Confined = true
 	for name, sources := range map[string][]Source{

@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"runtime"
 	"strings"
 	"testing"
 
@@ -20,9 +21,13 @@ func pageWithMarkup(t *testing.T, flags ...string) string {
 		"cart.py":   "def total():\n    total = 0\n" + filler + "    return total\n\n\ndef gone():\n    pass\n",
 		"shop.py":   "from cart import gone\n\ngone()  # " + markup + "\n",
 	})
+	name := "<img src=y>.txt"
+	if runtime.GOOS == "windows" {
+		name = "&lt;img src=y&gt;.txt" // no file there can have the other name
+	}
 	r.Commit("Add "+markup, map[string]string{
-		"cart.py":         "def total():\n    total = 0\n" + filler + "    return '" + markup + "\x1b[2J'\n",
-		"<img src=y>.txt": "text\n",
+		"cart.py": "def total():\n    total = 0\n" + filler + "    return '" + markup + "\x1b[2J'\n",
+		name:      "text\n",
 	})
 	var out, errs strings.Builder
 	args := append([]string{"-C", r.Dir, "context", "--commit", "HEAD", "--format", "html"}, flags...)

@@ -16,7 +16,7 @@ func TestModelPull(t *testing.T) {
 	folder := embedtest.Model(t, "cart")
 	hub := httptest.NewServer(embedtest.Hub(embed.DefaultName, folder, ""))
 	defer hub.Close()
-	for _, variable := range []string{"HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "HF_HOME", "HF_HUB_CACHE"} {
+	for _, variable := range []string{"HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "LocalAppData", "HF_HOME", "HF_HUB_CACHE"} {
 		t.Setenv(variable, t.TempDir())
 	}
 	for _, variable := range []string{"HF_TOKEN", "HF_HUB_OFFLINE", "DOSSIER_EMBED_URL", "DOSSIER_EMBED_MODEL"} {

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/dossier/dossier/internal/sys/safefile"
+	"github.com/dossier/dossier/internal/sys/safefile/linktest"
 )
 
 var before = map[string]string{
@@ -238,9 +239,7 @@ func TestUndoOutlivesTheArchiveAndTheWorktree(t *testing.T) {
 
 func TestLinksAreNotFollowed(t *testing.T) {
 	j, outside := newJournal(t), t.TempDir()
-	if os.Symlink(outside, filepath.Join(j.Root, "archive")) != nil {
-		t.Skip("no symbolic links here")
-	}
+	linktest.Symlink(t, outside, filepath.Join(j.Root, "archive"))
 	must(t, os.Symlink(outside, filepath.Join(j.Root, ".dossier")))
 	_, openErr := Open(t.Context(), At(j.Root, ""), nil)
 	for _, err := range []error{openErr, j.Apply(t.Context(), edits(), time.Now())} {

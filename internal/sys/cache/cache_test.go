@@ -9,6 +9,8 @@ import (
 	"slices"
 	"sync"
 	"testing"
+
+	"github.com/dossier/dossier/internal/sys/safefile/linktest"
 )
 
 func store(t *testing.T, dir string, pairs ...string) {
@@ -136,9 +138,8 @@ func TestLocateRefusesALinkInTheGitDirectory(t *testing.T) {
 	t.Setenv("DOSSIER_CACHE_DIR", "")
 	t.Setenv("HOME", home)
 	t.Setenv("XDG_CACHE_HOME", home)
-	if err := os.Symlink(elsewhere, filepath.Join(gitDir, "dossier")); err != nil {
-		t.Skip(err)
-	}
+	t.Setenv("LocalAppData", home)
+	linktest.Symlink(t, elsewhere, filepath.Join(gitDir, "dossier"))
 	dir, err := Locate(gitDir, "project")
 	if written, _ := os.ReadDir(elsewhere); err != nil || len(written) > 0 || !bytes.HasPrefix([]byte(dir), []byte(home)) {
 		t.Errorf("got %q, %v; wrote %v through the link", dir, err, written)

@@ -3,12 +3,12 @@ package safefile_test
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/dossier/dossier/internal/sys/safefile"
+	"github.com/dossier/dossier/internal/sys/safefile/linktest"
 )
 
 func TestLockAdmitsOneHolder(t *testing.T) {
@@ -44,9 +44,7 @@ func TestAppendEndsATornLine(t *testing.T) {
 
 func TestLockAppendAndListFollowNoSymlink(t *testing.T) {
 	root, outside := t.TempDir(), t.TempDir()
-	if err := os.Symlink(outside, filepath.Join(root, "state")); err != nil {
-		t.Skip(err)
-	}
+	linktest.Symlink(t, outside, filepath.Join(root, "state"))
 	_, lockErr := safefile.Lock(t.Context(), root, "state/lock", nil)
 	_, listErr := safefile.List(root, "state")
 	for _, err := range []error{lockErr, listErr, safefile.Append(root, "state/log", []byte("x\n"))} {

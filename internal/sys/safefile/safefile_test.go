@@ -8,6 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+
+	"github.com/dossier/dossier/internal/sys/safefile/linktest"
 )
 
 func must(t *testing.T, err error) {
@@ -63,9 +65,7 @@ func TestSymlinksAndEscapesAreRefused(t *testing.T) {
 	root := filepath.Join(outer, "repo")
 	must(t, Write(outer, "repo/real/f", []byte("kept")))
 	for link, target := range map[string]string{"in": "real", "out": outer, "file": "real/f", "dangling": "new"} {
-		if err := os.Symlink(target, filepath.Join(root, link)); err != nil {
-			t.Skip("no symlinks here:", err)
-		}
+		linktest.Symlink(t, target, filepath.Join(root, link))
 	}
 	for _, name := range []string{"in/f", "out/f", "file", "dangling"} {
 		_, readErr := Read(root, name)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -68,7 +69,7 @@ func TestWorktreeIsWhatGitWouldStage(t *testing.T) {
 		})
 		for path, content := range map[string]string{
 			".gitattributes": "*.auto text=auto\n*.text text\n*.raw -text\n*.id ident\n",
-			"edited":         "2\n", "p/app/new": "1\n", "p/ignored": "1\n", "with space": "1\n", `quo"te`: "1\n", "日本語": "1\n", "-dash": "1\n", "line\nfeed": "1\n",
+			"edited":         "2\n", "p/app/new": "1\n", "p/ignored": "1\n", "with space": "1\n", "日本語": "1\n", "-dash": "1\n",
 			"new.auto": "a\r\n", "was-crlf.auto": "b\r\n", "lone-cr.auto": "a\rb\r\n", "a.text": "a\r\n", "a.raw": "a\r\n", "a.id": "$Id: 12 $\n", "intended": "1\n",
 		} {
 			r.Write(path, content)
@@ -78,7 +79,11 @@ func TestWorktreeIsWhatGitWouldStage(t *testing.T) {
 		}
 		r.Write("to-folder/x", "1\n")
 		r.Write("to-file", "1\n")
-		r.Symlink("to-link", "kept")
+		if runtime.GOOS != "windows" {
+			r.Write(`quo"te`, "1\n")
+			r.Write("line\nfeed", "1\n")
+			r.Symlink("to-link", "kept")
+		}
 		check(t, os.Chmod(r.Path("script"), 0o755))
 		r.Git("add", "--intent-to-add", "intended")
 		repo := r.Open()
@@ -116,7 +121,9 @@ func TestNothingHidesASameSizeEdit(t *testing.T) {
 		r.Git(hide...)
 		wantEdits(t, r)
 		r.Write("a.txt", "two\n")
-		check(t, os.Chtimes(r.Path("a.txt"), past, past))
+		if runtime.GOOS != "windows" { // there git's index has no time that a program cannot set back
+			check(t, os.Chtimes(r.Path("a.txt"), past, past))
+		}
 		wantText(t, wantEdits(t, r, "a.txt"), "a.txt", "two\n")
 	}
 }

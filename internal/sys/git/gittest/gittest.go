@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/dossier/dossier/internal/sys/git"
+	"github.com/dossier/dossier/internal/sys/safefile/linktest"
 )
 
 // Repo is a repository in a temporary folder. Its methods fail the test on any error.
@@ -115,7 +116,7 @@ func (r *Repo) Write(path, content string) {
 func (r *Repo) Symlink(path, target string) {
 	r.t.Helper()
 	r.check(os.MkdirAll(filepath.Dir(r.Path(path)), 0o755))
-	r.check(os.Symlink(target, r.Path(path)))
+	linktest.Symlink(r.t, target, r.Path(path))
 }
 
 // Remove deletes a file or folder from the working tree.
