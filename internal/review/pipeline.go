@@ -110,7 +110,6 @@ func (j *Job) start(ctx context.Context) (*pipeline, error) {
 	if err != nil {
 		return nil, err
 	}
-	verify.Remember(pl.now.Cache(), j.Files)
 	divideLongHunks(j.Change, j.ChangedFiles(), pl.options.Budget)
 	return pl, nil
 }
@@ -166,6 +165,13 @@ func (j *Job) newPipeline(ctx context.Context) (*pipeline, error) {
 	})
 	group.Go(func() (err error) {
 		pl.standards, err = j.Standards(ctx)
+		return err
+	})
+	group.Go(func() error {
+		store, err := j.Cache()
+		if err == nil {
+			verify.Remember(store, j.Files)
+		}
 		return err
 	})
 	return pl, group.Wait()

@@ -134,7 +134,9 @@ func (g *Graph) Overridden(s resolve.Symbol) []resolve.Symbol {
 	if !d.File.Structural {
 		return resolve.Symbols(g.resolver.Hierarchy.OverriddenByName(d))
 	}
-	return resolve.Symbols(slices.DeleteFunc(g.resolver.Files.Definitions(d.Get().Name, d.File.Family, nil), func(base resolve.Def) bool {
+	// The methods of an interface stand where its bases do.
+	mayDeclare := func(path string) bool { return g.resolver.Source.MayExtend(path, d.Get().Name) }
+	return resolve.Symbols(slices.DeleteFunc(g.resolver.Files.Definitions(d.Get().Name, d.File.Family, mayDeclare), func(base resolve.Def) bool {
 		return !g.overrides(d, base)
 	}))
 }

@@ -12,9 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/dossier/dossier/internal/base/classify"
-	"github.com/dossier/dossier/internal/code/chunk"
 	"github.com/dossier/dossier/internal/code/facts"
-	"github.com/dossier/dossier/internal/code/lang"
 	"github.com/dossier/dossier/internal/code/skim"
 	"github.com/dossier/dossier/internal/sys/cache"
 	"github.com/dossier/dossier/internal/sys/snapshot"
@@ -59,7 +57,7 @@ type Options struct {
 // Open gives the view of a snapshot, skimming the files that the cache lacks.
 // The view is valid until ctx ends or the cache is closed.
 func Open(ctx context.Context, store *cache.Cache, snap *snapshot.Snapshot, options Options) (*View, error) {
-	return build(&View{ctx: ctx, snap: snap, cache: store, options: options}, nil)
+	return build(&View{ctx: ctx, snap: snap, cache: store, options: options})
 }
 
 // InMemory gives the view of a snapshot without keeping anything.
@@ -69,25 +67,32 @@ func InMemory(ctx context.Context, snap *snapshot.Snapshot) (*View, error) {
 
 // At gives the view of another snapshot, sharing the files that both have.
 func (v *View) At(ctx context.Context, snap *snapshot.Snapshot) (*View, error) {
-	return build(&View{ctx: ctx, snap: snap, cache: v.cache, options: v.options, catalogs: slices.Clone(v.catalogs), numbered: v.numbered}, v)
+	return build(&View{ctx: ctx, snap: snap, cache: v.cache, options: v.options, catalogs: slices.Clone(v.catalogs), numbered: v.numbered, parent: v})
 }
 
-func build(v *View, parent *View) (*View, error) {
-	listed, fresh := v.list(parent)
+func build(v *View) (*View, error) {
+	listed, fresh := v.list()
+	var naming sync.WaitGroup
+	naming.Go(func() {
+		v.byPath = make(map[string]*File, len(fresh))
+		for _, file := range fresh {
+			v.byPath[file.Path] = file
+		}
+	})
 	v.detectScripts(v.ctx, fresh)
-	failures := v.catalogAll(v.ctx, fresh, parent == nil)
-	if err := v.ctx.Err(); err != nil {
-		return nil, err
+	failures := v.catalogAll(v.ctx, fresh)
+	if naming.Wait(); v.ctx.Err() != nil {
+		return nil, v.ctx.Err()
 	}
 	for _, file := range fresh {
-		file.Generated, file.Lines = file.header.has(flagGenerated) || classify.Generated(file.Path), file.header.lines()
+		file.Generated, file.Lines = file.Generated || file.header.has(flagGenerated), file.header.lines()
 	}
-	v.files, v.byPath = listed[:0], make(map[string]*File, len(listed))
+	v.files = listed[:0]
 	for _, file := range listed {
 		if reason := skipByContent(file, failures); reason != "" {
 			v.skipped = append(v.skipped, Skip{file.Path, reason})
 		} else {
-			v.files, v.byPath[file.Path] = append(v.files, file), file
+			v.files = append(v.files, file)
 		}
 	}
 	slices.SortFunc(v.skipped, func(a, b Skip) int { return strings.Compare(a.Path, b.Path) })
@@ -97,33 +102,41 @@ func build(v *View, parent *View) (*View, error) {
 }
 
 // list gives the files that their paths do not rule out, and those of them that the parent lacks.
-func (v *View) list(parent *View) (listed, fresh []*File) {
+func (v *View) list() (listed, fresh []*File) {
 	var known []*File
-	if parent != nil {
-		known = parent.files
+	if v.parent != nil {
+		known = v.parent.files
 	}
-	listed = make([]*File, 0, len(v.snap.Files()))
-	var block []File // one allocation serves many
-	for i := range v.snap.Files() {
-		entry := &v.snap.Files()[i]
+	entries := v.snap.Files()
+	listed = make([]*File, len(entries))
+	var unknown []int
+	for i, entry := range entries {
 		for len(known) > 0 && known[0].Path < entry.Path {
 			known = known[1:]
 		}
-		if len(known) > 0 && *known[0].entry == *entry {
-			listed = append(listed, known[0])
-		} else if reason := skipByPath(v.snap, *entry, v.options.Exclude); reason != "" {
-			v.skipped = append(v.skipped, Skip{entry.Path, reason})
+		if len(known) > 0 && *known[0].entry == entry {
+			listed[i] = known[0]
 		} else {
-			if len(block) == 0 {
-				block = make([]File, 256)
-			}
-			file := &block[0]
-			file.Path, file.Language, file.syntax = entry.Path, lang.Detect(entry.Path), chunk.SyntaxOf(entry.Path)
-			file.entry, file.view, file.number = entry, v, v.numbered
-			listed, fresh, block, v.numbered = append(listed, file), append(fresh, file), block[1:], v.numbered+1
+			unknown = append(unknown, i)
 		}
 	}
-	return listed, fresh
+	files, reasons := make([]File, len(unknown)), make([]Reason, len(unknown))
+	snapshot.InParallel(len(unknown), func(i int) {
+		file, entry := &files[i], &entries[unknown[i]]
+		if file.Path, reasons[i] = entry.Path, skipByPath(v.snap, *entry, v.options.Exclude); reasons[i] == "" {
+			file.readAs(entry.Path)
+			file.entry, file.view, file.number, file.Generated = entry, v, v.numbered+int32(i), classify.Generated(entry.Path)
+		}
+	})
+	v.numbered, fresh = v.numbered+int32(len(files)), make([]*File, 0, len(files))
+	for i, reason := range reasons {
+		if reason != "" {
+			v.skipped = append(v.skipped, Skip{files[i].Path, reason})
+		} else {
+			listed[unknown[i]], fresh = &files[i], append(fresh, &files[i])
+		}
+	}
+	return slices.DeleteFunc(listed, func(file *File) bool { return file == nil }), fresh
 }
 
 // keys yields the names of the records that the files and the catalogs have, or may have.
@@ -131,7 +144,7 @@ func (v *View) keys(files []*File) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		keys := []string{rosterKey}
 		for _, file := range files {
-			keys = append(keys, recordKey(summaryRecord, file), recordKey(factsRecord, file), file.ChunksID())
+			keys = append(keys, recordKey(summaryRecord, file), recordKey(factsRecord, file), recordKey(openingRecord, file), file.ChunksID())
 			if classify.MayBeScript(file.Path) {
 				keys = append(keys, scriptKey(file))
 			}

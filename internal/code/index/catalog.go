@@ -148,7 +148,7 @@ func (c *catalog) makeUp() {
 	c.view.cache.Put(c.id, []byte{0})
 	served := convert.Filter(c.files, func(file *File) bool { return file != nil })
 	summaries := slices.Repeat([]summary{unindexed(0)}, len(c.files))
-	found, _ := c.view.summaries(c.view.ctx, served)
+	found, _ := c.view.summaries(c.view.ctx, served, false)
 	for i, s := range found {
 		if s != nil { // a file that can no longer be read has no names
 			summaries[served[i].slot] = s

@@ -16,7 +16,7 @@ import (
 )
 
 // summaries gives each file's summary or error, reading those that the cache lacks. An error is never cached.
-func (v *View) summaries(ctx context.Context, files []*File) ([]summary, []error) {
+func (v *View) summaries(ctx context.Context, files []*File, keep bool) ([]summary, []error) {
 	keys := convert.All(files, func(file *File) string { return recordKey(summaryRecord, file) })
 	found, errs := make([]summary, len(files)), make([]error, len(files))
 	var distinct []string
@@ -35,8 +35,11 @@ func (v *View) summaries(ctx context.Context, files []*File) ([]summary, []error
 		for n := 0; n < len(same) && errors.Is(err, snapshot.ErrMissing); n++ {
 			s, err = v.summarize(ctx, files[same[n]])
 		}
+		if err == nil && keep {
+			v.cache.Put(distinct[d], s)
+		}
 		if err == nil {
-			v.put(files[same[0]], distinct[d], s)
+			v.countLacked(files[same[0]])
 		}
 		for _, i := range same {
 			found[i], errs[i] = s, err
@@ -95,7 +98,12 @@ func (f *File) parse(ctx context.Context, source string) (*facts.File, error) {
 
 // put stores one of a file's records, and counts the file as one that the cache lacked.
 func (v *View) put(file *File, key string, record []byte) {
-	if v.cache.Put(key, record); !file.lacked.Swap(true) {
+	v.cache.Put(key, record)
+	v.countLacked(file)
+}
+
+func (v *View) countLacked(file *File) {
+	if !file.lacked.Swap(true) {
 		v.parsed.Add(1)
 	}
 }

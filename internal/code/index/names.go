@@ -95,7 +95,9 @@ func (v *View) naming(list skim.List, name string) []*File {
 // appendPlaces adds those of the files that have a hash, and all of some flags.
 func (v *View) appendPlaces(places []int32, list skim.List, hash uint32, flags byte) []int32 {
 	for _, c := range v.catalogs {
-		for _, h := range c.holders(list, hash) {
+		holders := c.holders(list, hash)
+		places = slices.Grow(places, len(holders))
+		for _, h := range holders {
 			if file := c.files[h.slot()]; file != nil && v.places[file.number] >= 0 && file.header[0]&flags == flags {
 				places = append(places, v.places[file.number])
 			}

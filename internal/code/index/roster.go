@@ -17,6 +17,8 @@ const (
 	otherCatalogs = 32
 	// catalogBytes of summaries end a catalog, and so bound the memory that making one takes.
 	catalogBytes = 40 << 20
+	// mostSummaries is the number of new files beyond which only their catalogs are stored. That halves the cache of a large tree.
+	mostSummaries = 10_000
 	// batchFiles are summarized between two looks at that bound.
 	batchFiles = 512
 )
@@ -82,21 +84,20 @@ func (v *View) dissolveSmall(strays int) {
 
 // catalogAll puts each file in a catalog, and gives the errors of those that cannot be read.
 // Only a view without a parent looks for stored catalogs, or stores any.
-func (v *View) catalogAll(ctx context.Context, files []*File, isRoot bool) map[*File]error {
-	strays := files
+func (v *View) catalogAll(ctx context.Context, files []*File) map[*File]error {
+	strays, failures, isRoot := files, map[*File]error{}, v.parent == nil
 	if isRoot {
 		strays = v.adoptCatalogs(files)
 	}
-	strays, failures := v.withoutMissing(strays)
 	if isRoot && len(strays) >= v.leastStored() {
 		v.dissolveSmall(len(strays))
-		strays = convert.Filter(uncatalogued(files), func(file *File) bool { return failures[file] == nil })
+		strays = uncatalogued(files)
 	}
 	var members []*File
 	var summaries []summary
-	size, done, stored := 0, 0, false
+	size, done := 0, 0
 	for batch := range slices.Chunk(strays, batchFiles) {
-		found, errs := v.summaries(ctx, batch)
+		found, errs := v.summaries(ctx, batch, !isRoot || len(strays) <= mostSummaries)
 		if ctx.Err() != nil {
 			return failures
 		}
@@ -113,15 +114,12 @@ func (v *View) catalogAll(ctx context.Context, files []*File, isRoot bool) map[*
 		}
 		if len(members) > 0 && (done == len(strays) || size >= catalogBytes && len(members) >= v.leastStored()) {
 			c := newCatalog(v, members, summaries)
-			if isRoot && len(members) >= v.leastStored() {
+			if v.catalogs = append(v.catalogs, c); isRoot && len(members) >= v.leastStored() {
 				c.store()
-				stored = true
+				v.writeRoster()
 			}
-			v.catalogs, members, summaries, size = append(v.catalogs, c), nil, nil, 0
+			members, summaries, size = nil, nil, 0
 		}
-	}
-	if stored {
-		v.writeRoster()
 	}
 	return failures
 }
@@ -130,8 +128,4 @@ func (v *View) writeRoster() {
 	used := convert.Filter(convert.All(v.catalogs, func(c *catalog) string { return c.id }), func(id string) bool { return id != "" })
 	roster := convert.Unique(slices.Concat(used, strings.Fields(string(v.cache.Get(rosterKey)))))
 	v.cache.Put(rosterKey, []byte(strings.Join(roster[:min(len(roster), len(used)+otherCatalogs)], " ")))
-}
-
-func (v *View) withoutMissing(files []*File) ([]*File, map[*File]error) {
-	return files, map[*File]error{}
 }

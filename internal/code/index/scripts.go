@@ -40,9 +40,8 @@ func (v *View) detectScripts(ctx context.Context, files []*File) {
 	})
 }
 
-func (f *File) readAs(extension string) {
-	format := classify.FormatOf(extension)
-	f.Language, f.syntax = lang.OfFormat(format), chunk.SyntaxIn(format)
+func (f *File) readAs(name string) {
+	f.Language, f.syntax = lang.Detect(name), chunk.SyntaxOf(name)
 }
 
 // Syntax is how the file writes comments and strings.
@@ -50,7 +49,7 @@ func (f *File) Syntax() chunk.Syntax { return f.syntax }
 
 // Syntax is that of the file at a path, which need not be indexed.
 func (v *View) Syntax(path string) chunk.Syntax {
-	if file := v.byPath[path]; file != nil {
+	if file := v.File(path); file != nil {
 		return file.Syntax()
 	}
 	return chunk.SyntaxOf(path)
@@ -58,7 +57,7 @@ func (v *View) Syntax(path string) chunk.Syntax {
 
 // Language is that of the file at a path, or nil if it is not parsed. Unlike [lang.Detect], it knows scripts.
 func (v *View) Language(path string) *parse.Language {
-	if file := v.byPath[path]; file != nil {
+	if file := v.File(path); file != nil {
 		return file.Language
 	}
 	return lang.Detect(path)

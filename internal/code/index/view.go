@@ -48,7 +48,8 @@ type View struct {
 	cache    *cache.Cache
 	options  Options
 	files    []*File
-	byPath   map[string]*File
+	parent   *View            // whose files it shares
+	byPath   map[string]*File // of those that the parent lacks
 	skipped  []Skip
 	catalogs []*catalog
 	numbered int32
@@ -66,7 +67,14 @@ func (v *View) Cache() *cache.Cache { return v.cache }
 func (v *View) Files() []*File { return v.files }
 
 // File returns the indexed file at path, or nil.
-func (v *View) File(path string) *File { return v.byPath[path] }
+func (v *View) File(path string) *File {
+	for owner := v; owner != nil; owner = owner.parent {
+		if file := owner.byPath[path]; file != nil && v.places[file.number] >= 0 {
+			return file
+		}
+	}
+	return nil
+}
 
 // Skipped lists, by path, the snapshot's entries that are not indexed.
 func (v *View) Skipped() []Skip { return v.skipped }
@@ -77,7 +85,7 @@ func (v *View) Parsed() int { return int(v.parsed.Load()) }
 
 // Facts returns those of the file at path, or nil if there is none or it is not parsed.
 func (v *View) Facts(path string) *facts.File {
-	if file := v.byPath[path]; file != nil {
+	if file := v.File(path); file != nil {
 		return file.Facts()
 	}
 	return nil

@@ -76,10 +76,7 @@ func followRareNames(in *Input, out *collector, changed, added string) {
 	}
 	scores, best, reasons := map[string]float64{}, map[string]float64{}, map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(names)) {
-		holders := slices.DeleteFunc(slices.Clone(in.New.Mentioning(name)), func(file *index.File) bool { return !in.isOpen(file.Path) })
-		if len(holders) > rare {
-			continue
-		}
+		holders := in.fewHolding(rare, name)
 		weight := 1 / float64(len(holders))
 		if strings.ToLower(name[1:]) == name[1:] && !strings.Contains(name, "_") {
 			weight /= 4 // a plain word may be rare by chance
@@ -98,6 +95,18 @@ func followRareNames(in *Input, out *collector, changed, added string) {
 	}
 }
 
+// fewHolding lists the unchanged files that hold all the names, or none if there are over so many.
+func (in *Input) fewHolding(most int, names ...string) (holders []*index.File) {
+	for _, file := range in.New.Mentioning(slices.MaxFunc(names, func(a, b string) int { return len(a) - len(b) })) {
+		if !slices.ContainsFunc(names, func(name string) bool { return !file.Mentions(name) }) && in.isOpen(file.Path) {
+			if holders = append(holders, file); len(holders) > most {
+				return nil
+			}
+		}
+	}
+	return holders
+}
+
 // followLines leads to the few files that hold all the identifiers of a line, without reading any.
 func followLines(in *Input, out *collector, code string, clue Clue, reason string) {
 	const mostLines, rare = 60, 8
@@ -108,16 +117,9 @@ func followLines(in *Input, out *collector, code string, clue Clue, reason strin
 		if len(names) < 2 {
 			continue
 		}
-		var holders []string
-		for _, file := range in.New.Mentioning(slices.MaxFunc(names, func(a, b string) int { return len(a) - len(b) })) {
-			if in.isOpen(file.Path) && !slices.ContainsFunc(names, func(name string) bool { return !file.Mentions(name) }) {
-				holders = append(holders, file.Path)
-			}
-		}
-		if len(holders) <= rare {
-			for _, path := range holders {
-				scores[path] += 1 / float64(len(holders))
-			}
+		holders := in.fewHolding(rare, names...)
+		for _, file := range holders {
+			scores[file.Path] += 1 / float64(len(holders))
 		}
 	}
 	for path, score := range scores {

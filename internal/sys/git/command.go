@@ -72,7 +72,7 @@ func (r *Repo) runWithInput(ctx context.Context, input string, args ...string) (
 
 // output returns what cmd printed, even if it then failed.
 func output(ctx context.Context, cmd *exec.Cmd) (string, error) {
-	var stdout, stderr strings.Builder
+	var stdout, stderr doubling
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	err := cmd.Run()
 	if ctx.Err() != nil {
@@ -82,6 +82,14 @@ func output(ctx context.Context, cmd *exec.Cmd) (string, error) {
 		err = &commandError{name: cmd.Args[1+len(guards)], code: exit.ExitCode(), stderr: stderr.String()}
 	}
 	return stdout.String(), err
+}
+
+// doubling is a builder for the megabytes of a large tree, which one that grows by a quarter would copy five times over.
+type doubling struct{ strings.Builder }
+
+func (d *doubling) Write(data []byte) (int, error) {
+	d.Grow(len(data))
+	return d.Builder.Write(data)
 }
 
 // commandError is a git command that ran and failed.

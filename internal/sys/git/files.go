@@ -84,11 +84,11 @@ func (r *Repo) Index(ctx context.Context) ([]IndexEntry, error) {
 
 func parseIndex(out string, written Timestamp) ([]IndexEntry, error) {
 	entries := make([]IndexEntry, 0, strings.Count(out, "\x00"))
+	var fields []string // tag, mode, id, stage
 	for out != "" {
 		record, rest, _ := strings.Cut(out, "\x00")
 		head, path, _ := strings.Cut(record, "\t")
-		fields := strings.Fields(head) // tag, mode, id, stage
-		if len(fields) != 4 {
+		if fields = slices.AppendSeq(fields[:0], strings.SplitSeq(head, " ")); len(fields) != 4 {
 			return nil, fmt.Errorf("git ls-files printed %q, which Dossier cannot read; please report it with your git version", head)
 		}
 		entry := IndexEntry{Entry: Entry{Path: path, ID: fields[2], Mode: fields[1]}, Sparse: fields[0] == "S", Unmerged: fields[3] != "0"}
