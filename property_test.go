@@ -272,3 +272,34 @@ func TestACacheServesAnotherCloneAtALaterCommit(t *testing.T) {
 		t.Errorf("cold:\n%s\nwarm:\n%s", cold, warm)
 	}
 }
+
+func TestASparsePartialCloneStaysAsItIs(t *testing.T) {
+	p := newProject(t, 7)
+	for i := range 80 { // enough for the clone's objects to be listed
+		p.writeFile(fmt.Sprintf("far/m%d.go", i))
+	}
+	p.Commit("Grow", nil)
+	p.Repo = p.Clone("--filter=blob:none", "--sparse")
+	p.Git("config", "protocol.file.allow", "always")
+	p.Git("sparse-checkout", "set", "lib", "合計 dir")
+	missing := func() (count int) {
+		objects := p.Git("count-objects", "-v")
+		report, err := p.open(0).Index(t.Context())
+		if err != nil || p.Git("count-objects", "-v") != objects {
+			t.Fatalf("objects were fetched, or: %v", err)
+		}
+		for _, skip := range report.Skipped {
+			if strings.HasPrefix(skip.Path, "far/") && strings.Contains(skip.Reason, "missing") {
+				count++
+			}
+		}
+		return count
+	}
+	if cold, warm := missing(), missing(); cold != 80 || warm != 80 {
+		t.Errorf("%d files are missing, and then %d", cold, warm)
+	}
+	p.Git("show", "HEAD:far/m3.go") // the user fetches one
+	if count := missing(); count != 79 {
+		t.Errorf("%d files are missing after a fetch", count)
+	}
+}

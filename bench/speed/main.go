@@ -3,8 +3,8 @@
 //	go run ./bench/speed [-runs 5] [-tools dossier,ctags,...] REPO FILE:LINE SYMBOL [REPO FILE:LINE SYMBOL...]
 //
 // Cold starts with no index. Warm is a new process after a statement was
-// inserted below LINE, which lies in the function SYMBOL; the statement differs
-// in each run. Peers are found on PATH, and run with a scratch home and no telemetry.
+// inserted below LINE, which lies in the function SYMBOL; it is timed again
+// after that statement is changed. Peers are found on PATH, and run with a scratch home and no telemetry.
 package main
 
 import (
@@ -81,21 +81,21 @@ func timeStartUp(binary string) (measure.Sample, error) {
 // report gives each figure with its multiple of the first tool's.
 func report(title string, results []*result, startUp measure.Sample) {
 	fmt.Printf("\n%s; dossier --version takes %.1f ms\n\n", title, 1000*startUp.Wall.Seconds())
-	fmt.Println("| Tool | Cold, s | After an edit, s | Peak memory, MB | Index, MB |\n|---|---|---|---|---|")
+	fmt.Println("| Tool | Cold, s | First edit, s | Next edit, s | Peak memory, MB | Index, MB |\n|---|---|---|---|---|---|")
 	var first []float64
 	for _, r := range results {
 		if r.err != nil {
-			fmt.Printf("| %s | could not run: %s | | | |\n", r.name, text.OneLine(text.Clip(r.err.Error(), 300)))
+			fmt.Printf("| %s | could not run: %s | | | | |\n", r.name, text.OneLine(text.Clip(r.err.Error(), 300)))
 			continue
 		}
 		cold := measure.Median(r.colds)
-		figures := []float64{cold.Wall.Seconds(), measure.Median(r.warms).Wall.Seconds(), cold.PeakMB, r.indexMB}
+		figures := []float64{cold.Wall.Seconds(), measure.Median(r.warms).Wall.Seconds(), measure.Median(r.agains).Wall.Seconds(), cold.PeakMB, r.indexMB}
 		if first == nil {
 			first = figures
 		}
 		row := "| " + r.name
 		for i, figure := range figures {
-			row += fmt.Sprintf(" | %.*f (%.2f×)", []int{2, 2, 0, 1}[i], figure, figure/first[i])
+			row += fmt.Sprintf(" | %.*f (%.2f×)", []int{2, 2, 2, 0, 1}[i], figure, figure/first[i])
 		}
 		fmt.Println(row + " |")
 	}

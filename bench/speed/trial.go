@@ -16,9 +16,9 @@ import (
 // A result is what one tool took on one repository.
 type result struct {
 	tool
-	colds, warms []measure.Sample
-	indexMB      float64
-	err          error
+	colds, warms, agains []measure.Sample
+	indexMB              float64
+	err                  error
 }
 
 // A trial is a scratch checkout and the place to edit in it.
@@ -49,7 +49,7 @@ func newTrial(scratch, repo, place string) (*trial, error) {
 	return t, nil
 }
 
-// measure adds a cold and a warm sample, and leaves the checkout as it was.
+// measure adds a cold sample and one after each of two edits, and leaves the checkout as it was.
 func (t *trial) measure(r *result, run int) (err error) {
 	defer func() {
 		for _, path := range t.indexOf(r.tool) {
@@ -67,12 +67,18 @@ func (t *trial) measure(r *result, run int) (err error) {
 	}
 	next := t.lines[t.line]
 	indent := next[:len(next)-len(strings.TrimLeft(next, " \t"))]
-	if err := t.write(slices.Insert(slices.Clone(t.lines), t.line, fmt.Sprintf("%sprint(%d);\n", indent, run))); err != nil {
-		return err
+	for i, samples := range []*[]measure.Sample{&r.warms, &r.agains} {
+		if err := t.write(slices.Insert(slices.Clone(t.lines), t.line, fmt.Sprintf("%sprint(%d);\n", indent, 2*run+i))); err != nil {
+			return err
+		}
+		warm, err := t.time(r.env, r.warm)
+		if err != nil {
+			return err
+		}
+		*samples = append(*samples, warm)
 	}
-	warm, err := t.time(r.env, r.warm)
-	r.colds, r.warms = append(r.colds, cold), append(r.warms, warm)
-	return err
+	r.colds = append(r.colds, cold)
+	return nil
 }
 
 func (t *trial) write(lines []string) error {

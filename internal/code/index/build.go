@@ -71,7 +71,8 @@ func (v *View) At(ctx context.Context, snap *snapshot.Snapshot) (*View, error) {
 }
 
 func build(v *View) (*View, error) {
-	listed, fresh := v.list()
+	var fresh []*File
+	v.listed, fresh = v.list()
 	var naming sync.WaitGroup
 	naming.Go(func() {
 		v.byPath = make(map[string]*File, len(fresh))
@@ -80,17 +81,18 @@ func build(v *View) (*View, error) {
 		}
 	})
 	v.detectScripts(v.ctx, fresh)
-	failures := v.catalogAll(v.ctx, fresh)
+	v.catalogAll(v.ctx, fresh)
 	if naming.Wait(); v.ctx.Err() != nil {
 		return nil, v.ctx.Err()
 	}
 	for _, file := range fresh {
 		file.Generated, file.Lines = file.Generated || file.header.has(flagGenerated), file.header.lines()
+		file.skip = cmp.Or(file.skip, skipByContent(&file.header))
 	}
-	v.files = listed[:0]
-	for _, file := range listed {
-		if reason := skipByContent(file, failures); reason != "" {
-			v.skipped = append(v.skipped, Skip{file.Path, reason})
+	v.files = make([]*File, 0, len(v.listed))
+	for _, file := range v.listed {
+		if file.skip != "" {
+			v.skipped = append(v.skipped, Skip{file.Path, file.skip})
 		} else {
 			v.files = append(v.files, file)
 		}
@@ -105,7 +107,7 @@ func build(v *View) (*View, error) {
 func (v *View) list() (listed, fresh []*File) {
 	var known []*File
 	if v.parent != nil {
-		known = v.parent.files
+		known = v.parent.listed
 	}
 	entries := v.snap.Files()
 	listed = make([]*File, len(entries))

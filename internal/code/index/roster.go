@@ -61,8 +61,21 @@ func (v *View) adoptCatalogs(files []*File) (strays []*File) {
 	return uncatalogued(files)
 }
 
+// withoutMissing skips the files that lie outside a sparse checkout of a partial clone, if there may be many.
+func (v *View) withoutMissing(files []*File) []*File {
+	if len(files) < v.leastStored() {
+		return uncatalogued(files)
+	}
+	snapshot.InParallel(len(files), func(i int) {
+		if v.snap.Lacks(*files[i].entry) {
+			files[i].skip = Missing
+		}
+	})
+	return uncatalogued(files)
+}
+
 func uncatalogued(files []*File) []*File {
-	return convert.Filter(files, func(file *File) bool { return file.catalog == nil })
+	return convert.Filter(files, func(file *File) bool { return file.catalog == nil && file.skip == "" })
 }
 
 func (c *catalog) release() {
@@ -82,13 +95,14 @@ func (v *View) dissolveSmall(strays int) {
 	}
 }
 
-// catalogAll puts each file in a catalog, and gives the errors of those that cannot be read.
+// catalogAll puts each file in a catalog or, if it cannot be read, notes why.
 // Only a view without a parent looks for stored catalogs, or stores any.
-func (v *View) catalogAll(ctx context.Context, files []*File) map[*File]error {
-	strays, failures, isRoot := files, map[*File]error{}, v.parent == nil
+func (v *View) catalogAll(ctx context.Context, files []*File) {
+	strays, isRoot := files, v.parent == nil
 	if isRoot {
 		strays = v.adoptCatalogs(files)
 	}
+	strays = v.withoutMissing(strays)
 	if isRoot && len(strays) >= v.leastStored() {
 		v.dissolveSmall(len(strays))
 		strays = uncatalogued(files)
@@ -99,11 +113,11 @@ func (v *View) catalogAll(ctx context.Context, files []*File) map[*File]error {
 	for batch := range slices.Chunk(strays, batchFiles) {
 		found, errs := v.summaries(ctx, batch, !isRoot || len(strays) <= mostSummaries)
 		if ctx.Err() != nil {
-			return failures
+			return
 		}
 		for i, file := range batch {
 			if errs[i] != nil {
-				failures[file] = errs[i]
+				file.skip = skipByError(errs[i])
 			} else {
 				file.header, size = header(found[i]), size+len(found[i])
 				members, summaries = append(members, file), append(summaries, found[i])
@@ -121,7 +135,6 @@ func (v *View) catalogAll(ctx context.Context, files []*File) map[*File]error {
 			members, summaries, size = nil, nil, 0
 		}
 	}
-	return failures
 }
 
 func (v *View) writeRoster() {

@@ -30,7 +30,7 @@ func (v *View) detectScripts(ctx context.Context, files []*File) {
 			candidates[i].readAs(string(record))
 		}
 	}
-	v.Each(ctx, unread, func(file *File) {
+	v.Each(ctx, v.withoutMissing(unread), func(file *File) {
 		if raw, err := v.snap.Read(*file.entry, MaxFileSize); err == nil {
 			source, _ := text.Decode(raw)
 			extension := cmp.Or(classify.ScriptExtension(source), ".")

@@ -59,13 +59,16 @@ func skipByPath(snap *snapshot.Snapshot, entry snapshot.File, exclude func(strin
 	return ""
 }
 
-// skipByContent gives the reason, if any, not to index a file that was to be read.
-func skipByContent(file *File, failures map[*File]error) Reason {
-	switch s := &file.header; {
-	case file.catalog == nil && errors.Is(failures[file], snapshot.ErrMissing):
+func skipByError(err error) Reason {
+	if errors.Is(err, snapshot.ErrMissing) {
 		return Missing
-	case file.catalog == nil:
-		return Unreadable
+	}
+	return Unreadable
+}
+
+// skipByContent gives the reason, if any, not to index a file that was read.
+func skipByContent(s *header) Reason {
+	switch {
 	case s.has(flagBinary):
 		return Binary
 	case s.has(flagMinified):

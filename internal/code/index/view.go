@@ -24,6 +24,7 @@ type File struct {
 
 	syntax  chunk.Syntax
 	header  header
+	skip    Reason
 	number  int32 // among the files of a view and of those that it came from
 	slot    int32
 	catalog *catalog // nil if the file could not be read
@@ -47,6 +48,7 @@ type View struct {
 	snap     *snapshot.Snapshot
 	cache    *cache.Cache
 	options  Options
+	listed   []*File // those that their paths do not rule out
 	files    []*File
 	parent   *View            // whose files it shares
 	byPath   map[string]*File // of those that the parent lacks

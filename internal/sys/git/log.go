@@ -91,8 +91,12 @@ func parseDeltas(out string, commits []string) [][]Delta {
 
 // Packs names the clone's pack files. It changes whenever a partial clone fetches something.
 func (r *Repo) Packs() []string {
+	return convert.Filter(r.packFiles(), func(name string) bool { return strings.HasSuffix(name, ".pack") })
+}
+
+func (r *Repo) packFiles() []string {
 	entries, _ := os.ReadDir(filepath.Join(r.CommonDir, "objects", "pack")) // there may be none
-	return convert.Filter(convert.All(entries, os.DirEntry.Name), func(name string) bool { return strings.HasSuffix(name, ".pack") })
+	return convert.All(entries, os.DirEntry.Name)
 }
 
 // Match is a commit whose message fits a pattern.

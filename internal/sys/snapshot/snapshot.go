@@ -67,6 +67,7 @@ type Snapshot struct {
 	files   []File
 	read    Reader
 	skipped []Skip
+	lacks   func(File) bool // may be nil
 
 	naming sync.Once
 	id     string
@@ -154,6 +155,9 @@ func (s *Snapshot) Read(file File, limit int64) ([]byte, error) {
 	}
 	return s.read(file, limit)
 }
+
+// Lacks reports whether reading an entry would surely give ErrMissing. For thousands, that is quicker than trying.
+func (s *Snapshot) Lacks(file File) bool { return s.lacks != nil && s.lacks(file) }
 
 // Text returns the regular file at path, decoded. An absent one gives fs.ErrNotExist.
 func (s *Snapshot) Text(path string) (string, error) {

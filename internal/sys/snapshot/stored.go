@@ -3,8 +3,10 @@ package snapshot
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/dossier/dossier/internal/base/convert"
@@ -31,7 +33,7 @@ func CommitByID(ctx context.Context, repo *git.Repo, id string) (*Snapshot, erro
 	if err != nil {
 		return nil, err
 	}
-	return assemble(convert.All(entries, fileOf), storedReader(ctx, repo), nil), nil
+	return assemble(convert.All(entries, fileOf), storedReader(ctx, repo), nil).of(ctx, repo), nil
 }
 
 // Staged is the snapshot of git's index.
@@ -50,7 +52,7 @@ func Staged(ctx context.Context, repo *git.Repo) (*Snapshot, error) {
 			files = append(files, fileOf(entry.Entry))
 		}
 	}
-	return assemble(files, storedReader(ctx, repo), skipped), nil
+	return assemble(files, storedReader(ctx, repo), skipped).of(ctx, repo), nil
 }
 
 // ModeOf converts a mode in git's octal spelling.
@@ -122,6 +124,23 @@ func storedReader(ctx context.Context, repo *git.Repo) Reader {
 		}
 		return nil, ErrMissing
 	}
+}
+
+// of tells a snapshot that it lacks what is neither in a repository nor in its working tree.
+func (s *Snapshot) of(ctx context.Context, repo *git.Repo) *Snapshot {
+	working := &checkout{disk: disk{root: repo.Root}}
+	holdings := sync.OnceValue(func() git.Holdings { return repo.Holdings(ctx) })
+	s.lacks = func(file File) bool {
+		if !holdings().Lack(file.ID) {
+			return false
+		}
+		if !working.reaches(folderOf(file.Path)) {
+			return true
+		}
+		_, err := working.lstat(file.Path)
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	return s
 }
 
 // reason words an error for a Skip, without the absolute path that it may hold.

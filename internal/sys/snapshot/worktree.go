@@ -42,7 +42,7 @@ func Worktree(ctx context.Context, repo *git.Repo) (*Snapshot, error) {
 			skipped = append(skipped, Skip{file.Path, file.skip})
 		}
 	}
-	return assemble(files, w.reader(storedReader(ctx, repo)), skipped), nil
+	return assemble(files, w.reader(storedReader(ctx, repo)), skipped).of(ctx, repo), nil
 }
 
 // NestedRepository is the reason for skipping a clone inside the working tree.
