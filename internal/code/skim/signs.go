@@ -19,6 +19,8 @@ type Signs struct {
 	Kinds  string // the bases of a type stand on a line with one of these words, or on those that go on from it
 	Mixins string // or on a line with one of these, which also give a base another name
 
+	// Bodies starts, at the margin, a function in whose indented lines only Words and types define names.
+	Bodies string
 	// Embedding is set where bases stand in a type's body.
 	Embedding bool
 	// Qualified is set where a name may be defined as "Type.name". What is around the first word then opens a head.

@@ -1,7 +1,7 @@
 // Package skim takes one file's text and gives, in one pass and without a parse, the hashes by which the file is
 // found: the names that it has and may define, its terms, and prints of the shape of its code.
 //
-// Only the list of a type's bases carries over to the next line, so a string or a comment that is misread costs that line alone.
+// No string or comment carries over to the next line, so one that is misread costs that line alone.
 package skim
 
 import (
@@ -15,7 +15,7 @@ import (
 )
 
 // Version changes whenever a text would give other hashes.
-const Version = 1
+const Version = 2
 
 // List is one kind of hash.
 type List int
@@ -44,6 +44,7 @@ type File struct {
 
 	onLine  []int32 // the places in names of the line's code
 	inBases bool
+	inBody  bool
 }
 
 type traits struct {
@@ -62,7 +63,7 @@ func Read(source string, syntax chunk.Syntax, signs *Signs, use func(*File)) {
 	defer files.Put(f)
 	f.Length, f.signs, f.marks, f.traits, f.lines = 0, signs, classify.Marks(syntax), f.traits[:0], f.lines[:0]
 	f.names.reset(len(source))
-	f.inBases = false
+	f.inBases, f.inBody = false, false
 	for list := range f.lists {
 		f.lists[list].reset(len(source))
 	}
@@ -106,6 +107,10 @@ func (f *File) readLine(source string, at int, isCode bool) int {
 	)
 	start := at
 	f.onLine = f.onLine[:0]
+	if source[at] > ' ' {
+		f.inBody = false
+	}
+	isLocal := f.inBody && !f.inBases
 	for ; at < len(source) && source[at] != '\n'; at++ {
 		c := source[at]
 		if c == ' ' || c == '\t' {
@@ -151,7 +156,7 @@ func (f *File) readLine(source string, at int, isCode bool) int {
 		}
 		word := &f.traits[place]
 		if isCode {
-			if f.signs != nil && (inHead || last&defines != 0 || last&acts == 0 && f.signs.surround(before, source[at:])) {
+			if f.signs != nil && (last&defines != 0 || !isLocal && (inHead || last&acts == 0 && f.signs.surround(before, source[at:]))) {
 				word.isDefined, inHead = true, inHead || f.signs.Qualified && (before == 'a' || before == '>')
 			}
 			if last = 0; quote == 0 {
@@ -164,6 +169,9 @@ func (f *File) readLine(source string, at int, isCode bool) int {
 	}
 	if line.tokens > 0 {
 		f.lines = append(f.lines, line)
+	}
+	if f.signs != nil && f.signs.Bodies != "" && strings.HasPrefix(source[start:], f.signs.Bodies) {
+		f.inBody = true
 	}
 	if f.inBases = f.inBases || roles&opensType != 0; f.inBases || roles&mixes != 0 {
 		for _, place := range f.onLine {

@@ -103,7 +103,11 @@ func FindKinds(ctx context.Context, in *Input, kinds []Kind) *Found {
 		out.listIgnores(in)
 	}
 	out.run(ctx, in, kinds, false)
-	if names := in.New.Graph.Crowded(); len(names) > 0 {
+	names := in.New.Graph.Crowded()
+	if in.Old != nil {
+		names = convert.Unique(append(names, in.Old.Graph.Crowded()...))
+	}
+	if len(names) > 0 {
 		out.note(fmt.Sprintf("Of the files that hold %s, only the nearest %d were checked.", text.Some(names, 5), resolve.MostRead))
 	}
 	return out

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/dossier/dossier/internal/base/convert"
+	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/know/standards"
 	"github.com/dossier/dossier/internal/review/impact/impacttest"
 	"github.com/dossier/dossier/internal/review/verify"
@@ -80,5 +81,29 @@ func TestKindsArePublished(t *testing.T) {
 		if !strings.Contains(string(manual), "| `"+kind.Name+"` |") || kind.Description == "" || !slices.Contains(verify.Severities, kind.Severity) {
 			t.Errorf("%s needs a row in docs/alerts.md, a description and a severity", kind.Name)
 		}
+	}
+}
+
+func TestOfTwoRemovedNamesakesTheOneThatWasUsedIsBlamed(t *testing.T) {
+	const class = "class %s:\n    def load_rows(self):\n        pass\n\n    def stay(self):\n        pass\n"
+	without := func(name string) string { return "class " + name + ":\n    def stay(self):\n        pass\n" }
+	in := input(t, nil, "")
+	in.Impact = impacttest.Of(t, map[string]string{
+		"a.py": fmt.Sprintf(class, "Album"), "b.py": fmt.Sprintf(class, "Book"), "use.py": "from b import Book\n\nBook().load_rows()\n",
+	}, map[string]string{"a.py": without("Album"), "b.py": without("Book")})
+	if found := Find(t.Context(), in).Alerts; len(found) != 1 || !strings.Contains(found[0].Message, "Book.load_rows") {
+		t.Errorf("%+v", found)
+	}
+}
+
+func TestANameInTooManyFilesIsNoted(t *testing.T) {
+	files := map[string]string{"tax.py": "def with_tax():\n    pass\n"}
+	for i := range resolve.MostRead + 1 {
+		files[fmt.Sprintf("m%d.py", i)] = "from tax import with_tax\n"
+	}
+	in := input(t, nil, "")
+	in.Impact = impacttest.Of(t, files, map[string]string{"tax.py": "RATE = 1\n"})
+	if found := Find(t.Context(), in); len(found.Alerts) == 0 || !strings.Contains(strings.Join(found.Notes, " "), "hold with_tax, only the nearest") {
+		t.Errorf("%d alerts; %q", len(found.Alerts), found.Notes)
 	}
 }

@@ -50,8 +50,11 @@ func checkLostNames(in *Input, out *Found, finder *graph.Dangling) {
 		out.note(fmt.Sprintf("Remaining uses were not looked for of %s.", text.Count(len(losses)-mostLostNames, "further removed name")))
 		losses = losses[:mostLostNames]
 	}
-	onlyMembers := map[string]bool{}
+	onlyMembers, bySymbol := map[string]bool{}, map[resolve.Symbol]loss{}
 	for _, lost := range losses {
+		if lost.symbol != nil {
+			bySymbol[*lost.symbol] = lost
+		}
 		others, seen := onlyMembers[lost.name]
 		onlyMembers[lost.name] = (others || !seen) && lost.symbol != nil && in.Old.Graph.Definition(*lost.symbol).Owner != ""
 	}
@@ -73,13 +76,27 @@ func checkLostNames(in *Input, out *Found, finder *graph.Dangling) {
 			return known
 		})
 		for _, r := range dangling {
-			out.raiseFor(causeOfLoss(in, lost), r.Path, r.Line, lost.name+" is still used here, but "+lost.story)
+			meant := lossBehind(in, r, lost, bySymbol)
+			out.raiseFor(causeOfLoss(in, meant), r.Path, r.Line, lost.name+" is still used here, but "+meant.story)
 		}
 		out.quote(dangling, "still uses "+lost.name+", which is gone", 2)
 		if traced && !in.New.DefinedInOver(0, lost.name) {
 			quoteFormerUsers(in, out, lost, formerUses(), reported)
 		}
 	}
+}
+
+// lossBehind gives, of several lost definitions with one name, that which a reference led to.
+func lossBehind(in *Input, r graph.Reference, first loss, bySymbol map[resolve.Symbol]loss) loss {
+	if first.symbol == nil || r.Index < 0 {
+		return first
+	}
+	for _, target := range formerTargets(in, r) {
+		if meant := bySymbol[target]; meant.name == first.name {
+			return meant
+		}
+	}
+	return first
 }
 
 // causeOfLoss is the old path of a file that is deleted or moved with all its names, and else the one name.

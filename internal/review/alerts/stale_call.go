@@ -33,10 +33,21 @@ func checkStaleCalls(in *Input, out *Found) {
 
 // resolvedBefore reports whether a call was the function's before the change. One that now fits no overload resolves to none.
 func resolvedBefore(in *Input, def *impact.Definition, r graph.Reference) bool {
+	return slices.Contains(formerTargets(in, r), def.OldSymbol)
+}
+
+// formerTargets lists what a reference was resolved to before the change.
+func formerTargets(in *Input, r graph.Reference) (targets []resolve.Symbol) {
 	oldPath, old := in.ReferenceBefore(r.Path, &in.New.Facts(r.Path).References[r.Index])
-	return old >= 0 && slices.ContainsFunc(in.Old.Graph.Uses(oldPath, facts.At(in.Old.Facts(oldPath).References[old].Line)), func(use graph.Use) bool {
-		return use.Index == old && use.Target == def.OldSymbol && use.Certainty == resolve.Resolved
-	})
+	if old < 0 {
+		return nil
+	}
+	for _, use := range in.Old.Graph.Uses(oldPath, facts.At(in.Old.Facts(oldPath).References[old].Line)) {
+		if use.Index == old && use.Certainty == resolve.Resolved {
+			targets = append(targets, use.Target)
+		}
+	}
+	return targets
 }
 
 func checkCallsOf(in *Input, out *Found, def *impact.Definition, reported map[place]bool) {

@@ -25,7 +25,7 @@ var builtins = parse.NewBuiltins(builtinList)
 
 var signs = &skim.Signs{
 	Words: "func type const", Heads: "var", Verbs: "return",
-	Kinds: "type", Embedding: true,
+	Kinds: "type", Embedding: true, Bodies: "func ",
 	Around: []skim.Around{
 		{Before: ")", After: "(["},
 		{Before: "\n", After: "^.:"},

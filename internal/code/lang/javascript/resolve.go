@@ -89,7 +89,10 @@ func (l *layout) Visible(from *resolve.File, name string) resolve.Values {
 	if found := l.autoImported(from, name); len(found) > 0 {
 		return found
 	}
-	found := l.Names.TopLevel(from.Family, name, nil, func(f *resolve.File) bool {
+	mayBeScript := func(file string) bool {
+		return isJavaScript(file) || strings.HasSuffix(file, ".d.ts") || !l.Source.Mentions(file, "import") && !l.Source.Mentions(file, "export")
+	}
+	found := l.Names.TopLevel(from.Family, name, mayBeScript, func(f *resolve.File) bool {
 		return len(f.Exports) == 0 && len(f.Imports) == 0 && !f.Language.HasTemplate || strings.HasSuffix(f.Path, ".d.ts") && len(f.Exports) == 0
 	})
 	// Nothing says that a script is loaded beside this file, if another has the name too.
