@@ -171,8 +171,7 @@ func (v *View) Each(ctx context.Context, files []*File, do func(*File)) {
 }
 
 func (v *View) inParallel(ctx context.Context, n int, do func(i int)) {
-	// One more than the cores, since a worker also waits for git.
-	workers := cmp.Or(v.options.Workers, runtime.GOMAXPROCS(0)+1)
+	workers := cmp.Or(v.options.Workers, runtime.GOMAXPROCS(0))
 	var next atomic.Int64
 	work := func() {
 		for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
