@@ -164,7 +164,7 @@ func locate(edits []edit, at place, files *snapshot.Snapshot, fromGit bool) erro
 			if *name == "" {
 				continue
 			}
-			inside := strings.TrimPrefix(*name, filepath.ToSlash(at.root)+"/")
+			inside := strings.TrimPrefix(filepath.ToSlash(*name), filepath.ToSlash(at.root)+"/")
 			if !snapshot.SafePath(path.Clean(inside)) || slices.Contains(strings.Split(inside, "/"), "..") {
 				return fmt.Errorf("the patch names %q, which is outside the project's files; make it from the project's root", *name)
 			}

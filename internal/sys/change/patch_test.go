@@ -2,6 +2,7 @@ package change_test
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -83,7 +84,9 @@ func TestPlainDiffOutsideGit(t *testing.T) {
 		"--- src/f.txt.orig\t2024-01-01 12:00:00.000000000 +0000\n+++ src/f.txt\t2024-01-02 12:00:00.000000000 +0000\n",
 		"diff -ru old/src/f.txt new/src/f.txt\n--- old/src/f.txt\n+++ new/src/f.txt\n",
 		"--- a/src/f.txt\n+++ b/src/f.txt\n",
+		filepath.FromSlash("--- old/src/f.txt\n+++ new/src/f.txt\n"),
 		"--- ./src/f.txt\n+++ ./src/f.txt\n",
+		filepath.FromSlash("--- old/src/f.txt\n+++ new/src/f.txt\n"),
 		"--- /elsewhere/f.txt\n+++ " + r.Path("src/f.txt") + "\n",
 	} {
 		c, err := change.Resolve(t.Context(), nil, r.Dir, change.Request{Patch: []byte(header + hunk)})
