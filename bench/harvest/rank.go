@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dossier/dossier"
 	"github.com/dossier/dossier/bench/internal/regress"
@@ -29,6 +30,7 @@ type verdict struct {
 type example struct {
 	verdict
 	repo    string
+	doubt   string // why it is held back whatever its chance
 	signals distill.Signals
 }
 
@@ -45,7 +47,7 @@ func rank(labels, dir string) error {
 		}
 	}
 	var examples []example
-	for _, set := range []string{"heldout.tsv", "unseen.tsv", "untuned.tsv", "further.tsv"} {
+	for _, set := range []string{"heldout.tsv", "unseen.tsv", "untuned.tsv", "further.tsv", "checked.tsv"} {
 		summaries, err := rows(filepath.Join(labels, set))
 		if err != nil {
 			return err
@@ -93,8 +95,12 @@ func examplesOf(plan *harvest.Plan, repo string, verdicts map[string]verdict) (e
 		for _, origin := range append([]harvest.Origin{{Source: item.Source, StartLine: item.StartLine}}, item.Also...) {
 			found = cmp.Or(found, verdicts[repo+"/"+origin.Source+":"+strconv.Itoa(origin.StartLine)])
 		}
-		if found.label != "" && signals[item.ID] != nil {
-			examples = append(examples, example{found, repo, signals[item.ID]})
+		if found.label != "" && signals[item.ID] != nil && !strings.HasPrefix(item.Skip, "duplicate") {
+			e := example{verdict: found, repo: repo, signals: signals[item.ID]}
+			if why, doubted := strings.CutPrefix(item.Skip, "unlikely to hold: "); doubted {
+				e.doubt, _, _ = strings.Cut(why, ":")
+			}
+			examples = append(examples, e)
 		}
 	}
 	return examples
@@ -136,12 +142,19 @@ func validate(examples []example) {
 		}
 	}
 	fmt.Printf("\nfitted to %d entries; %d of %d repositories are scored\n", len(examples), len(blind), len(without))
-	for _, floor := range []float64{0, 0.2, 0.35, 0.5, 0.6} {
-		offered := convert.Filter(blind, func(e example) bool { return chance(without[e.repo], e) >= floor })
-		share := func(label string) string {
-			n := convert.Count(offered, func(e example) bool { return e.label == label })
-			return fmt.Sprintf("%s %.2f (%d)", label, float64(n)/float64(max(1, len(offered))), n)
-		}
-		fmt.Printf("from %.2f  %3d entries  %s  %s\n", floor, len(offered), share("keep"), share("misleading"))
+	printShares("all", blind)
+	for _, doubt := range slices.Sorted(slices.Values(convert.Unique(convert.All(blind, func(e example) string { return e.doubt })))) {
+		printShares(cmp.Or(doubt, "not in doubt"), convert.Filter(blind, func(e example) bool { return e.doubt == doubt }))
 	}
+	for _, floor := range []float64{0.2, 0.35, 0.5} {
+		printShares(fmt.Sprintf("not in doubt, from %.2f", floor), convert.Filter(blind, func(e example) bool { return e.doubt == "" && chance(without[e.repo], e) >= floor }))
+	}
+}
+
+func printShares(name string, examples []example) {
+	share := func(label string) string {
+		n := convert.Count(examples, func(e example) bool { return e.label == label })
+		return fmt.Sprintf("%s %.2f (%d)", label, float64(n)/float64(max(1, len(examples))), n)
+	}
+	fmt.Printf("%-40s %3d entries  %s  %s\n", name, len(examples), share("keep"), share("misleading"))
 }

@@ -32,8 +32,9 @@ var (
 // date notes when each summary was written. Agents get dates wrong, so a commit counts for more than one in the text.
 func (t *truth) date(sources []*source) {
 	times := map[string]time.Time{}
-	for _, commit := range t.log {
-		times[commit.ID] = time.Unix(commit.Time, 0)
+	t.ages = map[string]int{}
+	for age, commit := range t.log {
+		times[commit.ID], t.ages[commit.ID] = time.Unix(commit.Time, 0), age
 	}
 	for _, s := range sources {
 		if versions := t.history.Versions(s.Path); len(versions) > 0 {

@@ -16,11 +16,11 @@ import (
 
 const (
 	// floor is the chance of being worth keeping from which an entry is offered.
-	floor = 0.35
+	floor = 0.2
 	// terse is the bytes under which a summary has no padding to sift out, and all its entries are offered.
 	terse = 1600
-	// unlikely starts the reason for skipping an entry under the floor.
-	unlikely = "unlikely to last"
+	// unlikely starts the reason for skipping an entry that is in doubt, or under the floor.
+	unlikely = "unlikely"
 )
 
 // weights are a logistic regression's, fitted by bench/harvest. A signal that speaks against an entry has the words for it.
@@ -29,28 +29,25 @@ var weights = []struct {
 	weight float64
 	reason string
 }{
-	{"always", -2.4, ""},
-	{"limitations", 1.18, ""},
-	{"code", 0.77, ""},
-	{"advice", 0.61, ""},
-	{"exact fault", 0.51, ""},
-	{"living names", 0.48, ""},
-	{"proper names", 0.47, ""},
-	{"message", 0.38, ""},
-	{"words", 0.36, ""},
-	{"busy code", 0.18, ""},
-	{"rewritten", -0.35, "its code has changed since"},
-	{"line numbers", -0.38, "it retells the diff"},
-	{"wish", -0.55, "it says what should be"},
-	{"guide", -0.58, "steps, which are often of one day or out of date"},
-	{"tuning", -0.62, "a change of a figure, which later work may change again"},
-	{"repeat", -0.75, "its summary tells it better elsewhere"},
-	{"structure only", -0.79, "none of its summary's headings is understood"},
-	{"example", -0.84, "a piece of the code"},
-	{"appearance", -0.95, "a change of appearance"},
-	{"unlabelled", -1.12, "one point of a longer account"},
-	{"bare fix", -1.25, "a fix with no cause or message"},
-	{"roll-out", -1.72, "steps of one deployment"},
+	{"always", -1.81, ""},
+	{"limitations", 1.45, ""},
+	{"message", 0.55, ""},
+	{"exact fault", 0.49, ""},
+	{"living names", 0.45, ""},
+	{"advice", 0.42, ""},
+	{"proper names", 0.42, ""},
+	{"code", 0.26, ""},
+	{"words", 0.16, ""},
+	{"guide", -0.24, "steps, which are often of one day or out of date"},
+	{"line numbers", -0.26, "it retells the diff"},
+	{"appearance", -0.49, "a change of appearance"},
+	{"wish", -0.53, "it says what should be"},
+	{"unlabelled", -0.6, "one point of a longer account"},
+	{"example", -0.69, "a piece of the code"},
+	{"bare fix", -0.83, "a fix with no cause or message"},
+	{"repeat", -0.97, "its summary tells it better elsewhere"},
+	{"structure only", -1.11, "none of its summary's headings is understood"},
+	{"roll-out", -1.55, "steps of one deployment"},
 }
 
 // SignalsOf gives, by ID, what was measured of the items of a new plan that were ranked.
@@ -88,15 +85,11 @@ func (t *truth) measure(drafts []*draft) {
 	})
 	for i, d := range drafts {
 		d.signals = d.section.Signals()
-		d.signals["always"], d.signals["rewritten"], d.signals["living names"] = 1, d.fate.gone, t.living(d.section.Claims())
-		d.signals.Set("tuning", slices.ContainsFunc(d.section.Claims(), func(c distill.Claim) bool { return len(changesIn(c.Text)) > 0 }))
+		d.signals["always"], d.signals["living names"] = 1, t.living(d.section.Claims())
 		for j := max(0, i-maxCompared); j < min(len(drafts), i+maxCompared); j++ {
 			if drafts[j].section.Kind == knowledge.Error && len(terms[j]) > len(terms[i]) {
 				d.signals["repeat"] = max(d.signals["repeat"], terms[i].Within(terms[j]))
 			}
-		}
-		for _, symbol := range t.code.About(d.section.Mentions, d.Source) {
-			d.signals["busy code"] = max(d.signals["busy code"], math.Log(float64(max(1, len(t.history.Versions(symbol.Path))))))
 		}
 	}
 }
@@ -119,5 +112,5 @@ func (d *draft) whyLow() string {
 			reason, worst = w.reason, share
 		}
 	}
-	return unlikely + ": " + reason
+	return reason
 }

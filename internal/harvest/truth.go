@@ -31,8 +31,9 @@ type truth struct {
 	code    *knowledge.Code
 	past    *knowledge.Past
 	history *history.History
-	repo    *git.Repo    // nil outside git
-	log     []git.Commit // newest first
+	repo    *git.Repo      // nil outside git
+	log     []git.Commit   // newest first
+	ages    map[string]int // by commit, how many are newer
 	removed map[string]bool
 }
 

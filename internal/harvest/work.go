@@ -33,10 +33,10 @@ type addedLine struct {
 
 // A fate is what history says of the work that an entry tells of.
 type fate struct {
-	commit   string  // that did it
-	gone     float64 // the share of its three likest lines that are gone
-	file     string  // of the first of those
-	cureless bool    // the entry has a fault but not its cure
+	commit    string // that did it
+	traced    bool   // some of its lines are like the entry
+	rewritten string // the file, if the likest of those is gone, or the next two are
+	cureless  bool   // the entry has a fault but not its cure
 }
 
 // shortID is how much of a commit's ID is shown.
@@ -50,8 +50,8 @@ func (d *draft) remark() string {
 		return "Its cure is left out, as later work has overtaken it"
 	case f.cureless:
 		return "This is how things were before commit " + f.commit[:shortID] + ", which may have mended it"
-	case f.gone > 0.5:
-		return "This is how things were at commit " + f.commit[:shortID] + ". The code in " + markdown.CodeSpan(f.file) + " has changed since"
+	case f.rewritten != "":
+		return "This is how things were at commit " + f.commit[:shortID] + ". The code in " + markdown.CodeSpan(f.rewritten) + " has changed since"
 	}
 	return ""
 }
@@ -157,9 +157,9 @@ func (w *work) judge(d *draft, own bool) {
 	if gone := goneOf(many); own && len(gone) >= most {
 		d.withdraw(func(distill.Claim) string { return "the code that it tells of has been rewritten, in " + gone[0].path })
 	}
-	d.fate = fate{commit: w.commit, gone: float64(len(goneOf(few))) / few, cureless: d.section.LacksCure()}
-	if d.fate.gone > 0 {
-		d.fate.file = goneOf(few)[0].path
+	d.fate = fate{commit: w.commit, traced: len(near) > 0, cureless: d.section.LacksCure()}
+	if gone := goneOf(few); len(gone) > 1 || len(goneOf(1)) > 0 {
+		d.fate.rewritten = gone[0].path
 	}
 	if d.section.Skip == "" && d.fate.cureless && !d.section.ExplainsMessage() {
 		d.section.Skip = "it gives no cure, and commit " + w.commit[:shortID] + " may have mended it"
