@@ -124,8 +124,7 @@ func (c *corpus) harvest(repo, checkout, binary, approve string, verbose bool) e
 		content, _ := text.Decode(raw)
 		c.lines[number], c.input = text.Lines(content), c.input+len(raw)
 	}
-	arguments := append([]string{"harvest", "--approve", approve, "--cleanup", "archive", "--format", "json"}, slices.Sorted(maps.Values(c.paths))...)
-	_, out, err := measure.Run(checkout, nil, binary, arguments...)
+	out, err := run(checkout, binary, approve, slices.Sorted(maps.Values(c.paths)))
 	var report struct{ Entries []struct{ ID, Text string } }
 	if err = errors.Join(err, json.Unmarshal(out, &report)); err != nil {
 		return err
@@ -147,6 +146,18 @@ func (c *corpus) harvest(repo, checkout, binary, approve string, verbose bool) e
 		c.output, c.written = c.output+len(content), c.written+1
 		return err
 	})
+}
+
+// run leaves out a summary that the program refuses. It still counts as input, and its facts as missed.
+func run(checkout, binary, approve string, paths []string) ([]byte, error) {
+	_, out, err := measure.Run(checkout, nil, binary, append([]string{"harvest", "--approve", approve, "--cleanup", "archive", "--format", "json"}, paths...)...)
+	for i, name := range paths {
+		if err != nil && len(paths) > 1 && strings.Contains(err.Error(), ": "+name+" is never harvested") {
+			fmt.Fprintln(os.Stderr, "refused:", name)
+			return run(checkout, binary, approve, slices.Delete(paths, i, i+1))
+		}
+	}
+	return out, err
 }
 
 // states reports whether one entry has most of each line of a place, such as 7:22+24.
