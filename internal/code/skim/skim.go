@@ -15,7 +15,7 @@ import (
 )
 
 // Version changes whenever a text would give other hashes.
-const Version = 2
+const Version = 3
 
 // List is one kind of hash.
 type List int
@@ -160,6 +160,7 @@ func (f *File) readLine(source string, at int, isCode bool) int {
 				word.isDefined, inHead = true, inHead || f.signs.Qualified && (before == 'a' || before == '>')
 			}
 			if last = 0; quote == 0 {
+				isLocal = isLocal && word.role&opensType == 0
 				last, inHead = word.role, inHead || word.role&heads != 0
 				line.addWord(c, hash, word.isKeyword)
 				roles, lastOfCode, f.onLine = roles|word.role, c, append(f.onLine, int32(place))

@@ -60,3 +60,15 @@ func FuzzTermsAreThoseOfTheChunks(f *testing.F) {
 		})
 	})
 }
+
+func TestABodyDefinesOnlyItsTypes(t *testing.T) {
+	signs := &Signs{Words: "type", Heads: "var", Kinds: "type", Embedding: true, Bodies: "func ", Around: []Around{{Before: "\n{", After: "("}}}
+	Read("func f() {\n\tvar local int\n\tcalled()\n\ttype inner interface{ method() }\n}\nvar outer int\n", chunk.SyntaxOf("a.go"), signs, func(f *File) {
+		hashes, _ := f.Hashes(Defined)
+		for name, want := range map[string]bool{"local": false, "called": false, "inner": true, "method": true, "outer": true} {
+			if slices.Contains(hashes, words.Hash(name)) != want {
+				t.Errorf("%s is defined: %v", name, !want)
+			}
+		}
+	})
+}
