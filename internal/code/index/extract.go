@@ -90,10 +90,12 @@ func (f *File) read() (string, error) {
 
 func (f *File) parse(ctx context.Context, source string) (*facts.File, error) {
 	parsed, err := f.Language.ExtractFile(ctx, f.Path, source)
-	if err == nil {
-		f.view.put(f, recordKey(factsRecord, f), parsed.Encode())
+	if err != nil {
+		return nil, err
 	}
-	return parsed, err
+	record := parsed.Encode()
+	f.view.put(f, recordKey(factsRecord, f), record)
+	return facts.Decode(record) // the parse's own names would keep the whole source in memory
 }
 
 // put stores one of a file's records, and counts the file as one that the cache lacked.
