@@ -298,6 +298,10 @@ func TestASparsePartialCloneStaysAsItIs(t *testing.T) {
 	if cold, warm := missing(), missing(); cold != 80 || warm != 80 {
 		t.Errorf("%d files are missing, and then %d", cold, warm)
 	}
+	p.Write("new.go", "package p\n")
+	if text := p.context(p.open(0), dossier.ContextRequest{}).Text; !strings.Contains(text, "not checked in 80 source files") {
+		t.Errorf("the dossier does not say so:\n%s", text)
+	}
 	p.Git("show", "HEAD:far/m3.go") // the user fetches one
 	if count := missing(); count != 79 {
 		t.Errorf("%d files are missing after a fetch", count)

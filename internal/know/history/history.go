@@ -94,7 +94,8 @@ func (noStore) Put(string, []byte) {}
 func (h *History) index(records []*record) {
 	records = slices.DeleteFunc(records, func(r *record) bool { return len(r.edits) == 0 })
 	h.commits = make([]commit, len(records))
-	h.touches = map[string][]int{}
+	widest, _ := sizeOf(records)
+	h.touches = make(map[string][]int, widest)
 	for i, files := range presentPaths(records) {
 		h.commits[i] = h.weigh(records[i], files)
 		for _, path := range h.commits[i].Files {

@@ -132,8 +132,8 @@ func (l *lineage) resolve() *lineage {
 
 // presentPaths gives, for each edit of each record, what its file is called after the first record, the newest.
 func presentPaths(records []*record) [][]string {
-	byPath := map[string]*lineage{}
-	var lineages []*lineage
+	widest, edits := sizeOf(records)
+	byPath, lineages := make(map[string]*lineage, widest), make([]*lineage, 0, edits)
 	for _, r := range records {
 		first := len(lineages)
 		for _, e := range r.edits {
@@ -166,4 +166,12 @@ func presentPaths(records []*record) [][]string {
 		paths[i], names = names[:len(r.edits):len(r.edits)], names[len(r.edits):]
 	}
 	return paths
+}
+
+// sizeOf counts the edits of the widest commit, which may have added the whole tree, and of all.
+func sizeOf(records []*record) (widest, all int) {
+	for _, r := range records {
+		widest, all = max(widest, len(r.edits)), all+len(r.edits)
+	}
+	return widest, all
 }

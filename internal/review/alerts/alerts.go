@@ -5,13 +5,10 @@ package alerts
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/dossier/dossier/internal/base/convert"
-	"github.com/dossier/dossier/internal/base/text"
 	"github.com/dossier/dossier/internal/code/graph"
-	"github.com/dossier/dossier/internal/code/resolve"
 	"github.com/dossier/dossier/internal/know/history"
 	"github.com/dossier/dossier/internal/know/standards"
 	"github.com/dossier/dossier/internal/review/impact"
@@ -103,13 +100,7 @@ func FindKinds(ctx context.Context, in *Input, kinds []Kind) *Found {
 		out.listIgnores(in)
 	}
 	out.run(ctx, in, kinds, false)
-	names := in.New.Graph.Crowded()
-	if in.Old != nil {
-		names = convert.Unique(append(names, in.Old.Graph.Crowded()...))
-	}
-	if len(names) > 0 {
-		out.note(fmt.Sprintf("Of the files that hold %s, only the nearest %d were checked.", text.Some(names, 5), resolve.MostRead))
-	}
+	out.noteUnread(in)
 	return out
 }
 

@@ -35,7 +35,7 @@ type module struct{ path, folder string }
 func (l *layout) load() {
 	l.modules = []module{}
 	for _, entry := range l.Source.Snapshot().Files() {
-		if path.Base(entry.Path) != "go.mod" {
+		if entry.Path != "go.mod" && !strings.HasSuffix(entry.Path, "/go.mod") {
 			continue
 		}
 		content, _ := l.Source.Snapshot().Text(entry.Path)
