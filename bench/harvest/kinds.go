@@ -70,7 +70,7 @@ func kindAt(file, number string) (kind, title string, err error) {
 		return "", "", err
 	}
 	content, _ := text.Decode(raw)
-	for _, section := range distill.Read(knowledge.Read(filepath.Base(file), content)).Sections {
+	for _, section := range distill.Read(knowledge.Read(filepath.Base(file), content), func(string) bool { return false }).Sections {
 		if section.From <= line && line <= section.To {
 			if section.Skip != "" {
 				return "skip", section.Title + " (" + section.Skip + ")", nil

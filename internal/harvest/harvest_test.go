@@ -1,12 +1,16 @@
 package harvest
 
 import (
+	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/dossier/dossier/internal/base/markdown"
 	"github.com/dossier/dossier/internal/base/secrets"
+	"github.com/dossier/dossier/internal/harvest/distill"
 	"github.com/dossier/dossier/internal/know/knowledge"
 )
 
@@ -27,6 +31,27 @@ func TestMaskKnowsMarkdown(t *testing.T) {
 	for _, line := range []string{"**Token**: `refreshToken()`", "| Password | hashed with bcrypt |", "**Token lifetime**: 3600sec", "**Secret**: `JWT_SECRET`", "| Port | 543210 |"} {
 		if got := secrets.MaskDocument("NOTES.md", line); got != line {
 			t.Errorf("got %q", got)
+		}
+	}
+}
+
+func TestLinksKeepTheirTargets(t *testing.T) {
+	scan := &Scan{}
+	scan.Root = t.TempDir()
+	for _, name := range []string{"db/pool.go", "both.go", "docs/both.go", "docs/plans/a.md"} {
+		name = filepath.Join(scan.Root, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, nil, 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for written, want := range map[string]string{
+		"db/pool.go": "db/pool.go", "./db/pool.go": "db/pool.go", "../db/pool.go": "db/pool.go", "../../db/pool.go": "db/pool.go",
+		"db/pool.go:8-12": "db/pool.go:8-12", "db/pool.go#L8": "db/pool.go", "db/gone.go": "db/gone.go", "db/": "db",
+		"both.go": "docs/both.go", "both.go:3": "docs/both.go:3", "/both.go": "both.go", "plans/": "docs/plans",
+	} {
+		document := knowledge.Read("docs/NOTES.md", "## Design\nWe chose [this]("+written+") because connections are scarce.")
+		if got := strings.Join(distill.Read(document, scan.exists).Sections[0].Body, "\n"); !strings.Contains(got, "`"+want+"`") {
+			t.Errorf("%s gives %q, want %s", written, got, want)
 		}
 	}
 }

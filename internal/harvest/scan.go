@@ -185,10 +185,19 @@ func (s *Scan) read(found *source) error {
 	}
 	document := knowledge.Read(found.Path, secrets.MaskDocument(found.Path, normalize(content)))
 	found.Size, found.Modified, found.SHA256 = int64(len(raw)), info.ModTime().UTC(), journal.Sum(raw)
-	found.document, found.summary = document, distill.Read(document)
+	found.document, found.summary = document, distill.Read(document, s.exists)
 	_, listed := s.Files.Lookup(found.Path)
 	found.weigh(signs, !listed)
 	return nil
+}
+
+// exists looks on disk, since a summary may link to a folder, or to a file that git ignores.
+func (s *Scan) exists(name string) bool {
+	if !filepath.IsLocal(name) {
+		return false
+	}
+	_, err := os.Lstat(filepath.Join(s.Root, name))
+	return err == nil
 }
 
 var (

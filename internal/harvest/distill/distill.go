@@ -28,7 +28,8 @@ type Summary struct {
 	Todos    []Todo
 	Touched  []knowledge.Mention // what its lists of changed files name
 
-	plain bool // none of its headings has a known word
+	plain  bool // none of its headings has a known word
+	source origin
 }
 
 // Section is one piece of knowledge, or of noise.
@@ -46,14 +47,14 @@ type Section struct {
 	node   *node
 	reader *reader
 	plain  bool
-	source string
+	source origin
 }
 
-// Read analyses a document, whose secrets are already masked.
-func Read(d *knowledge.Document) *Summary {
+// Read analyses a document, whose secrets are already masked. exists knows the project's files and folders, by path from the root.
+func Read(d *knowledge.Document, exists func(name string) bool) *Summary {
 	root := outline(d.Blocks)
 	s := &Summary{Topic: cmp.Or(topicOf(cleanTitle(root.title, d)), topicOf(titleOfName(d.Path)))}
-	s.plain = !root.hasCues()
+	s.plain, s.source = !root.hasCues(), origin{path.Dir(d.Path), exists}
 	s.visit(root, d, nil)
 	s.findTodos(root, d.Path, 0)
 	return s
@@ -65,7 +66,7 @@ func (s *Summary) visit(n *node, d *knowledge.Document, above []knowledge.Mentio
 		s.Touched = append(s.Touched, d.Between(n.from, n.end())...)
 	}
 	if len(n.blocks) > 0 {
-		section := &Section{Title: s.titleOf(n, d), From: n.from, To: n.to, Above: above, node: n, reader: piecesOf(n), plain: s.plain, source: d.Path}
+		section := &Section{Title: s.titleOf(n, d), From: n.from, To: n.to, Above: above, node: n, reader: piecesOf(n), plain: s.plain, source: s.source}
 		section.Mentions = d.Between(n.from, n.from)
 		for _, b := range n.blocks { // a story's parts may lie far apart
 			section.Mentions = append(section.Mentions, d.Between(max(b.From, n.from+convert.Bit(n.title != "")), b.To)...)

@@ -12,7 +12,7 @@ import (
 
 // read takes ' for a backtick.
 func read(source string) *Summary {
-	return Read(knowledge.Read("work/NOTES.md", strings.ReplaceAll(source, "'", "`")))
+	return Read(knowledge.Read("work/NOTES.md", strings.ReplaceAll(source, "'", "`")), func(string) bool { return false })
 }
 
 func verdicts(s *Summary) string {
@@ -244,7 +244,7 @@ func FuzzRead(f *testing.F) {
 		markdown.Walk(d.Blocks, func(b *markdown.Block) {
 			blocks = append(blocks, strings.Join(strings.Fields(strings.Join(b.Lines, " ")), " "))
 		})
-		for _, section := range Read(d).Sections {
+		for _, section := range Read(d, func(string) bool { return true }).Sections {
 			if section.From < 1 || section.To < section.From || section.To > len(d.Lines) || len(section.Body) > MaxLines {
 				t.Fatalf("lines %d-%d of %d give %d", section.From, section.To, len(d.Lines), len(section.Body))
 			}

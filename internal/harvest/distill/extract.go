@@ -46,7 +46,7 @@ func IsRemark(line string) bool {
 type extractor struct {
 	*reader
 	kind   knowledge.Kind
-	source string
+	source origin
 	lines  []string
 	last   *piece
 	// underStep says that the last line belongs to the point of a step.
@@ -54,7 +54,7 @@ type extractor struct {
 }
 
 // extract gives an entry's body, and whether it leaves out more than noise.
-func extract(n *node, r *reader, kind knowledge.Kind, source string) (lines []string, shortened bool) {
+func extract(n *node, r *reader, kind knowledge.Kind, source origin) (lines []string, shortened bool) {
 	e := &extractor{reader: r, kind: kind, source: source}
 	if n.stepped && kind == knowledge.Guide || kind == knowledge.Guide && !slices.ContainsFunc(r.pieces, func(p *piece) bool { return p.form == steps || p.noise != "" }) {
 		e.whole(n.blocks, "")
@@ -283,10 +283,8 @@ func (e *extractor) relocatable(s string) string {
 			return link.Text
 		case file == "":
 			return s[link.From:link.To]
-		case !strings.HasPrefix(file, "/"):
-			file = path.Join(path.Dir(e.source), file)
 		}
-		if file = strings.TrimPrefix(file, "/"); strings.Contains(link.Text, path.Base(file)) {
+		if file = e.source.resolve(file); strings.Contains(link.Text, path.Base(file)) {
 			return markdown.CodeSpan(file)
 		}
 		return link.Text + " (" + markdown.CodeSpan(file) + ")"
