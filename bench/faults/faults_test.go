@@ -105,6 +105,7 @@ func TestDamagedCache(t *testing.T) {
 				must(t, os.WriteFile(segment, damage(content), 0o644))
 			}
 			wantCold(t, cache, nil)
+			must(t, newRun(cache, "index").Run()) // an answer mends only the records that it needs
 			wantCold(t, cache, nil)
 			wantWarm(t, cache)
 		})
