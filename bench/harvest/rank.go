@@ -30,7 +30,6 @@ type verdict struct {
 type example struct {
 	verdict
 	repo    string
-	doubt   string // why it is held back whatever its chance
 	signals distill.Signals
 }
 
@@ -96,11 +95,7 @@ func examplesOf(plan *harvest.Plan, repo string, verdicts map[string]verdict) (e
 			found = cmp.Or(found, verdicts[repo+"/"+origin.Source+":"+strconv.Itoa(origin.StartLine)])
 		}
 		if found.label != "" && signals[item.ID] != nil && !strings.HasPrefix(item.Skip, "duplicate") {
-			e := example{verdict: found, repo: repo, signals: signals[item.ID]}
-			if why, doubted := strings.CutPrefix(item.Skip, "unlikely to hold: "); doubted {
-				e.doubt, _, _ = strings.Cut(why, ":")
-			}
-			examples = append(examples, e)
+			examples = append(examples, example{found, repo, signals[item.ID]})
 		}
 	}
 	return examples
@@ -143,11 +138,8 @@ func validate(examples []example) {
 	}
 	fmt.Printf("\nfitted to %d entries; %d of %d repositories are scored\n", len(examples), len(blind), len(without))
 	printShares("all", blind)
-	for _, doubt := range slices.Sorted(slices.Values(convert.Unique(convert.All(blind, func(e example) string { return e.doubt })))) {
-		printShares(cmp.Or(doubt, "not in doubt"), convert.Filter(blind, func(e example) bool { return e.doubt == doubt }))
-	}
 	for _, floor := range []float64{0.2, 0.35, 0.5} {
-		printShares(fmt.Sprintf("not in doubt, from %.2f", floor), convert.Filter(blind, func(e example) bool { return e.doubt == "" && chance(without[e.repo], e) >= floor }))
+		printShares(fmt.Sprintf("from %.2f", floor), convert.Filter(blind, func(e example) bool { return chance(without[e.repo], e) >= floor }))
 	}
 }
 

@@ -68,7 +68,7 @@ func approvalWords(approval string, plan *Plan) []string {
 }
 
 // selector gives a test, by an item's place, for what a word of an approval means; nil if it means nothing.
-// Only its own letter takes an item that is skipped, but for "unlikely", which takes those that were only doubted or ranked too low.
+// Only its own letter takes an item that is skipped, but for "unlikely", which takes those that were only ranked too low.
 func (p *Plan) selector(word string) func(int) bool {
 	place := func(id string) int {
 		return slices.IndexFunc(p.Items, func(item Item) bool { return strings.EqualFold(item.ID, id) })

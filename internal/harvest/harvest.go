@@ -133,7 +133,7 @@ type Todo = distill.Todo
 // Choice is what a person approved.
 type Choice struct {
 	// Approve is "none", or any of: IDs, ranges such as "A-F", kinds, summaries' paths, and "all", which is what is
-	// not skipped in the likely and the named files. "unlikely" is what is only doubted or ranked too low in those.
+	// not skipped in the likely and the named files. "unlikely" is what only the ranking skips in those.
 	// What follows "but" is taken out again.
 	Approve string
 	// Cleanup is what becomes of the files that were harvested: "archive", "delete" or "keep".

@@ -32,9 +32,8 @@ var (
 // date notes when each summary was written. Agents get dates wrong, so a commit counts for more than one in the text.
 func (t *truth) date(sources []*source) {
 	times := map[string]time.Time{}
-	t.ages = map[string]int{}
-	for age, commit := range t.log {
-		times[commit.ID], t.ages[commit.ID] = time.Unix(commit.Time, 0), age
+	for _, commit := range t.log {
+		times[commit.ID] = time.Unix(commit.Time, 0)
 	}
 	for _, s := range sources {
 		if versions := t.history.Versions(s.Path); len(versions) > 0 {

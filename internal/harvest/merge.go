@@ -225,7 +225,7 @@ func (p *planner) merge(drafts []*draft, known []*subject) {
 	}
 	// What "all" takes comes first, so that nothing in it is merged into something outside it.
 	drafts = slices.SortedStableFunc(slices.Values(drafts), func(a, b *draft) int {
-		return cmp.Or(convert.Bit(b.source.covered())-convert.Bit(a.source.covered()), convert.Bit(a.doubt != "")-convert.Bit(b.doubt != ""), compareAge(b.source, a.source))
+		return cmp.Or(convert.Bit(b.source.covered())-convert.Bit(a.source.covered()), compareAge(b.source, a.source))
 	})
 	for i, d := range drafts {
 		blocks := markdown.Parse(text.Lines(d.Text))
@@ -258,9 +258,6 @@ func (p *planner) join(own *subject, like []*subject) bool {
 		more := own.adds(other, other.entry != nil)
 		if len(other.lines)+len(more) > maxMerged || other.draft != nil && other.draft.source.covered() != d.source.covered() {
 			continue
-		}
-		if d.doubt != "" && len(more) > 0 && (other.draft == nil || other.draft.doubt == "") {
-			continue // what is in doubt adds nothing to what is not
 		}
 		if other.entry == nil && own.kind != knowledge.Error && slices.ContainsFunc(other.draft.Also, func(o Origin) bool { return o.Source == d.Source }) {
 			continue // its writer told the two apart

@@ -35,7 +35,6 @@ type draft struct {
 	signals    distill.Signals
 	chance     float64 // of being worth keeping
 	low        bool    // it is under the floor
-	doubt      string  // why it is not borne out
 }
 
 type planner struct {
@@ -104,7 +103,6 @@ func (p *planner) sift(ctx context.Context, drafts []*draft) {
 	later.check(offered(drafts))
 	p.checkWork(ctx, offered(drafts))
 	p.rank(offered(drafts))
-	p.doubt(ctx, offered(drafts))
 	for _, d := range drafts {
 		p.write(d)
 	}
@@ -120,12 +118,8 @@ func (p *planner) sift(ctx context.Context, drafts []*draft) {
 		}
 	}
 	for _, d := range offered(drafts) {
-		switch {
-		case d.Extends != "" || d.Replaces != nil: // what corrects the knowledge is always offered
-		case d.doubt != "":
-			d.skip(unlikely+" to hold: "+d.doubt, true)
-		case d.low:
-			d.skip(unlikely+" to last: "+d.whyLow(), true)
+		if d.low && d.Extends == "" && d.Replaces == nil { // what corrects the knowledge is always offered
+			d.skip(unlikely+": "+d.whyLow(), true)
 		}
 	}
 }

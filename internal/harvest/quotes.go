@@ -69,20 +69,6 @@ func (q *quotedCode) rewritten(c distill.Claim) string {
 	return text.Clip(gone[0], quoteLength) + " is no longer in the code"
 }
 
-// lacking gives a quote that today's code lacks, if it lacks most of them. Whether it ever had them is not asked.
-func (q *quotedCode) lacking(claims []distill.Claim) string {
-	var all, absent []string
-	for _, c := range claims {
-		if all = append(all, c.Quotes()...); !c.Recalls {
-			absent = append(absent, slices.DeleteFunc(c.Quotes(), q.stands)...)
-		}
-	}
-	if 2*len(absent) <= len(all) {
-		return ""
-	}
-	return absent[0]
-}
-
 // stands looks in the summary's files, and then wherever the quote's rarest name is.
 func (q *quotedCode) stands(quote string) bool {
 	sought := squashed(quote)

@@ -19,8 +19,8 @@ const (
 	floor = 0.2
 	// terse is the bytes under which a summary has no padding to sift out, and all its entries are offered.
 	terse = 1600
-	// unlikely starts the reason for skipping an entry that is in doubt, or under the floor.
-	unlikely = "unlikely"
+	// unlikely starts the reason for skipping an entry under the floor.
+	unlikely = "unlikely to last"
 )
 
 // weights are a logistic regression's, fitted by bench/harvest. A signal that speaks against an entry has the words for it.

@@ -31,9 +31,8 @@ type truth struct {
 	code    *knowledge.Code
 	past    *knowledge.Past
 	history *history.History
-	repo    *git.Repo      // nil outside git
-	log     []git.Commit   // newest first
-	ages    map[string]int // by commit, how many are newer
+	repo    *git.Repo    // nil outside git
+	log     []git.Commit // newest first
 	removed map[string]bool
 }
 

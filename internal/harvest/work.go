@@ -34,8 +34,7 @@ type addedLine struct {
 // A fate is what history says of the work that an entry tells of.
 type fate struct {
 	commit    string // that did it
-	traced    bool   // some of its lines are like the entry
-	rewritten string // the file, if the likest of those is gone, or the next two are
+	rewritten string // the file, if its line that is likest the entry is gone, or the next two are
 	cureless  bool   // the entry has a fault but not its cure
 }
 
@@ -157,7 +156,7 @@ func (w *work) judge(d *draft, own bool) {
 	if gone := goneOf(many); own && len(gone) >= most {
 		d.withdraw(func(distill.Claim) string { return "the code that it tells of has been rewritten, in " + gone[0].path })
 	}
-	d.fate = fate{commit: w.commit, traced: len(near) > 0, cureless: d.section.LacksCure()}
+	d.fate = fate{commit: w.commit, cureless: d.section.LacksCure()}
 	if gone := goneOf(few); len(gone) > 1 || len(goneOf(1)) > 0 {
 		d.fate.rewritten = gone[0].path
 	}

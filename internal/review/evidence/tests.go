@@ -27,7 +27,7 @@ func offerTests(in *Input, out *Offers) {
 			continue
 		}
 		tests := in.TestsOf(def)
-		if len(tests) == 0 && !def.File.Whole && !lang.ConventionsOf(def.File.Path).IsSpecial(def.Name) {
+		if _, all := in.New.ReferencesTo(def); all && len(tests) == 0 && !def.File.Whole && !lang.ConventionsOf(def.File.Path).IsSpecial(def.Name) {
 			untested = append(untested, def.Qualified())
 		}
 		// A test in the diff counts, and takes the place of one from outside it.
