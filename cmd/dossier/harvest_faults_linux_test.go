@@ -28,7 +28,8 @@ func TestHarvestSurvivesEachSystemCall(t *testing.T) {
 						return exec.Command("dossier", append([]string{"-C", repo.Dir}, args...)...)
 					}
 					traced := append([]string{"-f", "-o", trace, "-e", "trace=" + calls, "-e", "inject=" + calls + ":" + fmt.Sprintf(fault, n)}, dossier(run...).Args...)
-					_ = exec.Command("strace", traced...).Run() // it is meant to fail
+					tracer := exec.Command("strace", traced...)
+					_ = tracer.Run() // it is meant to fail
 					places, _ := filepath.Glob(repo.Path(".tmp/archive/harvested/*/PRICES_SUMMARY.md"))
 					whole := false
 					for _, name := range append(places, repo.Path("PRICES_SUMMARY.md")) {
@@ -44,7 +45,8 @@ func TestHarvestSurvivesEachSystemCall(t *testing.T) {
 					if status := repo.Git("status", "--porcelain"); strings.Count(string(written), "floats drift") != 1 || status != "" {
 						t.Fatalf("call %d: the next run wrote\n%s\nand undo leaves\n%s", n, written, status)
 					}
-					if log, _ := os.ReadFile(trace); !strings.Contains(string(log), "INJECTED") && !strings.Contains(string(log), "killed by SIGKILL") {
+					// The trace also tells of a kill whenever Dossier stops its own git.
+					if log, _ := os.ReadFile(trace); !strings.Contains(string(log), "INJECTED") && tracer.ProcessState.Success() {
 						if t.Logf("%d faults", n-1); n == 1 {
 							t.Error("no fault was injected")
 						}

@@ -151,10 +151,13 @@ func modeOnDisk(info fs.FileInfo) Mode {
 func InParallel(n int, do func(i int)) {
 	var next atomic.Int64
 	var workers sync.WaitGroup
+	run := int64(min(1+n/256, 64)) // neighbours share their folders, and the memory that is written
 	for range min(n, runtime.GOMAXPROCS(0)) {
 		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				do(i)
+			for end := next.Add(run); end-run < int64(n); end = next.Add(run) {
+				for i := end - run; i < min(end, int64(n)); i++ {
+					do(int(i))
+				}
 			}
 		})
 	}
