@@ -66,7 +66,7 @@ func (d *Dangling) Unbound(name string, wasMember bool) (dangling []Reference) {
 // holding gives the parsed files that have a word after the change.
 func (d *Dangling) holding(word string) iter.Seq[*resolve.File] {
 	files := d.now.resolver.Files
-	return files.Read(files.Bounded(word, convert.Filter(files.Source.Mentioning(word), func(entry resolve.Entry) bool { return entry.Language != nil })))
+	return files.ReadAll(files.Bounded(word, convert.Filter(files.Source.Mentioning(word), func(entry resolve.Entry) bool { return entry.Language != nil })))
 }
 
 // unbinds reports whether it is the change's doing that a reference seems to name nothing, and nothing else may answer to it.

@@ -111,7 +111,7 @@ func (q *search) run() {
 	for i := 0; i < len(q.queue); i++ {
 		term := q.queue[i]
 		q.scan(term.Of.File, term)
-		for f := range q.Files.Read(q.filesFor(term)) {
+		for f := range q.Files.ReadAll(q.filesFor(term)) {
 			if f != term.Of.File {
 				q.scan(f, term)
 			}

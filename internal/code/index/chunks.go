@@ -25,7 +25,7 @@ func (v *View) Chunks(files []*File) []chunk.Table {
 			uncut = append(uncut, unread[i])
 		}
 	}
-	v.Each(v.ctx, uncut, func(file *File) {
+	v.Each(v.ctx, longestFirst(uncut), func(file *File) {
 		var parsed *facts.File
 		var err error
 		if file.loaded.Load() {

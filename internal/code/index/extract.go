@@ -3,6 +3,7 @@ package index
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/dossier/dossier/internal/base/classify"
@@ -143,7 +144,13 @@ func (f *File) Partial() bool { return f.Language != nil && f.Facts().Partial }
 // Load gets the facts of several files at once, which is quicker than one by one.
 func (v *View) Load(files []*File) {
 	files = convert.Filter(files, func(file *File) bool { return file.Language != nil && !file.loaded.Load() })
-	v.Each(v.ctx, files, func(file *File) { file.Facts() })
+	v.Each(v.ctx, longestFirst(files), func(file *File) { file.Facts() })
+}
+
+// longestFirst sorts files so that the workers end together.
+func longestFirst(files []*File) []*File {
+	slices.SortFunc(files, func(a, b *File) int { return b.Length() - a.Length() })
+	return files
 }
 
 // Complete caches all that any later call could need of the files, and holds none of it. It lists the partial ones.

@@ -36,7 +36,7 @@ func (fs *Files) MayDefine(name string) []Entry {
 // Definitions lists those of a name in a family's files, or in all if it is
 // nil. Only files whose paths pass the test, which may be nil, are read.
 func (fs *Files) Definitions(name string, in *Family, within func(path string) bool) (found []Def) {
-	for f := range fs.Read(fs.Bounded(name, among(fs.MayDefine(name), in, within))) {
+	for f := range fs.ReadAll(fs.Bounded(name, among(fs.MayDefine(name), in, within))) {
 		found = append(found, f.Named(name)...)
 	}
 	return found
@@ -78,6 +78,14 @@ func among(entries []Entry, in *Family, within func(path string) bool) []Entry {
 	return convert.Filter(entries, func(entry Entry) bool {
 		return entry.Language != nil && (in == nil || entry.In(in)) && (within == nil || within(entry.Path))
 	})
+}
+
+// ReadAll is Read for a caller that will take every file.
+func (fs *Files) ReadAll(entries []Entry) iter.Seq[*File] {
+	if len(entries) > 1 {
+		fs.Source.Load(entries)
+	}
+	return fs.Read(entries)
 }
 
 // Read gives those of some files that are parsed.
