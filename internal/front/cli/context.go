@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -49,6 +51,10 @@ alerts (a line each), sarif, and github for annotations in a workflow.`,
 		gated, err := alertKinds(*failOn)
 		if err != nil {
 			return err
+		}
+		// Most of what a dossier puts on the heap stays, so letting the heap double costs memory and saves little time.
+		if os.Getenv("GOGC") == "" {
+			defer debug.SetGCPercent(debug.SetGCPercent(50))
 		}
 		req, err := a.contextRequest(flags, paths)
 		if err != nil {

@@ -56,17 +56,25 @@ func firstEdit(file *change.File) int {
 
 // bordersRemoval reports whether lines were taken out, with none in their place, right beside or within a span of the new side.
 func (c *checker) bordersRemoval(path string, span facts.Span) bool {
-	if c.changed[path] == nil {
-		return false
+	gaps, known := c.gaps[path]
+	if !known && c.changed[path] != nil {
+		gaps = gapsIn(c.changed[path].Hunks)
+		c.gaps[path] = gaps
 	}
-	for _, hunk := range c.changed[path].Hunks {
+	first, _ := slices.BinarySearch(gaps, span.Start-1)
+	return first < len(gaps) && gaps[first] <= span.End
+}
+
+// gapsIn lists, in order, the lines of the new side after which some were only taken out.
+func gapsIn(hunks []change.Hunk) (gaps []int) {
+	for _, hunk := range hunks {
 		before, removed := hunk.NewStart-min(hunk.NewLines, 1), false
 		for _, line := range append(slices.Clone(hunk.Lines), change.Line{Op: change.Keep}) {
-			if line.Op == change.Keep && removed && span.Start <= before+1 && before <= span.End {
-				return true
+			if line.Op == change.Keep && removed {
+				gaps = append(gaps, before)
 			}
 			before, removed = max(before, line.New), line.Op == change.Remove
 		}
 	}
-	return false
+	return gaps
 }

@@ -103,6 +103,7 @@ type checker struct {
 	Subject
 	readers map[string]*excerpt.Reader // by side
 	changed map[string]*change.File    // by path
+	gaps    map[string][]int           // by path
 	sides   map[[2]string]*side        // by path and side
 	corpora map[corpusKey]*corpus
 
@@ -115,7 +116,7 @@ type checker struct {
 func Check(ctx context.Context, subject Subject, comments []Comment) ([]Verdict, error) {
 	c := &checker{
 		Subject: subject, readers: map[string]*excerpt.Reader{New: excerpt.NewReader(subject.Files)},
-		changed: map[string]*change.File{}, sides: map[[2]string]*side{}, corpora: map[corpusKey]*corpus{},
+		changed: map[string]*change.File{}, gaps: map[string][]int{}, sides: map[[2]string]*side{}, corpora: map[corpusKey]*corpus{},
 		renamed: map[string]string{}, changedByEnding: byEnding{}, endings: map[*snapshot.Snapshot]byEnding{},
 	}
 	if subject.Change != nil {
