@@ -3,8 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
-	"math"
 
+	"github.com/dossier/dossier/bench/internal/regress"
 	"github.com/dossier/dossier/internal/code/index"
 	"github.com/dossier/dossier/internal/discover/relevance"
 	"github.com/dossier/dossier/internal/know/history"
@@ -12,21 +12,16 @@ import (
 	"github.com/dossier/dossier/internal/sys/snapshot"
 )
 
-type example struct {
-	signals relevance.Signals
-	own     float64 // 1 or 0
-}
-
 // fit prints the weights of a logistic regression that tells a project's later commits from as many of the others'.
 func fit(ctx context.Context, repos []string) error {
 	projects, err := readProjects(repos)
 	if err != nil {
 		return err
 	}
-	var examples []example
+	var examples []regress.Example
 	for i, p := range projects {
 		var reports []relevance.Report
-		var labels []float64
+		var labels []bool
 		for j, other := range projects {
 			for k, c := range other.later {
 				if !c.changesCode || i != j && (k+i)%(len(projects)-1) != 0 {
@@ -36,7 +31,7 @@ func fit(ctx context.Context, repos []string) error {
 					reports = append(reports, relevance.Report{Summary: c.subject, Detail: c.body})
 				}
 				for len(labels) < len(reports) {
-					labels = append(labels, count(i == j))
+					labels = append(labels, i == j)
 				}
 			}
 		}
@@ -45,10 +40,10 @@ func fit(ctx context.Context, repos []string) error {
 			return err
 		}
 		for k, scored := range scores {
-			examples = append(examples, example{scored.Signals, labels[k]})
+			examples = append(examples, regress.Example{Signals: scored.Signals[:], Holds: labels[k]})
 		}
 	}
-	fmt.Printf("%.2f\n", regress(examples))
+	fmt.Printf("%.2f\n", regress.Logistic(examples))
 	return nil
 }
 
@@ -73,24 +68,4 @@ func weigh(ctx context.Context, p project, reports []relevance.Report) ([]releva
 		return nil, err
 	}
 	return relevance.Weigh(ctx, known, reports)
-}
-
-// regress takes Newton's step for one weight at a time, with a penalty on large weights.
-func regress(examples []example) (weights relevance.Signals) {
-	const rounds = 300
-	sums := make([]float64, len(examples))
-	for range rounds {
-		for k := range weights {
-			slope, curve := weights[k], 1.0
-			for i, e := range examples {
-				p := 1 / (1 + math.Exp(-sums[i]))
-				slope, curve = slope+(p-e.own)*e.signals[k], curve+p*(1-p)*e.signals[k]*e.signals[k]
-			}
-			weights[k] -= slope / curve
-			for i, e := range examples {
-				sums[i] -= slope / curve * e.signals[k]
-			}
-		}
-	}
-	return weights
 }

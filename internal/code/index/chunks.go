@@ -34,7 +34,7 @@ func (v *View) Chunks(files []*File) []chunk.Table {
 			parsed, err = file.fetchFacts() // not held, since few are asked for again
 		}
 		if err == nil {
-			file.chunks.Store(new(file.cut(parsed, file.ChunksID())))
+			file.chunks.Store(new(file.cut(parsed)))
 		}
 	})
 	return convert.All(files, func(file *File) chunk.Table {
@@ -46,12 +46,12 @@ func (v *View) Chunks(files []*File) []chunk.Table {
 }
 
 // cut makes and stores a table. A file that can no longer be read has no chunks.
-func (f *File) cut(parsed *facts.File, key string) chunk.Table {
+func (f *File) cut(parsed *facts.File) chunk.Table {
 	source, err := f.read()
 	if err != nil {
 		return chunk.Empty()
 	}
 	table := chunk.Build(notebook.Readable(f.Path, source), f.syntax, parsed)
-	f.view.put(f, key, table)
+	f.view.put(f, f.ChunksID(), table)
 	return table
 }

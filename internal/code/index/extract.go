@@ -165,7 +165,7 @@ func (v *View) Complete(ctx context.Context) (partial []*File, err error) {
 			parsed, err = file.fetchFacts()
 		}
 		if err == nil && !chunk.Table(v.cache.Get(file.ChunksID())).Valid() {
-			file.cut(parsed, file.ChunksID())
+			file.cut(parsed)
 		}
 		mu.Lock()
 		defer mu.Unlock()
